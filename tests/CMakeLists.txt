@@ -1,0 +1,70 @@
+# Tests are found by their file names; docs/testing.md has the conventions.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+# The minimal tool as the module builds it: one translation unit.
+_archpolicy_minimal_sources("${WIN32}" sources definitions CONFIGURE_DEPENDS)
+list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" unity ${sources})
+file(CONFIGURE OUTPUT minimal.c CONTENT "${unity}")
+add_executable(archpolicy_minimal "${CMAKE_CURRENT_BINARY_DIR}/minimal.c")
+target_include_directories(archpolicy_minimal PRIVATE "${PROJECT_SOURCE_DIR}/tool")
+target_compile_definitions(archpolicy_minimal PRIVATE ${definitions})
+target_compile_options(archpolicy_minimal PRIVATE -O0)
+target_link_libraries(archpolicy_minimal PRIVATE ${CMAKE_DL_LIBS})
+
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS unit_tests)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(unit_${name} "${source}")
+    target_link_libraries(unit_${name} PRIVATE archpolicy_core)
+    add_test(NAME unit.${name} COMMAND unit_${name})
+    set_tests_properties(unit.${name} PROPERTIES LABELS test)
+endforeach()
+
+if(archpolicy_is_full)
+    file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+    foreach(source IN LISTS fuzzers)
+        get_filename_component(target "${source}" NAME_WE)
+        string(REPLACE "fuzz_" "" name ${target})
+        add_executable(${target} "${source}")
+        target_link_libraries(${target} PRIVATE archpolicy_core)
+        if(ARCHPOLICY_FUZZ)
+            target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+        else()
+            target_sources(${target} PRIVATE fuzz/replay.c)
+            add_test(
+                NAME fuzz.${name}
+                COMMAND ${target} "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/${name}"
+            )
+            set_tests_properties(fuzz.${name} PROPERTIES LABELS test)
+        endif()
+    endforeach()
+endif()
+
+# Each class of a Python file is one test, labelled with the first word of the file's name.
+file(GLOB scripts CONFIGURE_DEPENDS */test_*.py */matrix_*.py */download_*.py */gpu_*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+set(environment
+    "ARCHPOLICY_TOOL=$<TARGET_FILE:archpolicy>"
+    "ARCHPOLICY_MINIMAL_TOOL=$<TARGET_FILE:archpolicy_minimal>"
+    "ARCHPOLICY_BUILD=${PROJECT_BINARY_DIR}"
+    "PYTHONDONTWRITEBYTECODE=1"
+)
+foreach(script IN LISTS scripts)
+    string(REGEX MATCH "([^/]+)/([a-z]+)_([^/]+)\\.py$" parts "${script}")
+    set(prefix "${CMAKE_MATCH_1}.${CMAKE_MATCH_3}")
+    set(label "${CMAKE_MATCH_2}")
+    file(STRINGS "${script}" classes REGEX "^class [A-Z][A-Za-z0-9]*\\(.*Case\\):")
+    list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
+    foreach(class IN LISTS classes)
+        add_test(
+            NAME ${prefix}.${class}
+            COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run.py" "${script}" ${class}
+        )
+        set_tests_properties(
+            ${prefix}.${class}
+            PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}"
+        )
+    endforeach()
+endforeach()

@@ -1,0 +1,257 @@
+#include "base/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+bool is_one_of(char c, const char *set) {
+    return c != '\0' && strchr(set, c);
+}
+
+struct span span_of(const char *text) {
+    return (struct span){text, strlen(text)};
+}
+
+struct span span_slice(struct span span, size_t start, size_t end) {
+    if (end > span.length)
+        end = span.length;
+    if (start > end)
+        start = end;
+    return (struct span){start ? span.data + start : span.data, end - start};
+}
+
+struct span span_trim(struct span span, const char *set) {
+    size_t start = 0, end = span.length;
+    while (start < end && is_one_of(span.data[start], set))
+        start++;
+    while (end > start && is_one_of(span.data[end - 1], set))
+        end--;
+    return span_slice(span, start, end);
+}
+
+bool span_equals(struct span span, const char *text) {
+    return span.length == strlen(text) && (!span.length || !memcmp(span.data, text, span.length));
+}
+
+bool span_equals_any_case(struct span span, const char *text) {
+    return span_take_prefix_any_case(&span, text) && span.length == 0;
+}
+
+size_t span_find(struct span span, const char *text) {
+    size_t length = strlen(text);
+    if (length == 0)
+        return 0;
+    for (size_t at = 0; at + length <= span.length; at++) {
+        const char *first = memchr(span.data + at, text[0], span.length - length - at + 1);
+        if (!first)
+            break;
+        at = (size_t)(first - span.data);
+        if (!memcmp(first, text, length))
+            return at;
+    }
+    return SIZE_MAX;
+}
+
+bool span_contains(struct span span, const char *text) {
+    return span_find(span, text) != SIZE_MAX;
+}
+
+bool span_take_prefix(struct span *span, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (!span_equals(span_slice(*span, 0, length), prefix))
+        return false;
+    *span = span_slice(*span, length, SIZE_MAX);
+    return true;
+}
+
+bool span_take_prefix_any_case(struct span *span, const char *prefix) {
+    size_t length = 0;
+    for (; prefix[length]; length++)
+        if (length == span->length || to_lower(span->data[length]) != to_lower(prefix[length]))
+            return false;
+    *span = span_slice(*span, length, SIZE_MAX);
+    return true;
+}
+
+bool span_take_suffix(struct span *span, const char *suffix) {
+    size_t length = strlen(suffix);
+    if (length > span->length ||
+        !span_equals(span_slice(*span, span->length - length, SIZE_MAX), suffix))
+        return false;
+    span->length -= length;
+    return true;
+}
+
+bool span_take_number(struct span *span, int *number) {
+    size_t digits = 0;
+    int value = 0;
+    for (; digits < span->length && is_digit(span->data[digits]); digits++) {
+        if (digits == 9)
+            return false;
+        value = value * 10 + (span->data[digits] - '0');
+    }
+    if (digits == 0)
+        return false;
+    *number = value;
+    *span = span_slice(*span, digits, SIZE_MAX);
+    return true;
+}
+
+bool span_take_word(struct span *rest, const char *separators, struct span *word) {
+    size_t start = 0;
+    while (start < rest->length && is_one_of(rest->data[start], separators))
+        start++;
+    size_t end = start;
+    while (end < rest->length && !is_one_of(rest->data[end], separators))
+        end++;
+    *word = span_slice(*rest, start, end);
+    *rest = span_slice(*rest, end, SIZE_MAX);
+    return word->length > 0;
+}
+
+char *span_copy(struct arena *arena, struct span span) {
+    char *copy = arena_allocate(arena, span.length + 1, 1);
+    if (span.length)
+        memcpy(copy, span.data, span.length);
+    return copy;
+}
+
+/* Makes room for `length` more characters and a NUL, and returns where they go. */
+static char *buffer_reserve(struct buffer *buffer, size_t length) {
+    if (!buffer->data || buffer->capacity - buffer->length <= length) {
+        buffer->capacity = buffer->length * 2 + length + 32;
+        char *larger = arena_allocate(buffer->arena, buffer->capacity, 1);
+        if (buffer->data)
+            memcpy(larger, buffer->data, buffer->length);
+        buffer->data = larger;
+    }
+    return buffer->data + buffer->length;
+}
+
+void buffer_append(struct buffer *buffer, struct span text) {
+    char *end = buffer_reserve(buffer, text.length);
+    if (text.length)
+        memcpy(end, text.data, text.length);
+    end[text.length] = '\0';
+    buffer->length += text.length;
+}
+
+void buffer_add(struct buffer *buffer, const char *text) {
+    buffer_append(buffer, span_of(text));
+}
+
+void buffer_join(struct buffer *buffer, const char *separator, const char *text) {
+    if (buffer->length)
+        buffer_add(buffer, separator);
+    buffer_add(buffer, text);
+}
+
+static void buffer_format_list(struct buffer *buffer, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int measured = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    size_t length = measured > 0 ? (size_t)measured : 0;
+    vsnprintf(buffer_reserve(buffer, length), length + 1, format, arguments);
+    buffer->length += length;
+}
+
+void buffer_format(struct buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(buffer, format, arguments);
+    va_end(arguments);
+}
+
+const char *buffer_text(const struct buffer *buffer) {
+    return buffer->length ? buffer->data : "";
+}
+
+char *text_format_list(struct arena *arena, const char *format, va_list arguments) {
+    struct buffer buffer = {.arena = arena};
+    buffer_format_list(&buffer, format, arguments);
+    return buffer.data;
+}
+
+char *text_format(struct arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const char *text_enumerate(struct arena *arena, const struct strings *words,
+                           const char *conjunction) {
+    struct buffer text = {.arena = arena};
+    const char *last = text_format(arena, " %s ", conjunction);
+    for (size_t i = 0; i < words->count; i++)
+        buffer_join(&text, i + 1 == words->count ? last : ", ", words->items[i]);
+    return buffer_text(&text);
+}
+
+size_t utf8_decode(struct span text, unsigned *code_point) {
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text.length == 0)
+        return 0;
+    unsigned lead = (unsigned char)text.data[0];
+    size_t length = lead < 0x80 ? 1 : lead < 0xC0 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (length == 0 || length > text.length || lead > 0xF4)
+        return 0;
+    unsigned value = length == 1 ? lead : lead & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        unsigned byte = (unsigned char)text.data[i];
+        if ((byte & 0xC0) != 0x80)
+            return 0;
+        value = value << 6 | (byte & 0x3F);
+    }
+    if (value < smallest[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 0;
+    *code_point = value;
+    return length;
+}
+
+static bool is_control(unsigned c) {
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+           (c >= 0x2066 && c <= 0x2069);
+}
+
+const char *text_printable(struct arena *arena, struct span text) {
+    struct buffer safe = {.arena = arena};
+    while (text.length) {
+        unsigned code_point = 0;
+        size_t length = utf8_decode(text, &code_point);
+        if (length && !is_control(code_point)) {
+            buffer_append(&safe, span_slice(text, 0, length));
+        } else {
+            length = 1;
+            buffer_format(&safe, "\\x%02x", (unsigned char)text.data[0]);
+        }
+        text = span_slice(text, length, SIZE_MAX);
+    }
+    return buffer_text(&safe);
+}
+
+const char *text_excerpt(struct arena *arena, struct span text) {
+    enum { LONGEST_EXCERPT = 80 };
+    const char *start = text_printable(arena, span_slice(text, 0, LONGEST_EXCERPT));
+    return text.length > LONGEST_EXCERPT ? text_format(arena, "%s...", start) : start;
+}
+
+size_t text_distance(struct span a, struct span b) {
+    size_t row[64];
+    a = span_slice(a, 0, COUNT_OF(row) - 1);
+    b = span_slice(b, 0, COUNT_OF(row) - 1);
+    for (size_t j = 0; j < COUNT_OF(row); j++)
+        row[j] = j;
+    for (size_t i = 0; i < a.length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b.length; j++) {
+            size_t replaced = diagonal + (to_lower(a.data[i]) != to_lower(b.data[j]));
+            size_t shifted = (row[j] < row[j + 1] ? row[j] : row[j + 1]) + 1;
+            diagonal = row[j + 1];
+            row[j + 1] = replaced < shifted ? replaced : shifted;
+        }
+    }
+    return row[b.length];
+}

@@ -1,0 +1,35 @@
+/* The options that several commands share, and what they mean. */
+#ifndef ARCHPOLICY_CLI_OPTIONS_H
+#define ARCHPOLICY_CLI_OPTIONS_H
+
+#include "cli/command.h"
+#include "model/criteria.h"
+#include "model/list.h"
+
+extern const struct option option_nvcc, option_cuda, option_gpus, option_closed, option_min,
+    option_platform, option_driver, option_dialect, option_format, option_json, option_strict,
+    option_allow;
+
+/* Reads --nvcc, --cuda, --gpus, --closed, --min, --platform, --driver and --allow over what
+ * `criteria` already holds. Like all of these, sets the invocation's error when it fails. */
+bool options_read_criteria(struct invocation *invocation, struct criteria *criteria);
+
+/* The same without --nvcc and --cuda. */
+bool options_read_fleet(struct invocation *invocation, struct criteria *criteria);
+
+/* The table's toolkit for a version as the user typed it. */
+bool options_table_toolkit(struct invocation *invocation, struct span version,
+                           const struct toolkit **toolkit);
+
+/* Parses a LIST operand in --dialect, or in the dialect that it looks like. "-" reads standard
+ * input. `native` becomes the local GPUs' cubins and closes `criteria`; with no GPU it fails. */
+bool options_read_list(struct invocation *invocation, const char *operand,
+                       struct criteria *criteria, struct list *list);
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_SARIF, FORMAT_GITHUB };
+
+/* Reads --json and --format. Text and JSON are always offered; `others` has a bit (1 << format)
+ * for each further format that the command has. */
+bool options_read_format(struct invocation *invocation, unsigned others, enum format *format);
+
+#endif

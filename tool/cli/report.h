@@ -1,0 +1,54 @@
+/* The parts that every report has: findings, the table of GPUs, the exit code. */
+#ifndef ARCHPOLICY_CLI_REPORT_H
+#define ARCHPOLICY_CLI_REPORT_H
+
+#include "base/emitter.h"
+#include "cli/command.h"
+#include "model/criteria.h"
+
+enum colour { COLOUR_NONE, COLOUR_BOLD, COLOUR_RED, COLOUR_YELLOW, COLOUR_GREEN };
+
+/* One GPU's line of a report. */
+struct gpu_row {
+    struct gpu gpu;
+    enum status status;
+    const char *image;  /* the image's name, or NULL */
+    const char *remark; /* further words for a person, or NULL */
+};
+
+struct gpu_rows {
+    struct gpu_row *items;
+    size_t count, capacity;
+};
+
+/* `text` in a colour if `stream` is a terminal and NO_COLOR is unset. */
+const char *report_paint(struct arena *arena, FILE *stream, enum colour colour, const char *text);
+/* `text`, printable, with whatever means something in Markdown escaped. */
+const char *report_markdown_text(struct arena *arena, const char *text);
+
+/* The rows of criteria_rows for a set of images; all unknown if `images` is NULL. */
+struct gpu_rows report_rows_of(struct arena *arena, const struct image_set *images,
+                               const struct criteria *criteria);
+void report_rows_text(struct arena *arena, const struct gpu_rows *rows);
+void report_rows_markdown(struct arena *arena, const struct gpu_rows *rows);
+/* "gpus": [{cc, status, image?}] */
+void report_rows_json(struct emitter *json, const struct gpu_rows *rows);
+
+/* `path:line:col: severity: message [rule]` and the fix; made printable here. */
+void report_findings_text(struct arena *arena, FILE *stream, const struct findings *findings);
+void report_findings_markdown(struct arena *arena, const struct findings *findings);
+/* Opens the report's object on standard output and writes "schema", "command" and "findings".
+ * The caller adds its keys and calls emit_object_end. */
+struct emitter report_json_begin(const struct invocation *invocation,
+                                 const struct findings *findings);
+/* An array of image names. */
+void report_images_json(struct emitter *json, const char *key, const struct image_set *images);
+
+/* A line on standard error that is no finding: "archpolicy: ...". */
+void report_note(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+/* EXIT_FINDINGS for an error, or under --strict for a warning; else EXIT_FINE. */
+enum exit_code report_exit_code(const struct invocation *invocation,
+                                const struct findings *findings);
+
+#endif
