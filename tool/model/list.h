@@ -38,6 +38,7 @@ struct list {
 const char *dialect_name(enum dialect dialect);
 bool dialect_parse(struct span name, enum dialect *dialect);
 enum dialect dialect_detect(struct span text);
+const char *keyword_name(enum keyword keyword);
 
 /* Takes any bytes, in linear time. In the nvcc dialect, other flags are passed over. */
 void list_parse(struct arena *arena, struct span text, enum dialect dialect, struct list *list);
@@ -46,6 +47,10 @@ void list_parse(struct arena *arena, struct span text, enum dialect dialect, str
  * holds the targets to write as `86` where CMake would otherwise get `86-real;86-virtual`. */
 bool list_print(struct arena *arena, const struct image_set *images, enum dialect dialect,
                 const struct image_set *bare, const char **text, struct error *error);
+
+/* The same without the refusal: what the dialect cannot express comes out changed. */
+const char *list_spell(struct arena *arena, const struct image_set *images, enum dialect dialect,
+                       const struct image_set *bare);
 
 /* Adds the images that a dialect cannot leave out, such as the cubin that goes with +PTX. */
 void dialect_complete(enum dialect dialect, struct image_set *images);

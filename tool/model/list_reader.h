@@ -1,0 +1,35 @@
+/* What the two list readers share. A reader takes whatever it can make sense of, and records the
+ * worst departure from the dialect, so one pass gives both the verdict and what was meant. */
+#ifndef ARCHPOLICY_MODEL_LIST_READER_H
+#define ARCHPOLICY_MODEL_LIST_READER_H
+
+#include "model/list.h"
+
+struct list_reader {
+    struct arena *arena;
+    struct list *list;
+};
+
+/* An entry as any dialect writes it: sm_90a, 9.0a+PTX, 90a-real. */
+struct loose_entry {
+    enum { PREFIX_NONE, PREFIX_SM, PREFIX_COMPUTE, PREFIX_LTO } prefix;
+    enum { TAIL_NONE, TAIL_REAL, TAIL_VIRTUAL, TAIL_PTX } tail;
+    bool dotted;
+    struct image target;
+};
+
+bool loose_entry_parse(struct span word, struct loose_entry *entry);
+
+/* Records "'quoted' remark" if it is the worst problem so far. An empty `quoted` is left out. */
+void reader_object(struct list_reader *reader, enum syntax syntax, struct span quoted,
+                   const char *remark);
+void reader_add(struct list_reader *reader, struct image image);
+/* Reads all, all-major or native; false for any other word. */
+bool reader_take_keyword(struct list_reader *reader, struct span word);
+
+void read_entries(struct list_reader *reader, struct span text);
+void read_nvcc_flags(struct list_reader *reader, struct span text);
+/* Whether `word` is one of torch's generation names, with or without +PTX. */
+bool is_torch_generation(struct span word);
+
+#endif
