@@ -21,6 +21,17 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
 bool options_table_toolkit(struct invocation *invocation, struct span version,
                            const struct toolkit **toolkit);
 
+/* The toolkit that a compiler reports. */
+bool options_ask_nvcc(struct invocation *invocation, const char *path,
+                      const struct toolkit **toolkit);
+
+/* Adds this machine's GPUs. With none, the error says that `asker` needs one, and why none is. */
+bool options_add_local(struct invocation *invocation, const char *asker, struct fleet *fleet);
+
+/* Sets the error "OPTION takes EXPECTED, not 'VALUE'", and is false. */
+bool options_refuse(struct invocation *invocation, const struct option *option, struct span value,
+                    const char *expected);
+
 /* Parses a LIST operand in --dialect, or in the dialect that it looks like. "-" reads standard
  * input. `native` becomes the local GPUs' cubins and closes `criteria`; with no GPU it fails. */
 bool options_read_list(struct invocation *invocation, const char *operand,

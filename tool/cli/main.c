@@ -1,0 +1,140 @@
+#include "base/system.h"
+#include "cli/check.h"
+#include "cli/probe.h"
+#include "cli/report.h"
+#include "cli/suggest.h"
+#if __has_include("cli/inspect.h")
+#include "cli/inspect.h"
+#define HAS_INSPECT
+#endif
+#if __has_include("cli/diff.h")
+#include "cli/diff.h"
+#define HAS_DIFF
+#endif
+
+#include <string.h>
+
+#if defined(ARCHPOLICY_FULL) && __has_include("cli/full/lint.h")
+#include "cli/full/lint.h"
+#else
+static const struct command command_lint = {
+    .name = "lint", .summary = "find and check every list in CI and build files (full build)"};
+#endif
+#ifdef ARCHPOLICY_FULL
+#define BUILD_KIND "full"
+#else
+#define BUILD_KIND "minimal"
+#endif
+
+static const struct command *const commands[] = {
+    &command_suggest, &command_check, &command_probe, &command_lint,
+#ifdef HAS_INSPECT
+    &command_inspect,
+#endif
+#ifdef HAS_DIFF
+    &command_diff,
+#endif
+};
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: archpolicy COMMAND [OPTION...]\n\n"
+          "Chooses, checks and proves the GPU architectures of a CUDA build.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nOptions:\n"
+          "  --help       this text; archpolicy COMMAND --help has a command's options\n"
+          "  --version    the version, and which build this is\n"
+          "\nExamples:\n"
+          "  archpolicy --suggest\n"
+          "  archpolicy check '80-real;90a-real;90a-virtual'\n"
+          "  archpolicy inspect libkernels.so --gpus rtx5090\n"
+          "\nExit codes: 0 fine, 1 an error was found, 2 could not do the job, 77 no GPU to "
+          "verify on.\n",
+          stream);
+}
+
+/* The position of an option among the words before any "--"; 0 if it is absent. */
+static size_t find_word(const struct strings *words, const char *option) {
+    for (size_t i = 1; i < words->count && strcmp(words->items[i], "--") != 0; i++)
+        if (!strcmp(words->items[i], option))
+            return i;
+    return 0;
+}
+
+static bool find_command(struct invocation *invocation, const char *name) {
+    const struct command *nearest = commands[0];
+    for (size_t i = 1; i < COUNT_OF(commands); i++)
+        if (text_distance(span_of(name), span_of(commands[i]->name)) <
+            text_distance(span_of(name), span_of(nearest->name)))
+            nearest = commands[i];
+    if (strcmp(name, nearest->name) != 0)
+        return FAIL(&invocation->error,
+                    "unknown command '%s'; the nearest is '%s'. See archpolicy --help",
+                    text_excerpt(invocation->arena, span_of(name)), nearest->name);
+    invocation->command = nearest;
+    return nearest->run ||
+           FAIL(&invocation->error,
+                "%s needs libyaml and Jansson, which this minimal build lacks; install them with "
+                "libarchive, zstd and LZ4, and build with -DARCHPOLICY_FULL=ON",
+                name);
+}
+
+/* `--suggest` may stand anywhere among the options. Makes it the command word. */
+static void promote_suggest(struct strings *words) {
+    size_t at = words->items[1][0] == '-' ? find_word(words, "--suggest") : 0;
+    if (!at)
+        return;
+    memmove(words->items + 2, words->items + 1, (at - 1) * sizeof *words->items);
+    words->items[1] = "suggest";
+}
+
+static enum exit_code dispatch(struct invocation *invocation, struct strings *words) {
+    if (words->count < 2) {
+        print_overview(stderr);
+        return EXIT_TROUBLE;
+    }
+    promote_suggest(words);
+    const char *first = words->items[1];
+    bool help = find_word(words, "--help") || find_word(words, "-h") || !strcmp(first, "help");
+    if (!strcmp(first, "--version")) {
+        puts("archpolicy " ARCHPOLICY_VERSION " (" BUILD_KIND " build)");
+        return EXIT_FINE;
+    }
+    if (!strcmp(first, "help") && words->count > 2)
+        first = words->items[2];
+    if (help && (first[0] == '-' || !strcmp(first, "help"))) {
+        print_overview(stdout);
+        return EXIT_FINE;
+    }
+    if (!find_command(invocation, first))
+        return EXIT_TROUBLE;
+    if (help) {
+        command_print_help(invocation->command);
+        return EXIT_FINE;
+    }
+    if (!command_parse(invocation, words->items + 2, words->count - 2))
+        return EXIT_TROUBLE;
+    return invocation->command->run(invocation);
+}
+
+int main(int count, char **arguments) {
+    struct arena arena = {0};
+    struct strings words = system_start(&arena, count, arguments);
+    struct invocation invocation = {.arena = &arena};
+    enum exit_code code = dispatch(&invocation, &words);
+    if (invocation.error.message[0]) {
+        report_note(&arena, "%s", invocation.error.message);
+        if (invocation.command && find_word(&words, "--json")) {
+            struct emitter json = report_json_begin(&invocation, &(struct findings){0});
+            emit_string(&json, "error", invocation.error.message);
+            emit_object_end(&json);
+        }
+    }
+    if (fflush(stdout) || ferror(stdout)) {
+        report_note(&arena, "cannot write to standard output");
+        code = EXIT_TROUBLE;
+    }
+    arena_free(&arena);
+    return (int)code;
+}

@@ -1,0 +1,177 @@
+#include "cli/suggest.h"
+
+#include "cli/list_report.h"
+#include "cli/options.h"
+#include "model/policy.h"
+#include "model/rules.h"
+#include "probe/nvcc.h"
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define OWN_PLATFORM PLATFORM_AARCH64
+#else
+#define OWN_PLATFORM PLATFORM_X86_64
+#endif
+
+static const struct option option_list_format = {"--format", "DIALECT",
+                                                 "cmake (the default), torch, nvcc or images"};
+static const struct option option_fallback = {"--fallback", "POLICY",
+                                              "what native becomes where there is no GPU"};
+static const struct option option_matrix = {"--matrix", NULL,
+                                            "print a CI job matrix for --cuda A,B"};
+
+struct suggestion {
+    enum policy policy;
+    enum dialect dialect;
+    struct criteria criteria;
+    struct image_set images;
+    const char *text; /* NULL if a finding is an error */
+    struct findings findings;
+};
+
+static bool read_policy(struct invocation *invocation, struct suggestion *suggestion) {
+    const struct strings *operands = &invocation->operands;
+    struct span name = span_of(operands->count ? operands->items[0] : "portable");
+    if (operands->count > 1)
+        return FAIL(&invocation->error, "suggest takes one POLICY, but '%s' follows it",
+                    text_excerpt(invocation->arena, span_of(operands->items[1])));
+    if (!policy_parse(name, &suggestion->policy))
+        return FAIL(&invocation->error, "unknown policy '%s'; choose portable, max-perf or native",
+                    text_excerpt(invocation->arena, name));
+    const char *fallback = option_value(invocation, &option_fallback);
+    enum policy instead = POLICY_NATIVE;
+    if (fallback && (!policy_parse(span_of(fallback), &instead) || instead == POLICY_NATIVE))
+        return options_refuse(invocation, &option_fallback, span_of(fallback),
+                              "portable or max-perf");
+    if (suggestion->policy != POLICY_NATIVE)
+        return true;
+
+    struct criteria *criteria = &suggestion->criteria;
+    if (criteria->platform != OWN_PLATFORM) {
+        error_set(&invocation->error, "the native policy cannot see the GPUs of another platform");
+    } else if (options_add_local(invocation, "the native policy", &criteria->named)) {
+        criteria->closed = true;
+        return true;
+    }
+    if (!fallback)
+        return FAIL(&invocation->error,
+                    "%s. Name the GPUs under max-perf, or give a fallback policy",
+                    invocation->error.message);
+    report_note(invocation->arena, "%s; using %s", invocation->error.message, policy_name(instead));
+    invocation->error.message[0] = '\0';
+    suggestion->policy = instead;
+    return true;
+}
+
+static bool read_list_format(struct invocation *invocation, enum dialect *dialect) {
+    const char *name = option_value(invocation, &option_list_format);
+    return !name || (dialect_parse(span_of(name), dialect) && *dialect <= DIALECT_IMAGES) ||
+           options_refuse(invocation, &option_list_format, span_of(name),
+                          "cmake, torch, nvcc or images");
+}
+
+static bool find_toolkit(struct invocation *invocation, const struct toolkit **toolkit) {
+    const char *nvcc = nvcc_find(invocation->arena);
+    if (nvcc)
+        return options_ask_nvcc(invocation, nvcc, toolkit);
+    struct name newest = version_name(toolkit_version_at(toolkit_count() - 1));
+    report_note(invocation->arena,
+                "no nvcc found; the list is for CUDA %s, the newest known (--cuda names another)",
+                newest.text);
+    return options_table_toolkit(invocation, span_of(newest.text), toolkit);
+}
+
+static bool make_suggestion(struct invocation *invocation, struct suggestion *suggestion) {
+    struct arena *arena = invocation->arena;
+    struct list list = {.images = policy_images(suggestion->policy, &suggestion->criteria)};
+    rules_check_list(arena, &list, &suggestion->criteria, &suggestion->findings);
+    suggestion->images = list.images;
+    if (findings_count(&suggestion->findings, SEVERITY_ERROR))
+        return true;
+    if (list.images.count == 0)
+        return FAIL(&invocation->error, "CUDA %s can build for no GPU of the fleet",
+                    version_name(suggestion->criteria.toolkit->version).text);
+    return list_print(arena, &list.images, suggestion->dialect, NULL, &suggestion->text,
+                      &invocation->error) ||
+           FAIL(&invocation->error, "%s, which %s needs here; choose another policy or format",
+                invocation->error.message, policy_name(suggestion->policy));
+}
+
+/* One line, so that a workflow can store it as a step's output. */
+static enum exit_code suggest_matrix(struct invocation *invocation, struct suggestion *common) {
+    struct strings values = option_values(invocation, &option_cuda);
+    struct buffer jobs = {.arena = invocation->arena};
+    struct findings findings = {0};
+    if (option_given(invocation, &option_nvcc))
+        return TROUBLE(invocation, "--matrix takes its toolkits from --cuda, not from --nvcc");
+    for (size_t i = 0; i < values.count; i++) {
+        struct span rest = span_of(values.items[i]), version;
+        while (span_take_word(&rest, ",; ", &version)) {
+            struct suggestion job = *common;
+            job.findings = findings;
+            if (!options_table_toolkit(invocation, version, &job.criteria.toolkit) ||
+                !make_suggestion(invocation, &job))
+                return EXIT_TROUBLE;
+            findings = job.findings;
+            /* A version and a list that have passed their parsers need no escaping. */
+            buffer_join(&jobs, ",", "{");
+            buffer_format(&jobs, "\"cuda\":\"%s\",\"architectures\":\"%s\"}",
+                          span_copy(invocation->arena, version), job.text ? job.text : "");
+        }
+    }
+    if (jobs.length == 0)
+        return TROUBLE(invocation, "--matrix needs its toolkits, such as --cuda 12.8,13.0");
+    report_findings_text(invocation->arena, stderr, &findings);
+    enum exit_code code = report_exit_code(invocation, &findings);
+    if (code == EXIT_FINE)
+        printf("{\"include\":[%s]}\n", buffer_text(&jobs));
+    return code;
+}
+
+static enum exit_code run_suggest(struct invocation *invocation) {
+    struct suggestion suggestion = {.criteria.platform = OWN_PLATFORM};
+    struct criteria *criteria = &suggestion.criteria;
+    bool matrix = option_given(invocation, &option_matrix);
+    if (!(matrix ? options_read_fleet : options_read_criteria)(invocation, criteria) ||
+        !read_list_format(invocation, &suggestion.dialect) || !read_policy(invocation, &suggestion))
+        return EXIT_TROUBLE;
+    if (matrix)
+        return suggest_matrix(invocation, &suggestion);
+    if ((!criteria->toolkit && !find_toolkit(invocation, &criteria->toolkit)) ||
+        !make_suggestion(invocation, &suggestion))
+        return EXIT_TROUBLE;
+
+    enum exit_code code = report_exit_code(invocation, &suggestion.findings);
+    if (option_given(invocation, &option_json)) {
+        struct emitter json = report_json_begin(invocation, &suggestion.findings);
+        emit_string(&json, "policy", policy_name(suggestion.policy));
+        emit_string(&json, "formatted", suggestion.text);
+        list_report_json(invocation->arena, &json, &suggestion.images, criteria);
+        emit_object_end(&json);
+        return code;
+    }
+    report_findings_text(invocation->arena, stderr, &suggestion.findings);
+    if (suggestion.text)
+        puts(suggestion.text);
+    return code;
+}
+
+const struct command command_suggest = {
+    .name = "suggest",
+    .operands = "[POLICY]",
+    .summary = "print the list for a policy (also: archpolicy --suggest)",
+    .details = "Prints the architecture list for POLICY, and nothing else on standard output.\n"
+               "  portable   the fewest cubins that spare the fleet any JIT, and PTX (default)\n"
+               "  max-perf   each GPU's own cubin, with its special instructions, and PTX\n"
+               "  native     max-perf for this machine's GPUs alone\n"
+               "The toolkit is the nvcc that CMake would find, unless an option names one.\n",
+    .examples = "  cmake -B build -DCMAKE_CUDA_ARCHITECTURES=\"$(archpolicy --suggest)\"\n"
+                "  archpolicy --suggest max-perf --gpus h100,rtx5090 --cuda 13.0\n"
+                "  archpolicy --suggest --cuda 12.8 --min 7.5 --format torch\n"
+                "  archpolicy --suggest --matrix --cuda 12.8,13.0\n",
+    .options =
+        (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus, &option_closed,
+                                       &option_min, &option_platform, &option_driver,
+                                       &option_fallback, &option_list_format, &option_matrix,
+                                       &option_json, &option_strict, &option_allow, NULL},
+    .run = run_suggest,
+};

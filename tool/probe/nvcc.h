@@ -1,0 +1,19 @@
+/* Finds nvcc and asks it what it can build. */
+#ifndef ARCHPOLICY_PROBE_NVCC_H
+#define ARCHPOLICY_PROBE_NVCC_H
+
+#include "model/toolkit.h"
+
+struct nvcc {
+    const char *path;
+    struct toolkit toolkit;
+};
+
+/* The compiler that CMake would choose: $CUDACXX, then PATH, then $CUDA_PATH/bin. NULL if there is
+ * none. What $CUDACXX names is returned even if it is missing, so that asking it fails. */
+const char *nvcc_find(struct arena *arena);
+
+/* `name` is a path, or a program on PATH. */
+bool nvcc_ask(struct arena *arena, const char *name, struct nvcc *nvcc, struct error *error);
+
+#endif
