@@ -1,0 +1,100 @@
+#include "binary/artifact.h"
+
+#include <string.h>
+
+const char *role_name(enum role role) {
+    static const char *const names[ROLE_COUNT] = {"ordinary", "device-link", "relocatable",
+                                                  "leftover", "embedded"};
+    return names[role];
+}
+
+const char *content_name(enum content content) {
+    static const char *const names[] = {"empty", "data", "unread", "kernels"};
+    return names[content];
+}
+
+void tallies_add(struct arena *arena, struct tallies *tallies, struct tally tally) {
+    size_t at = 0;
+    while (at < tallies->count && image_compare(tallies->items[at].image, tally.image) < 0)
+        at++;
+    if (at < tallies->count && image_compare(tallies->items[at].image, tally.image) == 0) {
+        tallies->items[at].count += tally.count;
+        tallies->items[at].bytes += tally.bytes;
+        return;
+    }
+    *PUSH(arena, tallies) = tally;
+    memmove(&tallies->items[at + 1], &tallies->items[at], (tallies->count - 1 - at) * sizeof tally);
+    tallies->items[at] = tally;
+}
+
+void tallies_merge(struct arena *arena, struct tallies *tallies, const struct tallies *more) {
+    for (size_t i = 0; i < more->count; i++)
+        tallies_add(arena, tallies, more->items[i]);
+}
+
+/* The readers make one shape for all fatbins that are alike, so pointers can be compared. */
+static struct group *find_group(const struct artifact *artifact, const struct shape *shape,
+                                enum role role, enum content content) {
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        struct group *group = &artifact->groups.items[i];
+        if (group->shape == shape && group->role == role &&
+            (group->content == content ||
+             (group->content >= CONTENT_UNREAD && content >= CONTENT_UNREAD)))
+            return group;
+    }
+    return NULL;
+}
+
+void artifact_add_group(struct arena *arena, struct artifact *artifact, const struct group *group) {
+    struct group *merged = find_group(artifact, group->shape, group->role, group->content);
+    if (!merged) {
+        merged = PUSH(arena, &artifact->groups);
+        *merged = (struct group){.shape = group->shape, .role = group->role};
+    }
+    if (group->content > merged->content)
+        merged->content = group->content;
+    merged->restricted = group->restricted;
+    merged->count += group->count;
+    for (size_t i = 0; i < group->names.count; i++)
+        *PUSH(arena, &merged->names) = span_copy(arena, span_of(group->names.items[i]));
+    tallies_merge(arena, &merged->tallies, &group->tallies);
+}
+
+const struct group *artifact_group_of(const struct artifact *artifact,
+                                      const struct fatbin *fatbin) {
+    return find_group(artifact, fatbin->shape, fatbin->role, fatbin->content);
+}
+
+bool artifact_has_code(const struct artifact *artifact) {
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (artifact->groups.items[i].content != CONTENT_EMPTY)
+            return true;
+    return false;
+}
+
+bool artifact_has_role(const struct artifact *artifact, enum role role) {
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (artifact->groups.items[i].role == role)
+            return true;
+    return false;
+}
+
+struct image_set group_built_images(const struct group *group) {
+    struct image_set built = {0};
+    for (size_t i = 0; i < group->shape->images.count; i++) {
+        struct image image = group->shape->images.items[i];
+        image_set_add(&built, image.kind == IMAGE_LTO ? image_as(image, IMAGE_CUBIN) : image);
+    }
+    return built;
+}
+
+bool artifact_restrict(struct artifact *artifact, const struct image_set *images) {
+    bool found = false;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        struct group *group = &artifact->groups.items[i];
+        struct image_set built = group_built_images(group);
+        if (image_set_equals(&built, images))
+            found = group->restricted = true;
+    }
+    return found;
+}

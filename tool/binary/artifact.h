@@ -1,0 +1,117 @@
+/* The device code of one file, as the readers find it. */
+#ifndef ARCHPOLICY_BINARY_ARTIFACT_H
+#define ARCHPOLICY_BINARY_ARTIFACT_H
+
+#include "model/image.h"
+
+/* How a fatbin reaches the GPU. */
+enum role {
+    ROLE_ORDINARY,    /* the runtime loads it as it is */
+    ROLE_DEVICE_LINK, /* the same, and it is the output of a device link */
+    ROLE_RELOCATABLE, /* -rdc or -dlto code that still needs a device link */
+    ROLE_LEFTOVER,    /* such code in a linked file; the driver can link it again from its PTX */
+    ROLE_EMBEDDED,    /* data that the library's own code may load */
+    ROLE_COUNT
+};
+
+/* Ordered, so that a fatbin has the greatest content of any of its images. */
+enum content {
+    CONTENT_EMPTY,
+    CONTENT_DATA,   /* variables or device functions, but no kernel */
+    CONTENT_UNREAD, /* not looked into, and so taken to have kernels */
+    CONTENT_KERNELS
+};
+
+/* What decides the GPUs that a fatbin serves. */
+struct shape {
+    struct image_set images;
+    int ptx_isa;      /* major * 100 + minor of its newest PTX, or 0 */
+    int toolkit;      /* it was built by this toolkit or a later one; 0 if nothing shows which */
+    bool has_unknown; /* it has an entry that this version cannot interpret */
+};
+
+struct tally {
+    struct image image;
+    uint64_t count, bytes; /* bytes as stored, with headers */
+};
+
+/* Ascending by image. */
+struct tallies {
+    struct tally *items;
+    size_t count, capacity;
+};
+
+/* A bare cubin or PTX text counts as a fatbin with one image. */
+struct fatbin {
+    uint64_t offset, size; /* in the file */
+    uint64_t padding;      /* the zero bytes that follow it */
+    const struct shape *shape;
+    enum role role;
+    enum content content;
+    const char
+        *name; /* its source file or one of its kernels, unprintable bytes and all; or NULL */
+    struct tallies tallies;
+};
+
+struct fatbins {
+    struct fatbin *items;
+    size_t count, capacity;
+};
+
+/* Fatbins that must get the same verdict. */
+struct group {
+    const struct shape *shape;
+    enum role role;
+    enum content content; /* CONTENT_KERNELS if one has kernels; the others may be unread */
+    bool restricted;      /* set by artifact_restrict */
+    uint64_t count;
+    struct strings names; /* of those that have one */
+    struct tallies tallies;
+};
+
+struct artifact {
+    const char *path;   /* "dist/a.whl!a/lib.so" for a member of a package */
+    const char *member; /* the end of `path`, within the package or directory; else NULL */
+    bool is_loose;      /* a bare cubin, PTX or fatbin in a package or directory */
+    bool is_aarch64;
+    bool is_object;      /* or a static library: it is yet to be linked */
+    bool lacks_sections; /* ordinary and embedded fatbins could not be told apart */
+    bool hides_links;    /* any ordinary fatbin without PTX may be a device link */
+    struct {
+        struct group *items;
+        size_t count, capacity;
+    } groups;
+    struct fatbins fatbins; /* in file order; only artifact_read_file keeps them */
+};
+
+struct artifacts {
+    struct artifact *items;
+    size_t count, capacity;
+};
+
+struct image_sets {
+    struct image_set *items;
+    size_t count, capacity;
+};
+
+const char *role_name(enum role role);
+const char *content_name(enum content content);
+
+void tallies_add(struct arena *arena, struct tallies *tallies, struct tally tally);
+void tallies_merge(struct arena *arena, struct tallies *tallies, const struct tallies *more);
+
+/* Merges a copy of `group` into the artifact's groups. */
+void artifact_add_group(struct arena *arena, struct artifact *artifact, const struct group *group);
+/* The group of one of the artifact's fatbins. */
+const struct group *artifact_group_of(const struct artifact *artifact, const struct fatbin *fatbin);
+bool artifact_has_role(const struct artifact *artifact, enum role role);
+/* False if it has no fatbin, or only empty ones. */
+bool artifact_has_code(const struct artifact *artifact);
+
+/* The images that a group has once it is linked: LTO IR becomes the cubin of its target. */
+struct image_set group_built_images(const struct group *group);
+/* Marks the fatbins whose images are exactly `images` as restricted on purpose, and says whether
+ * there are any. They then count neither for nor against a GPU that the others decide. */
+bool artifact_restrict(struct artifact *artifact, const struct image_set *images);
+
+#endif

@@ -1,0 +1,114 @@
+#include "binary/expect.h"
+
+#include "binary/audit.h"
+
+enum { EXPECT_NAMES_SHOWN = 5 };
+
+static struct image_set images_without(const struct image_set *images,
+                                       const struct image_set *others) {
+    struct image_set rest = *images;
+    for (size_t i = 0; i < others->count; i++)
+        image_set_remove(&rest, others->items[i]);
+    return rest;
+}
+
+static struct image_set images_without_kind(const struct image_set *images, enum image_kind kind) {
+    struct image_set rest = {0};
+    for (size_t i = 0; i < images->count; i++)
+        if (images->items[i].kind != kind)
+            image_set_add(&rest, images->items[i]);
+    return rest;
+}
+
+/* Before CUDA 13, the header of LTO IR does not say whether it is for an `a` or an `f` target. */
+static struct image_set expect_images_of(const struct group *group,
+                                         const struct image_set *expected) {
+    struct image_set built = group_built_images(group);
+    for (size_t i = 0; i < expected->count; i++) {
+        struct image wanted = expected->items[i];
+        struct image plain = image_of(IMAGE_CUBIN, wanted.number, VARIANT_PLAIN);
+        if (wanted.kind != IMAGE_CUBIN ||
+            !image_set_has(&group->shape->images, image_as(plain, IMAGE_LTO)) ||
+            (group->shape->toolkit >= 1300 && wanted.variant != VARIANT_PLAIN))
+            continue;
+        if (!image_set_has(expected, plain))
+            image_set_remove(&built, plain);
+        image_set_add(&built, wanted);
+    }
+    return built;
+}
+
+static void expect_report(struct arena *arena, const struct artifact *artifact,
+                          const struct group *group, const struct image_set *missing,
+                          const struct image_set *extra, struct findings *findings) {
+    const char *subject = group_describe(arena, group, EXPECT_NAMES_SHOWN);
+    bool one = group->count == 1;
+    if (missing->count)
+        finding_add(arena, findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
+                    "%s %s %s, which the list promises; %s %s", subject, one ? "lacks" : "lack",
+                    image_set_names(arena, missing, " "), one ? "it has" : "they have",
+                    group->shape->images.count ? image_set_names(arena, &group->shape->images, " ")
+                                               : "no known image")
+            ->path = artifact->path;
+    if (extra->count)
+        finding_add(arena, findings, RULE_EXTRA_IMAGE, SEVERITY_WARNING,
+                    "%s %s %s, which the list does not name", subject, one ? "has" : "have",
+                    image_set_names(arena, extra, " "))
+            ->path = artifact->path;
+}
+
+/* A device link's output has no PTX: that stays with its inputs. Those with cubins beyond the list
+ * come from a library such as cudadevrt, and are excused if the project's own are there too. */
+static void expect_link_inputs(struct arena *arena, const struct artifact *artifact,
+                               const struct image_set *expected, struct findings *findings) {
+    const struct image_set nothing = {0}, wanted = images_without_kind(expected, IMAGE_CUBIN);
+    bool has_own = false;
+    for (int pass = 0; pass < 2 && !has_own; pass++) {
+        for (size_t i = 0; i < artifact->groups.count; i++) {
+            const struct group *group = &artifact->groups.items[i];
+            if (group->role != ROLE_LEFTOVER || group->content == CONTENT_EMPTY ||
+                group->restricted)
+                continue;
+            struct image_set built = expect_images_of(group, expected);
+            struct image_set extra = images_without(&built, expected);
+            if (pass == 0 && image_set_has_kind(&extra, IMAGE_CUBIN))
+                continue;
+            has_own = true;
+            struct image_set missing =
+                images_without(group_counts(artifact, group) ? expected : &wanted, &built);
+            extra = images_without_kind(&extra, IMAGE_CUBIN);
+            expect_report(arena, artifact, group, &missing, pass ? &nothing : &extra, findings);
+        }
+    }
+}
+
+void artifact_expect(struct arena *arena, const struct artifact *artifact,
+                     const struct image_set *expected, struct findings *findings) {
+    /* In a device link's own object, the inputs are other files. */
+    bool shows_inputs = artifact->is_object || artifact_has_role(artifact, ROLE_LEFTOVER);
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if (!group_counts(artifact, group) || group->role == ROLE_LEFTOVER)
+            continue;
+        struct image_set built = expect_images_of(group, expected);
+        struct image_set missing = images_without(expected, &built);
+        struct image_set extra = images_without(&built, expected);
+        if (group->role == ROLE_DEVICE_LINK && shows_inputs)
+            missing = images_without_kind(&missing, IMAGE_PTX);
+        expect_report(arena, artifact, group, &missing, &extra, findings);
+    }
+    expect_link_inputs(arena, artifact, expected, findings);
+}
+
+void artifacts_restrict(struct arena *arena, struct artifacts *artifacts,
+                        const struct image_sets *sets, struct findings *findings) {
+    for (size_t i = 0; i < sets->count; i++) {
+        bool found = false;
+        for (size_t j = 0; j < artifacts->count; j++)
+            found |= artifact_restrict(&artifacts->items[j], &sets->items[i]);
+        if (!found)
+            finding_add(arena, findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
+                        "no fatbin has exactly %s, the images of the restricted kernels",
+                        image_set_names(arena, &sets->items[i], " "));
+    }
+}

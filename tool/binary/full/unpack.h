@@ -1,0 +1,14 @@
+/* Decompresses the images of a fatbin. */
+#ifndef ARCHPOLICY_BINARY_FULL_UNPACK_H
+#define ARCHPOLICY_BINARY_FULL_UNPACK_H
+
+#include "binary/fatbin.h"
+
+struct unpacker;
+
+/* Makes `*unpacker` if it is NULL. `image` is good until the next call. */
+bool unpack(struct unpacker **unpacker, const struct fatbin_entry *entry, struct view payload,
+            struct view *image, struct error *error);
+void unpacker_free(struct unpacker *unpacker);
+
+#endif

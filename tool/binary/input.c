@@ -1,0 +1,248 @@
+#include "binary/input.h"
+
+#include "binary/ar.h"
+#include "binary/host.h"
+#ifdef ARCHPOLICY_FULL
+#include "binary/full/package.h"
+#endif
+
+#include <string.h>
+
+enum { DIRECTORY_DEPTH_LIMIT = 128 };
+
+static bool read_device_code(struct scan *scan, enum file_format format, struct region file,
+                             struct artifact *artifact, struct error *error);
+
+/* A static library is one artifact, as it is to whoever links it. */
+static bool read_library(struct scan *scan, struct region file, struct artifact *artifact,
+                         struct error *error) {
+    struct ar_reader library = {.arena = scan->arena, .file = file};
+    struct ar_member member;
+    while (ar_next(&library, &member, error)) {
+        if (!member.name)
+            return true;
+        size_t first = scan->fatbins.count;
+        enum file_format format = file_format_of(member.bytes);
+        if (file_format_is_package(format) || format == FILE_FORMAT_AR)
+            return FAIL(error, "its member %s is an archive; unpack that first", member.name);
+        if (!read_device_code(scan, format, member.bytes, artifact, error))
+            return FAIL(error, "member %s: %s", member.name, error->message);
+        for (size_t i = first; i < scan->fatbins.count; i++) {
+            scan->fatbins.items[i].offset += member.bytes.start - file.start;
+            scan->fatbins.items[i].name = member.name;
+        }
+    }
+    return false;
+}
+
+static bool read_device_code(struct scan *scan, enum file_format format, struct region file,
+                             struct artifact *artifact, struct error *error) {
+    switch (format) {
+    case FILE_FORMAT_ELF:
+        return host_read_elf(scan, file, artifact, error);
+    case FILE_FORMAT_PE:
+        return host_read_pe(scan, file, artifact, error);
+    case FILE_FORMAT_AR:
+        return read_library(scan, file, artifact, error);
+    case FILE_FORMAT_THIN_AR:
+        return FAIL(error, "a thin archive holds no code; name its object files instead");
+    case FILE_FORMAT_FATBIN:
+        return scan_bare_fatbins(scan, file, error);
+    case FILE_FORMAT_CUBIN:
+        return scan_bare_cubin(scan, file, error);
+    case FILE_FORMAT_PTX:
+        return scan_bare_ptx(scan, file, error);
+    default:
+        return true;
+    }
+}
+
+/* The fatbins stay in `scratch`. */
+static bool read_artifact(struct scanner *scanner, struct arena *scratch, enum file_format format,
+                          struct region file, struct artifact *artifact, struct error *error) {
+    struct scan scan = {.scanner = scanner, .arena = scratch};
+    if (!read_device_code(&scan, format, file, artifact, error))
+        return false;
+    for (size_t i = 0; i < scan.fatbins.count; i++) {
+        struct fatbin *fatbin = &scan.fatbins.items[i];
+        struct group one = {.shape = fatbin->shape,
+                            .role = fatbin->role,
+                            .content = fatbin->content,
+                            .count = 1,
+                            .tallies = fatbin->tallies};
+        if (fatbin->name && fatbin->content != CONTENT_EMPTY && fatbin->role != ROLE_EMBEDDED)
+            one.names = (struct strings){&fatbin->name, 1, 1};
+        artifact_add_group(scanner->arena, artifact, &one);
+    }
+    artifact->fatbins = scan.fatbins;
+    return true;
+}
+
+bool artifact_read_file(struct arena *arena, const char *path, struct artifact *artifact,
+                        struct error *error) {
+    struct file file;
+    if (!file_open(path, &file, error))
+        return false;
+    struct source source;
+    struct region bytes = source_of_file(&source, &file);
+    struct scanner scanner = {.arena = arena};
+    enum file_format format = file_format_of(bytes);
+    *artifact = (struct artifact){.path = path};
+    bool ok = file_format_is_package(format)
+                  ? FAIL(error, "a package; unpack it and name the files in it")
+                  : read_artifact(&scanner, arena, format, bytes, artifact, error);
+    if (source.failed)
+        *error = source.error;
+    else if (!ok)
+        error_set(error, "%s: %s", path, error->message);
+    examiner_close(&scanner.examiner);
+    source_close(&source);
+    file_close(&file);
+    return ok && !source.failed;
+}
+
+static bool reader_add_artifact(struct reader *reader, struct place place, enum file_format format,
+                                struct region bytes, struct error *error) {
+    struct arena scratch = {0}, *arena = reader->scanner.arena;
+    struct artifact artifact = {.is_loose = place.member && file_format_is_bare(format)};
+    bool ok = read_artifact(&reader->scanner, &scratch, format, bytes, &artifact, error);
+    arena_free(&scratch);
+    artifact.fatbins = (struct fatbins){0};
+    if (ok && (!place.member || artifact_has_code(&artifact))) {
+        artifact.path = span_copy(arena, span_of(place.path));
+        artifact.member = place.member ? artifact.path + place.member : NULL;
+        *PUSH(arena, reader->found) = artifact;
+    }
+    return ok;
+}
+
+static bool reader_read_bytes(struct reader *reader, struct place place, struct region bytes,
+                              struct error *error) {
+    enum file_format format = file_format_of(bytes);
+    bool ok;
+    if (!file_format_is_package(format))
+        ok = (place.member && format == FILE_FORMAT_THIN_AR) ||
+             reader_add_artifact(reader, place, format, bytes, error);
+    else
+#ifdef ARCHPOLICY_FULL
+        ok = package_read(reader, place, format, bytes, error);
+#else
+        ok = FAIL(error, "reading a package needs libarchive, which this minimal build lacks");
+#endif
+    /* A package checks a member's sum at its end, and damage may be why it looked like nothing. */
+    if (ok && region_is_stream(bytes))
+        region_finish(bytes);
+    /* A failed read looks like a short file, but its own message says more. */
+    if (bytes.source->failed && !reader->has_named_error)
+        *error = bytes.source->error;
+    ok = ok && !bytes.source->failed;
+    if (!ok && !reader->has_named_error)
+        error_set(error, "%s: %s", place.path, error->message);
+    reader->has_named_error = !ok;
+    return ok;
+}
+
+static bool pattern_matches(const char *pattern, const char *text) {
+    const char *star = NULL, *resume = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = text;
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (star) {
+            pattern = star;
+            text = ++resume;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+static bool reader_excludes(const struct reader *reader, struct place place) {
+    const char *member = place.path + place.member;
+    for (size_t i = 0; i < reader->excluded.count; i++)
+        for (const char *part = member; *part; part++)
+            if ((part == member || is_one_of(part[-1], "/!")) &&
+                pattern_matches(reader->excluded.items[i], part))
+                return true;
+    return false;
+}
+
+bool reader_read_member(struct reader *reader, struct place archive, const char *name,
+                        struct region bytes, struct error *error) {
+    struct arena scratch = {0};
+    struct place place = {archive.path, archive.member, archive.nesting + 1};
+    if (name) {
+        place.path = text_format(&scratch, "%s!%s", archive.path, name);
+        place.member = archive.member ? archive.member : strlen(archive.path) + 1;
+    }
+    bool ok =
+        (name && reader_excludes(reader, place)) || reader_read_bytes(reader, place, bytes, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool reader_read_file(struct reader *reader, struct place place, struct error *error) {
+    struct file file;
+    if (!file_open(place.path, &file, error))
+        return false;
+    struct source source;
+    reader->file = &file;
+    reader->package_read = reader->package_unpacked = 0;
+    bool ok = reader_read_bytes(reader, place, source_of_file(&source, &file), error);
+    reader->file = NULL;
+    source_close(&source);
+    file_close(&file);
+    return ok;
+}
+
+/* libfoo.so beside libfoo.so.1 is the same file; a link that leads out of the tree is not. */
+static bool link_leaves_tree(struct arena *arena, const char *path, const char *root) {
+    const char *real = file_kind(path) == FILE_REGULAR ? file_real_path(arena, path) : NULL;
+    struct span target = span_of(real ? real : root);
+    return !span_take_prefix(&target, root);
+}
+
+static bool reader_read_directory(struct reader *reader, struct place place, const char *root,
+                                  int depth, struct error *error) {
+    struct arena scratch = {0};
+    struct directory entries;
+    bool ok = depth < DIRECTORY_DEPTH_LIMIT
+                  ? directory_list(&scratch, place.path, &entries, error)
+                  : FAIL(error, "%s: directories nest too deeply", place.path);
+    size_t length = strlen(place.path);
+    const char *separator = length && place.path[length - 1] == '/' ? "" : "/";
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        struct directory_entry entry = entries.items[i];
+        struct place child = {text_format(&scratch, "%s%s%s", place.path, separator, entry.name),
+                              place.member ? place.member : length + strlen(separator), 0};
+        if (reader_excludes(reader, child))
+            continue;
+        if (entry.kind == FILE_DIRECTORY)
+            ok = reader_read_directory(reader, child, root, depth + 1, error);
+        else if (entry.kind == FILE_REGULAR ||
+                 (entry.kind == FILE_LINK && link_leaves_tree(&scratch, child.path, root)))
+            ok = reader_read_file(reader, child, error);
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+bool reader_read(struct reader *reader, const char *path, struct artifacts *artifacts,
+                 struct error *error) {
+    struct place place = {.path = path};
+    reader->found = artifacts;
+    reader->has_named_error = false;
+    if (file_kind(path) != FILE_DIRECTORY)
+        return reader_read_file(reader, place, error);
+    const char *real = file_real_path(reader->scanner.arena, path);
+    const char *root = text_format(reader->scanner.arena, "%s/", real ? real : path);
+    return reader_read_directory(reader, place, root, 0, error);
+}
+
+void reader_close(struct reader *reader) {
+    examiner_close(&reader->scanner.examiner);
+}

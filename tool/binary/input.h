@@ -1,0 +1,45 @@
+/* From paths to artifacts: files, directories and, in the full build, packages. */
+#ifndef ARCHPOLICY_BINARY_INPUT_H
+#define ARCHPOLICY_BINARY_INPUT_H
+
+#include "binary/format.h"
+#include "binary/scan.h"
+
+/* Reads one file that is no package, and keeps its fatbins, with their offsets in that file. A file
+ * of no known format has none. Damage is an error. */
+bool artifact_read_file(struct arena *arena, const char *path, struct artifact *artifact,
+                        struct error *error);
+
+/* Where a file is. */
+struct place {
+    const char *path;
+    size_t member; /* where in `path` the part within the package or directory begins, or 0 */
+    int nesting;   /* the archives around it */
+};
+
+/* Starts as {.scanner.arena = arena}, with any options; end it with reader_close. */
+struct reader {
+    struct scanner scanner;
+    struct strings excluded; /* patterns with *, for a member's path or its last part */
+    /* Called now and then while a package is read, or NULL. */
+    void (*progress)(void *context, const char *path, uint64_t done, uint64_t total);
+    void *progress_context;
+
+    /* The rest is private. */
+    struct artifacts *found;
+    const struct file *file;
+    uint64_t package_read, package_unpacked; /* bytes of `file`, and bytes that came out of it */
+    bool has_named_error;
+};
+
+/* Appends what `path` holds. A file that is named itself is always appended; one within a
+ * package or a directory only if it has device code. */
+bool reader_read(struct reader *reader, const char *path, struct artifacts *artifacts,
+                 struct error *error);
+void reader_close(struct reader *reader);
+
+/* For the readers of packages: reads the member `name` of the archive at `archive`. */
+bool reader_read_member(struct reader *reader, struct place archive, const char *name,
+                        struct region bytes, struct error *error);
+
+#endif

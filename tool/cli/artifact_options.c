@@ -1,0 +1,90 @@
+#include "cli/artifact_options.h"
+
+#include "base/system.h"
+#include "model/rules.h"
+
+#include <string.h>
+
+const struct option option_restricted = {
+    "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
+const struct option option_exclude = {
+    "--exclude", "PATTERN", "leave out these members or files (* is a wildcard); may be repeated"};
+
+bool options_read_images(struct invocation *invocation, const char *text,
+                         const struct criteria *criteria, struct image_set *images,
+                         struct findings *findings) {
+    struct criteria own = {.toolkit = criteria->toolkit};
+    struct findings all = {0};
+    struct list list;
+    *images = (struct image_set){0};
+    if (!options_read_list(invocation, text, &own, &list))
+        return false;
+    if (rules_check_list(invocation->arena, &list, &own, &all)) {
+        *images = list.images;
+        return true;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].rule == RULE_SYNTAX && all.items[i].severity == SEVERITY_ERROR) {
+            *PUSH(invocation->arena, findings) = all.items[i];
+            return true;
+        }
+    }
+    return FAIL(&invocation->error, "'%s' names no images%s",
+                text_excerpt(invocation->arena, span_of(text)),
+                list.keyword == KEYWORD_OFF ? "" : " without a toolkit; add --cuda or --nvcc");
+}
+
+bool options_read_restricted(struct invocation *invocation, struct image_sets *sets) {
+    struct strings values = option_values(invocation, &option_restricted);
+    for (size_t i = 0; i < values.count; i++) {
+        struct span text = span_of(values.items[i]);
+        struct list list;
+        list_parse(invocation->arena, text, dialect_detect(text), &list);
+        if (list.syntax > SYNTAX_DISPUTED || list.keyword != KEYWORD_NONE || !list.images.count)
+            return options_refuse(invocation, &option_restricted, text, "a list such as 90a-real");
+        *PUSH(invocation->arena, sets) = list.images;
+    }
+    return true;
+}
+
+struct progress {
+    uint64_t due; /* when the line is next drawn */
+    bool shown;
+};
+
+enum { PROGRESS_DELAY = 400, PROGRESS_INTERVAL = 100, PROGRESS_NAME_WIDTH = 56 };
+
+static void progress_show(void *context, const char *path, uint64_t done, uint64_t total) {
+    struct progress *progress = context;
+    uint64_t now = system_milliseconds();
+    if (now < progress->due)
+        return;
+    *progress = (struct progress){now + PROGRESS_INTERVAL, true};
+    struct arena scratch = {0};
+    const char *slash = strrchr(path, '/');
+    struct span name = span_slice(span_of(slash ? slash + 1 : path), 0, PROGRESS_NAME_WIDTH);
+    fprintf(stderr, "\r\033[Kreading %3d%%  %s", (int)(offset_min(done, total) * 100 / total),
+            text_printable(&scratch, name));
+    fflush(stderr);
+    arena_free(&scratch);
+}
+
+bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,
+                            struct artifacts *artifacts) {
+    struct progress progress = {.due = system_milliseconds() + PROGRESS_DELAY};
+    reader->excluded = option_values(invocation, &option_exclude);
+    reader->progress = system_is_terminal(stderr) ? progress_show : NULL;
+    reader->progress_context = &progress;
+    struct error error;
+    bool ok = reader_read(reader, path, artifacts, &error);
+    reader->progress_context = NULL;
+    if (progress.shown)
+        fputs("\r\033[K", stderr);
+    return ok || FAIL(&invocation->error, "%s", error.message);
+}
+
+bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria) {
+    criteria->platform = PLATFORM_AARCH64;
+    /* Which GPUs a generation means depends on the platform, and --platform is read again too. */
+    return options_read_fleet(invocation, criteria);
+}

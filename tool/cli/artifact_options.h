@@ -1,0 +1,25 @@
+/* What inspect, diff and verify share: reading artifacts, and the options about them. */
+#ifndef ARCHPOLICY_CLI_ARTIFACT_OPTIONS_H
+#define ARCHPOLICY_CLI_ARTIFACT_OPTIONS_H
+
+#include "binary/input.h"
+#include "cli/options.h"
+
+extern const struct option option_restricted, option_exclude;
+
+/* The images of a LIST. A malformed one adds its syntax error to `findings` and has no images. */
+bool options_read_images(struct invocation *invocation, const char *text,
+                         const struct criteria *criteria, struct image_set *images,
+                         struct findings *findings);
+
+/* The image sets of every --restricted, for artifacts_restrict. */
+bool options_read_restricted(struct invocation *invocation, struct image_sets *sets);
+
+/* Appends the artifacts at `path`, less --exclude, showing progress on a terminal. */
+bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,
+                            struct artifacts *artifacts);
+
+/* Makes AArch64 the platform of `criteria`, unless --platform has named one. */
+bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria);
+
+#endif

@@ -1,0 +1,131 @@
+#include "cli/inspect.h"
+
+#include "binary/audit.h"
+#include "binary/expect.h"
+#include "cli/artifact_options.h"
+#include "cli/inspect_report.h"
+
+static const struct option option_expect = {"--expect", "LIST",
+                                            "every fatbin must have the images of this list"};
+static const struct option option_details = {"--details", NULL,
+                                             "look into every fatbin, and list them by image set"};
+
+/* `ends` gets, for each operand, the number of files found up to and including it. */
+static bool inspect_read(struct invocation *invocation, struct inspection *inspection,
+                         size_t *ends) {
+    struct reader reader = {
+        .scanner = {.arena = invocation->arena, .thorough = inspection->details}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < invocation->operands.count; i++) {
+        ok = options_read_artifacts(invocation, &reader, invocation->operands.items[i],
+                                    &inspection->files);
+        ends[i] = inspection->files.count;
+    }
+    inspection->decompressed = reader.scanner.examiner.images;
+    reader_close(&reader);
+    return ok;
+}
+
+static void inspect_bundle(const struct invocation *invocation, struct inspection *inspection,
+                           const size_t *ends) {
+    struct arena *arena = invocation->arena;
+    for (size_t i = 0, start = 0; i < invocation->operands.count; start = ends[i++]) {
+        const char *path = invocation->operands.items[i];
+        struct artifacts files = {start < ends[i] ? &inspection->files.items[start] : NULL,
+                                  ends[i] - start, 0};
+        struct artifacts bundle = bundle_of(arena, path, &files);
+        if (!bundle.count)
+            *PUSH(arena, &inspection->codeless) = path;
+        for (size_t j = 0; j < bundle.count; j++)
+            *PUSH(arena, &inspection->judged) = bundle.items[j];
+    }
+}
+
+static enum exit_code inspect_refuse_codeless(struct invocation *invocation,
+                                              const struct inspection *inspection) {
+    bool has_empty = false;
+    for (size_t i = 0; i < inspection->files.count; i++)
+        has_empty |= inspection->files.items[i].groups.count > 0;
+    const char *empty = has_empty ? ", only fatbins without kernels" : "";
+    if (invocation->operands.count == 1)
+        return TROUBLE(invocation, "%s: no device code%s", invocation->operands.items[0], empty);
+    return TROUBLE(invocation, "no device code in any of the %zu inputs%s",
+                   invocation->operands.count, empty);
+}
+
+static void inspect_expect(struct arena *arena, struct inspection *inspection,
+                           const struct image_set *expected, bool has_restricted) {
+    bool has_general = false;
+    for (size_t i = 0; i < inspection->judged.count; i++) {
+        artifact_expect(arena, &inspection->judged.items[i], expected, &inspection->findings);
+        has_general |= artifact_has_general_code(&inspection->judged.items[i]);
+    }
+    if (!has_general && !has_restricted)
+        finding_add(arena, &inspection->findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
+                    "no fatbin has %s: the only device code is what a library loads by itself",
+                    image_set_names(arena, expected, " "));
+}
+
+static enum exit_code run_inspect(struct invocation *invocation) {
+    struct arena *arena = invocation->arena;
+    struct inspection inspection = {.details = option_given(invocation, &option_details)};
+    struct criteria *criteria = &inspection.criteria;
+    struct findings *findings = &inspection.findings;
+    const char *expect = option_value(invocation, &option_expect);
+    struct image_set expected = {0};
+    struct image_sets restricted = {0};
+    enum format format;
+    if (invocation->operands.count == 0)
+        return TROUBLE(invocation, "inspect needs a FILE: a binary, a package or a directory");
+    size_t *ends = arena_allocate(arena, invocation->operands.count, sizeof *ends);
+    if (!options_read_format(invocation, 1u << FORMAT_MARKDOWN, &format) ||
+        !options_read_criteria(invocation, criteria) ||
+        !options_read_restricted(invocation, &restricted) ||
+        (expect && !options_read_images(invocation, expect, criteria, &expected, findings)) ||
+        !inspect_read(invocation, &inspection, ends))
+        return EXIT_TROUBLE;
+
+    artifacts_restrict(arena, &inspection.files, &restricted, findings);
+    inspect_bundle(invocation, &inspection, ends);
+    if (!inspection.judged.count)
+        return inspect_refuse_codeless(invocation, &inspection);
+    if (bundle_is_aarch64(&inspection.judged) && !options_assume_aarch64(invocation, criteria))
+        return EXIT_TROUBLE;
+    if (expected.count)
+        inspect_expect(arena, &inspection, &expected, restricted.count > 0);
+    for (size_t i = 0; i < inspection.judged.count; i++)
+        artifact_audit(arena, &inspection.judged.items[i], criteria, findings);
+    /* With no list there was no check, and --allow must not turn that into a pass. */
+    criteria->allowed.has[RULE_SYNTAX] = false;
+    findings_remove(findings, &criteria->allowed);
+
+    if (format == FORMAT_JSON)
+        inspection_print_json(invocation, &inspection);
+    else if (format == FORMAT_MARKDOWN)
+        inspection_print_markdown(arena, &inspection);
+    else
+        inspection_print_text(arena, &inspection);
+    return report_exit_code(invocation, findings);
+}
+
+const struct command command_inspect = {
+    .name = "inspect",
+    .operands = "FILE...",
+    .summary = "which GPUs a binary or package has images for; needs no GPU and no toolkit",
+    .details =
+        "Shows which GPUs each FILE has images for, and applies the rules of check to it.\n"
+        "A FILE is an ELF or Windows binary, an object, a static library, a cubin, PTX, a\n"
+        "fatbin or a directory; in the full build also a wheel, zip, nupkg, tar.* or conda\n"
+        "package. --cuda and --nvcc serve only to expand 'all' and 'all-major' in --expect.\n",
+    .examples = "  archpolicy inspect dist/*.whl --gpus h100,rtx5090\n"
+                "  archpolicy inspect libkernels.so --expect '80-real;90'\n"
+                "  archpolicy inspect libkernels.so --restricted 90a-real --strict\n"
+                "  archpolicy inspect libkernels.so --format markdown\n",
+    .options =
+        (const struct option *const[]){&option_gpus, &option_closed, &option_min, &option_platform,
+                                       &option_driver, &option_expect, &option_dialect,
+                                       &option_cuda, &option_nvcc, &option_restricted,
+                                       &option_exclude, &option_details, &option_format,
+                                       &option_json, &option_strict, &option_allow, NULL},
+    .run = run_inspect,
+};
