@@ -1,6 +1,7 @@
 # The full build's libraries: the name for people, a header, and the library's file names.
 set(full_libraries
     "libarchive|archive.h|archive"
+    "zlib|zlib.h|z"
     "zstd|zstd.h|zstd"
     "LZ4|lz4.h|lz4"
     "libyaml|yaml.h|yaml"
