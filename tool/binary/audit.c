@@ -63,9 +63,9 @@ static struct verdict audit_verdict(const struct audit *audit, int capability) {
 static const char *audit_why_none(const struct audit *audit, int capability) {
     struct verdict verdict = audit_verdict(audit, capability);
     struct arena *arena = audit->arena;
-    if (verdict.reason == REASON_OLD_DRIVER)
-        return text_format(arena, "no cubin fits, and driver %d cannot compile %s, which needs %d",
-                           audit->criteria->driver, image_name(verdict.image).text, verdict.driver);
+    if (verdict.status == STATUS_NONE && verdict.reason == REASON_OLD_DRIVER)
+        return text_format(arena, "%s needs driver %d, not %d", image_name(verdict.image).text,
+                           verdict.driver, audit->criteria->driver);
     struct image_set cubins = {0};
     struct buffer ptx = {.arena = arena};
     for (size_t i = 0; i < audit->images.count; i++) {
@@ -117,13 +117,33 @@ static const char *audit_why_partial(const struct audit *audit, int capability) 
     return buffer_text(&text);
 }
 
+/* Kernels for several majors were built from a list, and are not one GPU's special path. */
+static bool audit_has_portable_kernels(const struct audit *audit) {
+    for (size_t i = 0; i < audit->artifact->groups.count; i++) {
+        const struct group *group = &audit->artifact->groups.items[i];
+        const struct image_set *images = &group->shape->images;
+        if (group_counts(audit->artifact, group) && group->content >= CONTENT_UNREAD &&
+            images->count &&
+            images->items[0].number / 10 != images->items[images->count - 1].number / 10)
+            return true;
+    }
+    return false;
+}
+
 /* What to say of a GPU after its name; NULL if it is not in `status`. */
 static const char *audit_explain(const struct audit *audit, int capability, enum status status) {
     struct verdict verdict = audit_verdict(audit, capability);
-    if (verdict.status != status || verdict.reason == REASON_RESTRICTED_ONLY)
+    /* A few embedded images do not make up for every kernel of a library's own list. */
+    bool is_stranded = verdict.status == STATUS_PARTIAL && verdict.reason == REASON_EMBEDDED_FITS &&
+                       audit_has_portable_kernels(audit);
+    if ((is_stranded ? STATUS_NONE : verdict.status) != status ||
+        verdict.reason == REASON_RESTRICTED_ONLY)
         return NULL;
+    if (is_stranded)
+        return text_format(audit->arena, " but images that the library loads by itself: %s",
+                           audit_why_none(audit, capability));
     if (status == STATUS_NONE)
-        return audit_why_none(audit, capability);
+        return text_format(audit->arena, ": %s", audit_why_none(audit, capability));
     if (status == STATUS_PARTIAL)
         return audit_why_partial(audit, capability);
     if (status == STATUS_JIT)
@@ -149,7 +169,7 @@ static void audit_status(struct audit *audit, const struct fleet *fleet, enum st
             }
         }
         if (reason)
-            finding_add(audit->arena, &audit->findings, rule, severity, "%s %s %s",
+            finding_add(audit->arena, &audit->findings, rule, severity, "%s %s%s",
                         fleet_describe(audit->arena, &alike), alike.count == 1 ? one : several,
                         reason)
                 ->fix = audit_fix(audit, rule);
@@ -256,16 +276,16 @@ void artifact_audit(struct arena *arena, const struct artifact *artifact,
         rules_check_images(arena, &audit.images, &unbound, &audit.advice);
     }
     const struct fleet *named = &criteria->named;
-    audit_status(&audit, named, STATUS_NONE, RULE_UNCOVERED_GPU, SEVERITY_ERROR,
-                 "gets nothing:", "get nothing:");
+    audit_status(&audit, named, STATUS_NONE, RULE_UNCOVERED_GPU, SEVERITY_ERROR, "gets nothing",
+                 "get nothing");
     audit_take_advice(&audit);
     audit_driver(&audit);
     audit_status(&audit, named, STATUS_PARTIAL, RULE_PARTIAL_COVERAGE, SEVERITY_WARNING,
-                 "has no image in", "have no image in");
+                 "has no image in ", "have no image in ");
     audit_status(&audit, named, STATUS_UNKNOWN, RULE_UNKNOWN_COVERAGE, SEVERITY_WARNING,
-                 "may get nothing:", "may get nothing:");
-    audit_status(&audit, named, STATUS_JIT, RULE_JIT_ONLY, SEVERITY_WARNING, "depends on JIT of",
-                 "depend on JIT of");
+                 "may get nothing: ", "may get nothing: ");
+    audit_status(&audit, named, STATUS_JIT, RULE_JIT_ONLY, SEVERITY_WARNING, "depends on JIT of ",
+                 "depend on JIT of ");
     if (!named->count)
         audit_default_fleet(&audit);
     findings_remove(&audit.findings, &criteria->allowed);

@@ -35,9 +35,11 @@ enum status bundle_status(const struct artifacts *bundle, int capability, int dr
             seen[artifact_verdict(&bundle->items[i], capability, driver).status] = true;
     if (seen[STATUS_PARTIAL] || (seen[STATUS_NONE] && (seen[STATUS_JIT] || seen[STATUS_CUBIN])))
         return STATUS_PARTIAL;
-    if (seen[STATUS_UNKNOWN] || !bundle->count)
+    if (seen[STATUS_UNKNOWN])
         return STATUS_UNKNOWN;
-    return seen[STATUS_NONE] ? STATUS_NONE : seen[STATUS_JIT] ? STATUS_JIT : STATUS_CUBIN;
+    return seen[STATUS_NONE] || !bundle->count ? STATUS_NONE
+           : seen[STATUS_JIT]                  ? STATUS_JIT
+                                               : STATUS_CUBIN;
 }
 
 bool bundle_is_aarch64(const struct artifacts *bundle) {

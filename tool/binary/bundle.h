@@ -9,7 +9,7 @@
  * beside a binary with kernels of its own, they count as embedded. */
 struct artifacts bundle_of(struct arena *arena, const char *path, const struct artifacts *files);
 
-/* None if no artifact serves the GPU, partial if only some do; unknown for an empty bundle. */
+/* None if no artifact serves the GPU, partial if only some do. */
 enum status bundle_status(const struct artifacts *bundle, int capability, int driver);
 
 /* Whether any artifact is for an AArch64 host. */

@@ -2,6 +2,7 @@
 #include "binary/elf.h"
 
 enum { ELF_SECTION_SYMBOLS = 2, ELF_SECTION_STRINGS = 3, ELF_SECTION_NO_BYTES = 8 };
+enum { ELF_SECTION_EXECUTES = 4 };
 /* In the header, this says that the real value is in section 0. */
 enum { ELF_EXTENDED = 0xFFFF };
 enum { ELF_LONGEST_NAME = 1024 };
@@ -57,6 +58,7 @@ static struct section elf_section_of(struct view entry, size_t word) {
     uint64_t size = view_number(entry, 8 + 3 * word, word);
     return (struct section){
         .type = type,
+        .is_code = (view_number(entry, 8, word) & ELF_SECTION_EXECUTES) != 0,
         .address = view_number(entry, 8 + word, word),
         .offset = view_number(entry, 8 + 2 * word, word),
         .size = type == 0 || type == ELF_SECTION_NO_BYTES ? 0 : size,

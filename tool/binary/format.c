@@ -13,6 +13,7 @@ enum file_format file_format_of(struct region file) {
         const char *magic;
         enum file_format format;
     } magics[] = {
+        {0, AR_MAGIC "debian-binary", FILE_FORMAT_DEB},
         {0, AR_MAGIC, FILE_FORMAT_AR},
         {0, AR_THIN_MAGIC, FILE_FORMAT_THIN_AR},
         {0, FATBIN_MAGIC, FILE_FORMAT_FATBIN},

@@ -17,6 +17,7 @@ enum file_format {
     /* packages */
     FILE_FORMAT_ZIP,
     FILE_FORMAT_TAR,
+    FILE_FORMAT_DEB,
     FILE_FORMAT_GZIP,
     FILE_FORMAT_COMPRESSED, /* zstd, xz, bzip2 or LZ4 */
 };

@@ -10,6 +10,7 @@
 enum { HOST_TAIL = 8 * 1024 * 1024 };
 /* The runtime registers each fatbin through a wrapper (fatbinary_section.h in the toolkit). */
 enum { WRAPPER_SIZE = 24, WRAPPER_MAGIC = 0x466243B1, WRAPPER_OF_LINK = 2 };
+enum { HOST_SMALLEST_SKIP = 1024 * 1024 };
 enum { HOST_LARGEST_PADDING = 512, HOST_LARGEST_EMPTY_LINK = 4096 };
 
 struct host {
@@ -186,6 +187,33 @@ static bool host_finish(struct host *host, uint64_t end, struct artifact *artifa
     return true;
 }
 
+/* With the table at hand first, the host's own machine code need not be read. */
+static bool host_scan_elf_file(struct host *host, const struct elf *elf, uint64_t *position,
+                               struct error *error) {
+    if (!elf_read_sections(&host->scratch, host->file, elf, &host->sections, error))
+        return false;
+    for (size_t i = 0; i < host->sections.count; i++) {
+        const struct section *section = &host->sections.items[i];
+        if (!section->is_code || section->size < HOST_SMALLEST_SKIP ||
+            section->offset < *position || section_role(section) != ROLE_EMBEDDED)
+            continue;
+        if (!scan_range(host->scan, host->file, position, section->offset, error))
+            return false;
+        *position = offset_max(*position, offset_add(section->offset, section->size));
+    }
+    return scan_range(host->scan, host->file, position, UINT64_MAX, error);
+}
+
+/* Stops at the table, since patchelf may have put more after it than the window holds. */
+static bool host_scan_elf_stream(struct host *host, const struct elf *elf, uint64_t *position,
+                                 struct error *error) {
+    uint64_t table = elf->sections.offset;
+    if (table)
+        region_pin(host->file, table - offset_min(table, HOST_TAIL));
+    return scan_range(host->scan, host->file, position, table, error) &&
+           elf_read_sections(&host->scratch, host->file, elf, &host->sections, error);
+}
+
 static bool host_scan_elf(struct host *host, struct artifact *artifact, struct error *error) {
     struct elf elf;
     if (!elf_read_header(region_view(host->file, 0, ELF_HEADER_SIZE), &elf))
@@ -193,21 +221,16 @@ static bool host_scan_elf(struct host *host, struct artifact *artifact, struct e
     host->linked = !elf.relocatable;
     artifact->is_aarch64 |= elf.machine == ELF_MACHINE_AARCH64;
     uint64_t end = offset_max(elf_segments_end(host->file, &elf), elf_tables_end(&elf));
-
-    /* A stream stops at the table, since patchelf appends more than the window holds after it. */
-    uint64_t position = 1, table = elf.sections.offset;
-    bool stops = region_is_stream(host->file) && table;
-    if (stops)
-        region_pin(host->file, table - offset_min(table, HOST_TAIL));
-    bool ok = scan_range(host->scan, host->file, &position, stops ? table : UINT64_MAX, error) &&
-              elf_read_sections(&host->scratch, host->file, &elf, &host->sections, error);
+    uint64_t position = 1;
+    bool ok = region_is_stream(host->file) ? host_scan_elf_stream(host, &elf, &position, error)
+                                           : host_scan_elf_file(host, &elf, &position, error);
     if (ok && host->scan->fatbins.count > host->first) {
         if (host->linked)
             host_read_wrappers(host, ".nvFatBinSegment", ".nv_fatbin");
         host_read_symbols(host, &elf);
     }
     region_pin(host->file, SIZE_UNKNOWN);
-    return ok && (!stops || scan_range(host->scan, host->file, &position, UINT64_MAX, error)) &&
+    return ok && scan_range(host->scan, host->file, &position, UINT64_MAX, error) &&
            host_finish(host, offset_max(end, host->sections.end), artifact, error);
 }
 

@@ -116,11 +116,26 @@ static bool reader_add_artifact(struct reader *reader, struct place place, enum 
     return ok;
 }
 
+static bool reader_read_deb(struct reader *reader, struct place place, struct region bytes,
+                            struct error *error) {
+    struct arena scratch = {0};
+    struct ar_reader package = {.arena = &scratch, .file = bytes};
+    struct ar_member member;
+    bool ok = place.nesting == 0 || bytes.size == SIZE_UNKNOWN ||
+              FAIL(error, "damaged: a deb is a member of a deb");
+    while (ok && (ok = ar_next(&package, &member, error)) && member.name)
+        ok = reader_read_member(reader, place, member.name, member.bytes, error);
+    arena_free(&scratch);
+    return ok;
+}
+
 static bool reader_read_bytes(struct reader *reader, struct place place, struct region bytes,
                               struct error *error) {
     enum file_format format = file_format_of(bytes);
     bool ok;
-    if (!file_format_is_package(format))
+    if (format == FILE_FORMAT_DEB)
+        ok = reader_read_deb(reader, place, bytes, error);
+    else if (!file_format_is_package(format))
         ok = (place.member && format == FILE_FORMAT_THIN_AR) ||
              reader_add_artifact(reader, place, format, bytes, error);
     else
@@ -130,7 +145,7 @@ static bool reader_read_bytes(struct reader *reader, struct place place, struct 
         ok = FAIL(error, "reading a package needs libarchive, which this minimal build lacks");
 #endif
     /* A package checks a member's sum at its end, and damage may be why it looked like nothing. */
-    if (ok && region_is_stream(bytes))
+    if (ok && bytes.size == SIZE_UNKNOWN)
         region_finish(bytes);
     /* A failed read looks like a short file, but its own message says more. */
     if (bytes.source->failed && !reader->has_named_error)
@@ -185,15 +200,20 @@ bool reader_read_member(struct reader *reader, struct place archive, const char 
     return ok;
 }
 
+static bool reader_read_outermost(struct reader *reader, struct place place, struct region bytes,
+                                  struct error *error) {
+    reader->package.size = bytes.size == SIZE_UNKNOWN ? 0 : bytes.size;
+    reader->package.read = reader->package.unpacked = 0;
+    reader->has_named_error = false;
+    return reader_read_bytes(reader, place, bytes, error);
+}
+
 static bool reader_read_file(struct reader *reader, struct place place, struct error *error) {
     struct file file;
     if (!file_open(place.path, &file, error))
         return false;
     struct source source;
-    reader->file = &file;
-    reader->package_read = reader->package_unpacked = 0;
-    bool ok = reader_read_bytes(reader, place, source_of_file(&source, &file), error);
-    reader->file = NULL;
+    bool ok = reader_read_outermost(reader, place, source_of_file(&source, &file), error);
     source_close(&source);
     file_close(&file);
     return ok;
@@ -235,12 +255,17 @@ bool reader_read(struct reader *reader, const char *path, struct artifacts *arti
                  struct error *error) {
     struct place place = {.path = path};
     reader->found = artifacts;
-    reader->has_named_error = false;
     if (file_kind(path) != FILE_DIRECTORY)
         return reader_read_file(reader, place, error);
     const char *real = file_real_path(reader->scanner.arena, path);
     const char *root = text_format(reader->scanner.arena, "%s/", real ? real : path);
     return reader_read_directory(reader, place, root, 0, error);
+}
+
+bool reader_read_region(struct reader *reader, const char *path, struct region bytes,
+                        struct artifacts *artifacts, struct error *error) {
+    reader->found = artifacts;
+    return reader_read_outermost(reader, (struct place){.path = path}, bytes, error);
 }
 
 void reader_close(struct reader *reader) {

@@ -27,8 +27,10 @@ struct reader {
 
     /* The rest is private. */
     struct artifacts *found;
-    const struct file *file;
-    uint64_t package_read, package_unpacked; /* bytes of `file`, and bytes that came out of it */
+    struct {
+        uint64_t size, read; /* bytes of the outermost one */
+        uint64_t unpacked;   /* bytes that have come out of it */
+    } package;
     bool has_named_error;
 };
 
@@ -36,9 +38,13 @@ struct reader {
  * package or a directory only if it has device code. */
 bool reader_read(struct reader *reader, const char *path, struct artifacts *artifacts,
                  struct error *error);
+/* The same for bytes that are at hand. */
+bool reader_read_region(struct reader *reader, const char *path, struct region bytes,
+                        struct artifacts *artifacts, struct error *error);
 void reader_close(struct reader *reader);
 
-/* For the readers of packages: reads the member `name` of the archive at `archive`. */
+/* For the readers of packages: reads the member `name` of the archive at `archive`, or with no
+ * name the content of a compressed file. */
 bool reader_read_member(struct reader *reader, struct place archive, const char *name,
                         struct region bytes, struct error *error);
 

@@ -5,7 +5,8 @@
 #include "model/toolkit.h"
 
 enum { SCAN_FIRST_CHUNK = 1024, SCAN_LARGEST_CHUNK = 128 * 1024, SCAN_OVERLAP = 32 };
-enum { SCAN_NAMES_WANTED = 3, SCAN_RUN_GAP = 4096 };
+enum { SCAN_NAMES_WANTED = 3, SCAN_LARGEST_FOR_NAME = 256 * 1024 };
+enum { SCAN_RUN_GAP = 4096, SCAN_LARGEST_EMPTY = 8192 };
 
 /* Fatbins that look alike from their headers. One with kernels settles the verdict of them all. */
 struct scan_kind {
@@ -99,11 +100,17 @@ static bool scan_should_examine(const struct scan *scan, const struct scan_kind 
     /* Real images unpack to less than this; a file made to unpack for ever is left unread. */
     if (scanner->examiner.bytes / 200 > scanner->bytes_found + CONTENT_IMAGE_LIMIT / 10)
         return false;
+    if (scanner->thorough || !kind->with_kernels)
+        return true;
+    uint64_t smallest = UINT64_MAX;
+    for (size_t i = 0; i < scan->entries.count; i++)
+        smallest = offset_min(smallest, scan->entries.items[i].unpacked_size);
     /* Another run may lie in another section, whose verdict is separate. */
-    if (scanner->thorough || !kind->with_kernels || kind->settled_run != scan->run)
+    if (kind->settled_run != scan->run && smallest <= SCAN_LARGEST_EMPTY)
         return true;
     /* Only a mix of kinds can be partial, and then the report needs a few names. */
-    return scan->kinds_with_kernels > 1 && kind->with_kernels < SCAN_NAMES_WANTED;
+    return scan->kinds_with_kernels > 1 && kind->with_kernels < SCAN_NAMES_WANTED &&
+           smallest <= SCAN_LARGEST_FOR_NAME;
 }
 
 static bool scan_examine(struct scan *scan, struct region file, struct fatbin *fatbin,

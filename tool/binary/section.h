@@ -9,6 +9,7 @@ struct section {
     uint64_t offset, size; /* in the file; the size is 0 if it has no bytes there */
     uint64_t address;
     uint64_t memory_size;
+    bool is_code;
     uint32_t type, link, info; /* ELF only */
 };
 

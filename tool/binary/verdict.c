@@ -25,8 +25,10 @@ bool artifact_has_general_code(const struct artifact *artifact) {
     return false;
 }
 
-/* PTX newer than the table needs at least the table's newest driver. */
+/* PTX newer than the table needs at least the table's newest driver. A list has no PTX version. */
 static int shape_jit_driver(const struct shape *shape) {
+    if (!shape->ptx_isa)
+        return shape->toolkit ? driver_for_jit(shape->toolkit) : 0;
     int toolkit = toolkit_for_ptx_isa(shape->ptx_isa / 100, shape->ptx_isa % 100);
     return driver_for_jit(toolkit ? toolkit : toolkit_version_at(toolkit_count() - 1));
 }
@@ -37,6 +39,9 @@ static struct verdict verdict_of_images(const struct shape *shape, const struct 
     struct verdict verdict = {.status = coverage.status, .image = coverage.image};
     if (verdict.status == STATUS_JIT)
         verdict.driver = shape_jit_driver(shape);
+    else if (verdict.status == STATUS_CUBIN && driver && shape->toolkit &&
+             driver < driver_for_cubins(shape->toolkit))
+        verdict.driver = driver_for_cubins(shape->toolkit);
     if (driver && driver < verdict.driver) {
         verdict.status = STATUS_NONE;
         verdict.reason = REASON_OLD_DRIVER;
@@ -100,7 +105,7 @@ struct verdict group_verdict(const struct artifact *artifact, const struct group
         shape_has_usable(shape, IMAGE_LTO, verdict.status == STATUS_JIT ? IMAGE_CUBIN : IMAGE_PTX,
                          capability))
         return undecided;
-    if (verdict.status != STATUS_NONE || shape->ptx_isa)
+    if (verdict.status != STATUS_NONE || verdict.reason || shape->ptx_isa)
         return verdict;
     /* A device link's own object: the PTX, if there is any, is in other files. */
     if (group->role == ROLE_DEVICE_LINK && artifact->is_object &&

@@ -8,7 +8,7 @@
 /* Why a status is what it is, where the images alone do not say. */
 enum reason {
     REASON_NONE,
-    REASON_OLD_DRIVER,      /* PTX would serve, with a newer driver */
+    REASON_OLD_DRIVER,      /* an image would serve, with a newer driver */
     REASON_UNKNOWN_ENTRY,   /* an entry of an unknown kind might serve */
     REASON_LINK_DECIDES,    /* LTO IR, or a device link that cannot be traced */
     REASON_EMBEDDED_FITS,   /* an image that the library loads by itself fits */

@@ -37,6 +37,8 @@ static void emit_group(struct emitter *json, const struct group *group) {
     report_images_json(json, "images", &shape->images);
     if (shape->ptx_isa)
         emit_string(json, "ptx", version_name(shape->ptx_isa).text);
+    if (shape->toolkit)
+        emit_string(json, "cuda", version_name(shape->toolkit).text);
     if (shape->has_unknown)
         emit_boolean(json, "unknown_entries", true);
     if (group->restricted)
@@ -81,6 +83,8 @@ static void emit_artifact(struct emitter *json, const struct artifact *artifact,
     emit_boolean(json, "device_code", artifact_has_code(artifact));
     if (artifact->is_loose)
         emit_boolean(json, "loose", true);
+    if (artifact->is_object)
+        emit_boolean(json, "object", true);
     if (artifact->hides_links)
         emit_boolean(json, "untraced_links", true);
     emit_artifact_images(&scratch, json, artifact);
