@@ -1,0 +1,175 @@
+#[[
+archpolicy_add_sources(<target> FEATURE <name> | ARCHS <entry>... [NAME <name>]
+                       [REQUIRED] SOURCES <file>...)
+
+Adds CUDA sources to a target, but builds them only for the architectures that have the feature (or
+are among ARCHS) and serve a GPU of the target's list. Where there is none they are left out, or
+under REQUIRED the configure stops. They are compiled by the object library
+<target>.archpolicy.<name> with the target's final settings, and stay out of its device link.
+#]]
+function(archpolicy_add_sources target)
+    cmake_parse_arguments(arg "REQUIRED" "FEATURE;NAME" "ARCHS;SOURCES" ${ARGN})
+    _archpolicy_refuse_leftovers(archpolicy_add_sources)
+    _archpolicy_require_target(archpolicy_add_sources "${target}" target)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    if(type STREQUAL "OBJECT_LIBRARY")
+        message(
+            FATAL_ERROR
+            "archpolicy_add_sources: the object library '${target}' cannot take in objects built "
+            "for other architectures. Add the sources to the target that links it."
+        )
+    endif()
+    if(NOT DEFINED arg_SOURCES)
+        message(FATAL_ERROR "archpolicy_add_sources needs SOURCES.")
+    endif()
+    _archpolicy_name_group(group request)
+    set(sources "")
+    foreach(source IN LISTS arg_SOURCES)
+        get_filename_component(path "${source}" ABSOLUTE)
+        get_source_file_property(generated "${CMAKE_CURRENT_BINARY_DIR}/${source}" GENERATED)
+        if(generated AND NOT EXISTS "${path}")
+            set(path "${CMAKE_CURRENT_BINARY_DIR}/${source}")
+        endif()
+        _archpolicy_is_cuda_source("${path}" is_cuda)
+        if(NOT is_cuda)
+            message(
+                FATAL_ERROR
+                "archpolicy_add_sources: '${source}' is not a CUDA source. Add it with "
+                "target_sources, or set its LANGUAGE property to CUDA first."
+            )
+        endif()
+        list(APPEND sources "${path}")
+    endforeach()
+
+    archpolicy_add_header(${target})
+    set(objects ${target}.archpolicy.${group})
+    if(TARGET ${objects})
+        get_property(earlier TARGET ${objects} PROPERTY _archpolicy_request)
+        if(NOT earlier STREQUAL request)
+            message(FATAL_ERROR "archpolicy_add_sources: '${target}' has another '${group}'.")
+        endif()
+        target_sources(${objects} PRIVATE ${sources})
+    else()
+        _archpolicy_add_objects(${objects} ${sources})
+        set_property(TARGET ${objects} PROPERTY EXCLUDE_FROM_ALL TRUE)
+        set_property(TARGET ${objects} PROPERTY _archpolicy_request "${request}")
+        set_property(TARGET ${target} APPEND PROPERTY _archpolicy_groups ${group})
+    endif()
+    if(arg_REQUIRED)
+        set_property(TARGET ${objects} PROPERTY _archpolicy_required TRUE)
+    endif()
+endfunction()
+
+# From the caller's arguments: the name of the group of sources, and the option that asks for it.
+function(_archpolicy_name_group group request)
+    if(DEFINED arg_FEATURE AND NOT DEFINED arg_ARCHS AND NOT DEFINED arg_NAME)
+        # Asking now puts an unknown feature's message at the line that names it.
+        _archpolicy_run(report "${arg_FEATURE}" features)
+        _archpolicy_report("${report}" "FEATURE ${arg_FEATURE}" FATAL_ERROR "")
+        string(JSON name GET "${report}" features 0 name)
+        set(${request} "--feature=${name}" PARENT_SCOPE)
+    elseif(DEFINED arg_ARCHS AND NOT DEFINED arg_FEATURE)
+        string(MAKE_C_IDENTIFIER "sm_${arg_ARCHS}" name)
+        if(DEFINED arg_NAME)
+            set(name "${arg_NAME}")
+        endif()
+        if(NOT name MATCHES "^[A-Za-z][A-Za-z0-9_-]*$" OR name STREQUAL "kernel")
+            message(FATAL_ERROR "archpolicy_add_sources: '${name}' cannot be a NAME.")
+        endif()
+        list(JOIN arg_ARCHS "," entries)
+        set(${request} "--feature=${name}=${entries}" PARENT_SCOPE)
+    else()
+        message(FATAL_ERROR "archpolicy_add_sources needs either FEATURE, or ARCHS [NAME].")
+    endif()
+    set(${group} "${name}" PARENT_SCOPE)
+endfunction()
+
+# Flags that reach the feature sources too, and would undo what keeps them apart.
+function(_archpolicy_refuse_flags target group)
+    get_property(directory TARGET ${target} PROPERTY SOURCE_DIR)
+    get_property(flags TARGET ${target} PROPERTY COMPILE_OPTIONS)
+    get_property(legacy TARGET ${target} PROPERTY COMPILE_FLAGS)
+    string(TOUPPER "${CMAKE_CONFIGURATION_TYPES};${CMAKE_BUILD_TYPE}" configurations)
+    list(TRANSFORM configurations PREPEND CMAKE_CUDA_FLAGS_)
+    foreach(variable CMAKE_CUDA_FLAGS ${configurations})
+        get_directory_property(value DIRECTORY "${directory}" DEFINITION ${variable})
+        string(APPEND flags " ${value}")
+    endforeach()
+    set(flags " ${flags} ${legacy} ")
+    set(relocatable "(-rdc|--relocatable-device-code)[= ;]true|-dc|--device-c|-dlto")
+    set(start "ArchPolicy cannot build the ${group} sources of '${target}' apart: its flags have")
+    if(flags MATCHES "[ ;:](${relocatable})[ ;>]")
+        message(
+            FATAL_ERROR
+            "${start} ${CMAKE_MATCH_1}, which would put them into the device link, and that needs "
+            "an image for every GPU. Use the property CUDA_SEPARABLE_COMPILATION instead."
+        )
+    elseif(flags MATCHES "[ ;:](-gencode|--generate-code|-arch|--gpu-architecture)[= ;]")
+        message(
+            FATAL_ERROR
+            "${start} ${CMAKE_MATCH_1}, which would build them for GPUs without the feature. Use "
+            "CUDA_ARCHITECTURES instead."
+        )
+    endif()
+endfunction()
+
+function(_archpolicy_inherit_settings target objects)
+    _archpolicy_copy_properties(
+        ${target}
+        ${objects}
+        INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES COMPILE_FLAGS
+        COMPILE_WARNING_AS_ERROR LINK_LIBRARIES NO_SYSTEM_FROM_IMPORTED POSITION_INDEPENDENT_CODE
+        CUDA_STANDARD CUDA_STANDARD_REQUIRED CUDA_EXTENSIONS CUDA_RUNTIME_LIBRARY
+        CUDA_COMPILER_LAUNCHER CUDA_VISIBILITY_PRESET VISIBILITY_INLINES_HIDDEN
+        MSVC_RUNTIME_LIBRARY JOB_POOL_COMPILE
+    )
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(exports TARGET ${target} PROPERTY ENABLE_EXPORTS)
+    if(type MATCHES "SHARED|MODULE" OR (exports AND type STREQUAL "EXECUTABLE"))
+        get_property(symbol TARGET ${target} PROPERTY DEFINE_SYMBOL)
+        if(NOT DEFINED symbol)
+            string(MAKE_C_IDENTIFIER "${target}_EXPORTS" symbol)
+        endif()
+        target_compile_definitions(${objects} PRIVATE ${symbol})
+    endif()
+
+    # Whatever must be generated before the target compiles must be before these too.
+    get_property(dependencies TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+    if(dependencies)
+        add_dependencies(${objects} ${dependencies})
+    endif()
+    get_property(headers TARGET ${target} PROPERTY SOURCES)
+    get_property(folder TARGET ${target} PROPERTY BINARY_DIR)
+    list(FILTER headers INCLUDE REGEX "^[^$<>]*\\.(h|hh|hpp|hxx|cuh|inc|inl)$")
+    foreach(header IN LISTS headers)
+        get_filename_component(header "${header}" ABSOLUTE BASE_DIR "${folder}")
+        get_source_file_property(generated "${header}" TARGET_DIRECTORY ${target} GENERATED)
+        if(generated)
+            target_sources(${objects} PRIVATE "${header}")
+        endif()
+    endforeach()
+endfunction()
+
+# <list> is what the tool chose for the group; if it is empty, <reason> says why.
+function(_archpolicy_finish_sources target group list reason)
+    set(objects ${target}.archpolicy.${group})
+    get_property(required TARGET ${objects} PROPERTY _archpolicy_required)
+    if(list STREQUAL "" AND required AND NOT ARCHPOLICY_ALLOW MATCHES "missing-feature")
+        message(
+            FATAL_ERROR
+            "ArchPolicy: '${target}' requires ${group}, but ${reason}. To build without it, "
+            "configure with -DARCHPOLICY_ALLOW=missing-feature."
+        )
+    elseif(list STREQUAL "")
+        message(STATUS "ArchPolicy: ${target} leaves out its ${group} sources: ${reason}")
+        set_property(TARGET ${objects} PROPERTY EXPORT_COMPILE_COMMANDS OFF)
+        return()
+    endif()
+    message(STATUS "ArchPolicy: ${target} builds its ${group} sources for ${list}")
+    _archpolicy_refuse_flags(${target} ${group})
+    _archpolicy_inherit_settings(${target} ${objects})
+    set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${list}")
+    target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
+    list(JOIN list "," entries)
+    set_property(TARGET ${target} APPEND PROPERTY _archpolicy_restricted "--restricted=${entries}")
+endfunction()

@@ -1,0 +1,88 @@
+#[[
+archpolicy_add_tests(<target> [REQUIRE_GPU])
+
+Adds two tests. <target>.archpolicy.inspect reads the built files, needs no GPU, and fails if they
+lack an image that the target's list promised. <target>.archpolicy.device loads them and runs a test
+kernel on every GPU; with none it is skipped, or fails under REQUIRE_GPU. The kernel is built by the
+target <target>.archpolicy.kernel, and never becomes part of <target>.
+#]]
+function(archpolicy_add_tests target)
+    cmake_parse_arguments(arg "REQUIRE_GPU" "" "" ${ARGN})
+    _archpolicy_refuse_leftovers(archpolicy_add_tests)
+    _archpolicy_require_target(archpolicy_add_tests "${target}" target)
+    set(kernel ${target}.archpolicy.kernel)
+    if(TARGET ${kernel})
+        message(FATAL_ERROR "archpolicy_add_tests: '${target}' has its tests already.")
+    endif()
+    if(NOT "${ARCHPOLICY_REQUIRE_GPU}" STREQUAL "")
+        set(arg_REQUIRE_GPU "${ARCHPOLICY_REQUIRE_GPU}")
+    endif()
+    set(require_gpu "")
+    if(arg_REQUIRE_GPU)
+        set(require_gpu --require-gpu)
+    endif()
+
+    # A copy keeps the object's path short, whatever folder the module lies in.
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/test_kernel.cu")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/test_kernel.cu" "${source}" COPYONLY)
+    _archpolicy_add_objects(${kernel} "${source}")
+    add_dependencies(${target} ${kernel})
+    set_property(TARGET ${kernel} PROPERTY EXCLUDE_FROM_ALL TRUE)
+    set_property(GLOBAL APPEND PROPERTY _archpolicy_targets_with_tests ${target})
+
+    # The target may still change, so the tests read what _archpolicy_finish_tests leaves for them.
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    set(files "$<TARGET_FILE:${target}>")
+    if(type STREQUAL "OBJECT_LIBRARY")
+        set(files "$<TARGET_OBJECTS:${target}>")
+    endif()
+    _archpolicy_tool(tool)
+    set(settings "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/${target}.$<CONFIG>.cmake")
+    set(content "set(tool [==[${tool}]==])\nset(files [==[${files}]==])\n")
+    string(APPEND content "set(objects [==[$<TARGET_OBJECTS:${target}>]==])\n")
+    foreach(key list options compiler restricted has_cuda)
+        string(APPEND content "set(${key} [==[$<TARGET_PROPERTY:${kernel},_archpolicy_${key}>]==])\n")
+    endforeach()
+    file(GENERATE OUTPUT "${settings}" CONTENT "${content}")
+
+    add_test(
+        NAME ${target}.archpolicy.inspect
+        COMMAND
+            "${CMAKE_COMMAND}" "-Dsettings=${settings}" -P
+            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/inspect_test.cmake"
+    )
+    add_test(
+        NAME ${target}.archpolicy.device
+        COMMAND
+            "${tool}" verify ${require_gpu} "$<TARGET_PROPERTY:${kernel},_archpolicy_verify>" --
+            "${files}" "$<TARGET_OBJECTS:${kernel}>"
+        COMMAND_EXPAND_LISTS
+    )
+    set_tests_properties(${target}.archpolicy.inspect PROPERTIES LABELS archpolicy)
+    set_tests_properties(
+        ${target}.archpolicy.device
+        PROPERTIES LABELS "archpolicy;gpu" SKIP_RETURN_CODE 77
+    )
+endfunction()
+
+function(_archpolicy_finish_tests target)
+    set(kernel ${target}.archpolicy.kernel)
+    get_property(list TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
+    get_property(restricted TARGET ${target} PROPERTY _archpolicy_restricted)
+    _archpolicy_copy_properties(${target} ${kernel} CUDA_ARCHITECTURES)
+    if(NOT list)
+        # The target's flags name its architectures.
+        _archpolicy_copy_properties(${target} ${kernel} COMPILE_OPTIONS COMPILE_FLAGS)
+    endif()
+    _archpolicy_target_options(${target} options)
+    _archpolicy_compiler_options(compiler)
+    _archpolicy_has_cuda_sources(${target} has_cuda)
+
+    # The device test's fleet is the machine's GPUs, so only these options apply to it.
+    set(verify "${options}")
+    list(FILTER verify INCLUDE REGEX "^--(allow|strict)")
+    list(APPEND verify ${restricted})
+    foreach(key list options compiler restricted has_cuda verify)
+        set_property(TARGET ${kernel} PROPERTY _archpolicy_${key} "${${key}}")
+    endforeach()
+endfunction()

@@ -1,0 +1,52 @@
+# Steps into project() and enable_language(CUDA), which offer no hook, by watching two variables
+# that CMake's own modules set. Neither is documented; lifecycle.cmake notices if they go away.
+
+# CMAKE_CUDA_COMPILER_ID_RUN is set just before CMake checks the list's syntax, on the first
+# configure only. Versions 3.24 to 3.31 refuse a or f targets that they can build, so the list is
+# hidden until the second hook.
+function(_archpolicy_before_detection variable access)
+    if(NOT access STREQUAL "MODIFIED_ACCESS")
+        return()
+    endif()
+    _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" _archpolicy_state directory)
+    if(directory AND NOT CMAKE_CUDA_COMPILER MATCHES "clang[^/]*$")
+        set_property(GLOBAL PROPERTY _archpolicy_hidden "${CMAKE_CUDA_ARCHITECTURES}")
+        set(CMAKE_CUDA_ARCHITECTURES OFF PARENT_SCOPE)
+    endif()
+endfunction()
+
+# CMAKE_CUDA_INFORMATION_LOADED is set on every configure, once the compiler is known.
+function(_archpolicy_after_detection variable access)
+    if(NOT access STREQUAL "MODIFIED_ACCESS")
+        return()
+    endif()
+    _archpolicy_compiler_options(remembered)
+    _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" _archpolicy_state directory)
+    if(NOT directory)
+        return()
+    endif()
+    get_property(current GLOBAL PROPERTY _archpolicy_hidden)
+    set_property(GLOBAL PROPERTY _archpolicy_hidden)
+    if(NOT DEFINED current)
+        set(current "${CMAKE_CUDA_ARCHITECTURES}")
+    endif()
+    get_property(state DIRECTORY "${directory}" PROPERTY _archpolicy_state)
+    get_property(list DIRECTORY "${directory}" PROPERTY _archpolicy_list)
+    get_property(output DIRECTORY "${directory}" PROPERTY _archpolicy_output)
+    set(overwritten FALSE)
+    if(NOT current STREQUAL "" AND NOT current STREQUAL list AND NOT current STREQUAL "all-major")
+        set(overwritten TRUE)
+    endif()
+    if(state STREQUAL "pending")
+        _archpolicy_resolve("${directory}" list)
+    endif()
+    if(output)
+        set(${output} "${list}" PARENT_SCOPE)
+    endif()
+    if(overwritten)
+        # The project's own set() wins. The end of the configure judges it, and warns.
+        set(CMAKE_CUDA_ARCHITECTURES "${current}" PARENT_SCOPE)
+    else()
+        _archpolicy_publish("${directory}" list)
+    endif()
+endfunction()

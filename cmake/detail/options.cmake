@@ -1,0 +1,103 @@
+# Turns keywords and ARCHPOLICY_* cache variables into the tool's options.
+
+function(_archpolicy_declare_variable name type help)
+    if(NOT DEFINED ${name})
+        set(${name} "" CACHE ${type} "${help}")
+    elseif(DEFINED CACHE{${name}})
+        set_property(CACHE ${name} PROPERTY HELPSTRING "${help}")
+        set_property(CACHE ${name} PROPERTY TYPE ${type})
+    endif()
+endfunction()
+
+function(_archpolicy_declare_variables)
+    _archpolicy_declare_variable(ARCHPOLICY STRING "Overrides POLICY: portable, max-perf or native")
+    _archpolicy_declare_variable(ARCHPOLICY_GPUS STRING "Overrides GPUS; OFF for the default fleet")
+    _archpolicy_declare_variable(ARCHPOLICY_MIN STRING "Overrides MIN; OFF for none")
+    _archpolicy_declare_variable(ARCHPOLICY_DRIVER STRING "Overrides DRIVER; OFF for none")
+    _archpolicy_declare_variable(ARCHPOLICY_CLOSED STRING "Overrides CLOSED: ON or OFF")
+    _archpolicy_declare_variable(ARCHPOLICY_STRICT STRING "Overrides STRICT: ON or OFF")
+    _archpolicy_declare_variable(ARCHPOLICY_FALLBACK STRING "Overrides FALLBACK; OFF for none")
+    _archpolicy_declare_variable(ARCHPOLICY_ALLOW STRING "Rules to silence, besides ALLOW")
+    _archpolicy_declare_variable(ARCHPOLICY_REQUIRE_GPU STRING "Overrides REQUIRE_GPU: ON or OFF")
+    _archpolicy_declare_variable(ARCHPOLICY_EXECUTABLE FILEPATH "The archpolicy tool to run")
+    _archpolicy_declare_variable(ARCHPOLICY_HOST_C_COMPILER FILEPATH "Builds ArchPolicy's helper")
+endfunction()
+
+# Stops on what cmake_parse_arguments(arg ...) could not place.
+function(_archpolicy_refuse_leftovers command)
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        list(JOIN arg_UNPARSED_ARGUMENTS " " words)
+        message(FATAL_ERROR "${command} does not understand: ${words}")
+    endif()
+    list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES ALLOW)
+    if(arg_KEYWORDS_MISSING_VALUES)
+        list(JOIN arg_KEYWORDS_MISSING_VALUES ", " words)
+        message(FATAL_ERROR "${command} needs a value after ${words}.")
+    endif()
+endfunction()
+
+# Parses the shared keywords and the command's own. Sets `options` in the caller, and arg_<KEYWORD>
+# for each of its own.
+function(_archpolicy_parse_options command own_values own_lists)
+    cmake_parse_arguments(
+        arg
+        "CLOSED;STRICT"
+        "MIN;DRIVER;${own_values}"
+        "GPUS;ALLOW;${own_lists}"
+        ${ARGN}
+    )
+    _archpolicy_refuse_leftovers(${command})
+    foreach(keyword IN LISTS own_values own_lists)
+        if(DEFINED arg_${keyword})
+            set(arg_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
+        else()
+            unset(arg_${keyword} PARENT_SCOPE)
+        endif()
+    endforeach()
+
+    set(options "")
+    list(APPEND arg_ALLOW ${ARCHPOLICY_ALLOW})
+    foreach(keyword GPUS MIN DRIVER CLOSED STRICT ALLOW)
+        set(value "${arg_${keyword}}")
+        if(NOT keyword STREQUAL "ALLOW" AND NOT "${ARCHPOLICY_${keyword}}" STREQUAL "")
+            set(value "${ARCHPOLICY_${keyword}}")
+        endif()
+        string(TOLOWER "--${keyword}" option)
+        list(JOIN value "," value)
+        if(value AND keyword MATCHES "CLOSED|STRICT")
+            list(APPEND options "${option}")
+        elseif(value)
+            list(APPEND options "${option}=${value}")
+        endif()
+    endforeach()
+    set(options "${options}" PARENT_SCOPE)
+endfunction()
+
+# The option for the CPU that is built for; empty while that is unknown.
+function(_archpolicy_platform_option out)
+    string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}" processor)
+    set(${out} "" PARENT_SCOPE)
+    if(processor MATCHES "^(aarch64|arm64)")
+        set(${out} --platform=aarch64 PARENT_SCOPE)
+    elseif(processor)
+        set(${out} --platform=x86_64 PARENT_SCOPE)
+    endif()
+endfunction()
+
+# The options for the platform and, if it is known and is nvcc, the CUDA compiler.
+function(_archpolicy_compiler_options out)
+    _archpolicy_platform_option(found)
+    if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+        get_filename_component(name "${CMAKE_CUDA_COMPILER}" NAME)
+        if(CMAKE_CUDA_COMPILER_ARG1 AND NOT name MATCHES "nvcc")
+            # A launcher, as in CUDACXX="ccache nvcc", cannot be asked by itself.
+            set_property(GLOBAL PROPERTY _archpolicy_toolkit "--cuda=${CMAKE_CUDA_COMPILER_VERSION}")
+        else()
+            set_property(GLOBAL PROPERTY _archpolicy_toolkit "--nvcc=${CMAKE_CUDA_COMPILER}")
+        endif()
+    endif()
+    # A build has one CUDA compiler, though only some directories may see its variables.
+    get_property(toolkit GLOBAL PROPERTY _archpolicy_toolkit)
+    list(APPEND found ${toolkit})
+    set(${out} "${found}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,136 @@
+#include "cli/verify.h"
+
+#include "binary/expect.h"
+#include "cli/artifact_options.h"
+#include "cli/report.h"
+#include "verify/trial.h"
+
+static const struct option option_require_gpu = {"--require-gpu", NULL,
+                                                 "having no GPU is a failure, not exit 77"};
+
+struct trials {
+    struct trial *items;
+    size_t count, capacity;
+};
+
+static bool read_files_to_verify(struct invocation *invocation, struct artifacts *artifacts) {
+    struct arena *arena = invocation->arena;
+    for (size_t i = 0; i < invocation->operands.count; i++) {
+        const char *path = invocation->operands.items[i];
+        struct artifact artifact;
+        if (!artifact_read_file(arena, path, &artifact, &invocation->error))
+            return false;
+        if (artifact_has_code(&artifact))
+            *PUSH(arena, artifacts) = artifact;
+        else
+            report_note(arena, "%s has no device code", path);
+    }
+    return artifacts->count > 0 ||
+           FAIL(&invocation->error, "nothing to verify; a package must be unpacked first");
+}
+
+static void print_trials_json(const struct invocation *invocation, const struct driver *driver,
+                              const struct trials *trials, const struct findings *findings) {
+    struct emitter json = report_json_begin(invocation, findings);
+    emit_string(&json, "driver", driver->message);
+    emit_array(&json, "devices");
+    for (size_t i = 0; i < trials->count; i++) {
+        const struct trial *trial = &trials->items[i];
+        emit_object(&json, NULL);
+        emit_string(&json, "name", trial->device.gpu.name);
+        emit_string(&json, "cc", capability_name(trial->device.gpu.capability).text);
+        emit_number(&json, "loaded", trial->loaded);
+        emit_number(&json, "not_tested", trial->not_tested);
+        emit_number(&json, "launched", trial->launched);
+        emit_array(&json, "targets");
+        for (size_t j = 0; j < trial->targets.count; j++)
+            emit_string(&json, NULL, target_name(trial->targets.items[j]).text);
+        emit_array_end(&json);
+        emit_object_end(&json);
+    }
+    emit_array_end(&json);
+    emit_object_end(&json);
+}
+
+static void print_trial_text(struct arena *arena, size_t ordinal, const struct trial *trial) {
+    printf("GPU %zu  %s: %llu fatbin%s loaded", ordinal, gpu_describe(arena, trial->device.gpu),
+           (unsigned long long)trial->loaded, trial->loaded == 1 ? "" : "s");
+    if (trial->not_tested)
+        printf(", %llu not tested (relocatable, LTO, or loaded by the library itself)",
+               (unsigned long long)trial->not_tested);
+    fputs(trial->launched ? "; the test kernel ran" : "; no test kernel ran", stdout);
+    for (size_t i = 0; i < trial->targets.count; i++)
+        printf("%s%s", i ? ", " : ", compiled for ", target_name(trial->targets.items[i]).text);
+    putchar('\n');
+}
+
+/* These come after --allow has been applied: loading nothing is never a pass. */
+static void demand_a_load(struct invocation *invocation, const struct driver *driver,
+                          const struct trials *trials, struct findings *findings) {
+    struct arena *arena = invocation->arena;
+    for (size_t i = 0; i < trials->count; i++)
+        if (trials->items[i].loaded == 0)
+            finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
+                        "%s loaded nothing, so nothing is proved for it%s",
+                        gpu_describe(arena, trials->items[i].device.gpu),
+                        trials->items[i].not_tested ? "; verify the file that links this code" : "");
+    if (trials->count == 0 && option_given(invocation, &option_require_gpu))
+        finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
+                    "a GPU is required, but %s", driver->message);
+}
+
+static enum exit_code run_verify(struct invocation *invocation) {
+    struct arena *arena = invocation->arena;
+    struct criteria criteria = {0};
+    struct image_sets restricted = {0};
+    struct artifacts artifacts = {0};
+    if (invocation->operands.count == 0)
+        return TROUBLE(invocation, "verify needs a FILE: a program, a library or an object");
+    if (!options_read_fleet(invocation, &criteria) ||
+        !options_read_restricted(invocation, &restricted) ||
+        !read_files_to_verify(invocation, &artifacts))
+        return EXIT_TROUBLE;
+    struct findings findings = {0};
+    artifacts_restrict(arena, &artifacts, &restricted, &findings);
+
+    /* A broken driver is not the same as having no GPU, and must not pass for a skip. */
+    struct driver driver = trial_open_driver(arena);
+    if (driver.state == DRIVER_FAILING)
+        return TROUBLE(invocation, "%s", driver.message);
+    struct trials trials = {0};
+    for (size_t i = 0; i < driver.devices.count; i++) {
+        struct trial *trial = PUSH(arena, &trials);
+        trial->device = driver.devices.items[i];
+        if (!trial_run(arena, &driver, &artifacts, trial, &findings, &invocation->error))
+            return EXIT_TROUBLE;
+    }
+    findings_remove(&findings, &criteria.allowed);
+    demand_a_load(invocation, &driver, &trials, &findings);
+
+    if (option_given(invocation, &option_json)) {
+        print_trials_json(invocation, &driver, &trials, &findings);
+    } else {
+        for (size_t i = 0; i < trials.count; i++)
+            print_trial_text(arena, i, &trials.items[i]);
+        report_findings_text(arena, stdout, &findings);
+    }
+    enum exit_code code = report_exit_code(invocation, &findings);
+    if (trials.count || code != EXIT_FINE)
+        return code;
+    report_note(arena, "skipped: %s", driver.message);
+    return EXIT_NO_GPU;
+}
+
+const struct command command_verify = {
+    .name = "verify",
+    .operands = "FILE...",
+    .summary = "load the artifact, and run the test kernel, on every local GPU",
+    .details = "On every local GPU: gives inspect's verdict, has the driver load each fatbin, and\n"
+               "launches ArchPolicy's test kernel where a FILE has it. No other code of a FILE is\n"
+               "run. Exits with 77 if there is no GPU.\n",
+    .examples = "  archpolicy verify build/libkernels.so\n"
+                "  archpolicy verify build/libkernels.so --restricted 90a-real --require-gpu\n",
+    .options = (const struct option *const[]){&option_require_gpu, &option_restricted, &option_json,
+                                              &option_strict, &option_allow, NULL},
+    .run = run_verify,
+};
