@@ -2,8 +2,16 @@
 
 set(_archpolicy_version 0.1.0)
 
+# file(GLOB) for <patterns> under <root>, whose own name may have glob characters in it.
+function(_archpolicy_glob out root patterns)
+    string(REGEX REPLACE "([][*?])" "[\\1]" root "${root}")
+    list(TRANSFORM patterns PREPEND "${root}/")
+    file(GLOB found ${ARGN} ${patterns})
+    set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
 # Sets <sources> to the C files of the minimal tool for Windows or for POSIX, main.c included, and
-# <definitions> to the macros that they need.
+# <definitions> to the macros that they need. Further arguments go to file(GLOB).
 function(_archpolicy_minimal_sources for_windows sources definitions)
     set(macros "ARCHPOLICY_VERSION=\"${_archpolicy_version}\"")
     if(for_windows)
@@ -13,11 +21,18 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
         set(system posix)
         list(APPEND macros _DEFAULT_SOURCE=1 _FILE_OFFSET_BITS=64)
     endif()
-    set(files "")
-    foreach(folder base base/${system} model probe binary verify cli)
-        file(GLOB found ${ARGN} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${folder}/*.c")
-        list(APPEND files ${found})
-    endforeach()
+    set(folders base base/${system} model probe binary verify cli)
+    list(TRANSFORM folders APPEND "/*.c")
+    _archpolicy_glob(files "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${folders}" ${ARGN})
     set(${sources} "${files}" PARENT_SCOPE)
     set(${definitions} "${macros}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the text of one translation unit that holds the whole minimal tool.
+function(_archpolicy_minimal_unit for_windows out)
+    _archpolicy_minimal_sources("${for_windows}" sources definitions)
+    list(TRANSFORM definitions REPLACE "(.+)=(.+)" "#define \\1 \\2\n")
+    list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
+    string(JOIN "" unit ${definitions} ${sources})
+    set(${out} "${unit}" PARENT_SCOPE)
 endfunction()

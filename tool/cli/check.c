@@ -2,15 +2,8 @@
 
 #include "cli/list_report.h"
 #include "cli/options.h"
+#include "model/feature.h"
 #include "model/rules.h"
-
-/* A shell splits an unquoted torch list or nvcc's flags into several words. */
-static const char *joined_operands(const struct invocation *invocation) {
-    struct buffer text = {.arena = invocation->arena};
-    for (size_t i = 0; i < invocation->operands.count; i++)
-        buffer_join(&text, " ", invocation->operands.items[i]);
-    return buffer_text(&text);
-}
 
 static void print_check_text(struct arena *arena, const struct list *list, bool resolved,
                              const struct criteria *criteria, const struct findings *findings) {
@@ -35,13 +28,21 @@ static enum exit_code run_check(struct invocation *invocation) {
                                    "shell ends the command at ';'");
     if (!options_read_format(invocation, 1u << FORMAT_MARKDOWN, &format) ||
         !options_read_criteria(invocation, &criteria) ||
-        !options_read_list(invocation, joined_operands(invocation), &criteria, &list))
+        !options_read_list(invocation, options_joined_operands(invocation), &criteria, &list))
         return EXIT_TROUBLE;
     if (criteria.driver && !criteria.toolkit)
         report_note(arena, "--driver is not judged without a toolkit; add --cuda or --nvcc");
 
     struct findings findings = {0};
     bool resolved = rules_check_list(arena, &list, &criteria, &findings);
+    struct strings features = option_values(invocation, &option_feature);
+    for (size_t i = 0; i < features.count; i++) {
+        const struct feature *feature;
+        if (!feature_find(arena, span_of(features.items[i]), &feature, &invocation->error))
+            return EXIT_TROUBLE;
+        if (resolved)
+            feature_check(arena, feature, &list, &criteria, &findings);
+    }
     const struct image_set *images = resolved ? &list.images : NULL;
     if (format == FORMAT_JSON) {
         struct emitter json = report_json_begin(invocation, &findings);
@@ -70,7 +71,7 @@ const struct command command_check = {
                 "  archpolicy check -gencode arch=compute_90,code=sm_90 --closed\n",
     .options = (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus,
                                               &option_closed, &option_min, &option_platform,
-                                              &option_driver, &option_dialect, &option_format,
+                                              &option_driver, &option_dialect, &option_feature, &option_format,
                                               &option_json, &option_strict, &option_allow, NULL},
     .takes_nvcc_flags = true,
     .run = run_check,

@@ -3,10 +3,10 @@
 #include "cli/probe.h"
 #include "cli/report.h"
 #include "cli/suggest.h"
-#if __has_include("cli/inspect.h")
 #include "cli/inspect.h"
-#define HAS_INSPECT
-#endif
+#include "cli/features.h"
+#include "cli/header.h"
+#include "cli/verify.h"
 #if __has_include("cli/diff.h")
 #include "cli/diff.h"
 #define HAS_DIFF
@@ -28,12 +28,11 @@ static const struct command command_lint = {
 
 static const struct command *const commands[] = {
     &command_suggest, &command_check, &command_probe, &command_lint,
-#ifdef HAS_INSPECT
-    &command_inspect,
-#endif
+&command_inspect, &command_verify,
 #ifdef HAS_DIFF
     &command_diff,
 #endif
+&command_features, &command_header,
 };
 
 static void print_overview(FILE *stream) {

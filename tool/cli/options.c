@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "base/file.h"
-#include "model/policy.h"
+#include "cli/report.h"
 #include "probe/driver.h"
 #include "probe/nvcc.h"
 
@@ -18,6 +18,7 @@ const struct option option_driver = {"--driver", "VERSION",
                                      "the oldest driver in use, such as 570"};
 const struct option option_dialect = {"--dialect", "NAME",
                                       "cmake, torch, nvcc, images, bazel or spack"};
+const struct option option_feature = {"--feature", "NAME", "for kernels that use this; see archpolicy features"};
 const struct option option_format = {"--format", "NAME", "text, json or markdown"};
 const struct option option_json = {"--json", NULL, "print JSON"};
 const struct option option_strict = {"--strict", NULL, "warnings fail too"};
@@ -43,11 +44,24 @@ bool options_table_toolkit(struct invocation *invocation, struct span version,
                 version_name(toolkit_version_at(toolkit_count() - 1)).text);
 }
 
-bool options_ask_nvcc(struct invocation *invocation, const char *path,
+static bool options_ask_nvcc(struct invocation *invocation, const char *path,
                       const struct toolkit **toolkit) {
     struct nvcc *nvcc = arena_allocate(invocation->arena, 1, sizeof *nvcc);
     *toolkit = &nvcc->toolkit;
     return nvcc_ask(invocation->arena, path, nvcc, &invocation->error);
+}
+
+bool options_default_toolkit(struct invocation *invocation, const struct toolkit **toolkit) {
+    if (*toolkit)
+        return true;
+    const char *nvcc = nvcc_find(invocation->arena);
+    if (nvcc)
+        return options_ask_nvcc(invocation, nvcc, toolkit);
+    struct name newest = version_name(toolkit_version_at(toolkit_count() - 1));
+    report_note(invocation->arena,
+                "no nvcc found; using CUDA %s, the newest known (--cuda names another)",
+                newest.text);
+    return options_table_toolkit(invocation, span_of(newest.text), toolkit);
 }
 
 bool options_add_local(struct invocation *invocation, const char *asker, struct fleet *fleet) {
@@ -161,6 +175,13 @@ static bool resolve_native(struct invocation *invocation, struct criteria *crite
     list->keyword = KEYWORD_NONE;
     criteria->closed = true;
     return true;
+}
+
+const char *options_joined_operands(const struct invocation *invocation) {
+    struct buffer text = {.arena = invocation->arena};
+    for (size_t i = 0; i < invocation->operands.count; i++)
+        buffer_join(&text, " ", invocation->operands.items[i]);
+    return buffer_text(&text);
 }
 
 bool options_read_list(struct invocation *invocation, const char *operand,

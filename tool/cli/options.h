@@ -8,7 +8,7 @@
 
 extern const struct option option_nvcc, option_cuda, option_gpus, option_closed, option_min,
     option_platform, option_driver, option_dialect, option_format, option_json, option_strict,
-    option_allow;
+    option_allow, option_feature;
 
 /* Reads --nvcc, --cuda, --gpus, --closed, --min, --platform, --driver and --allow over what
  * `criteria` already holds. Like all of these, sets the invocation's error when it fails. */
@@ -21,9 +21,9 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
 bool options_table_toolkit(struct invocation *invocation, struct span version,
                            const struct toolkit **toolkit);
 
-/* The toolkit that a compiler reports. */
-bool options_ask_nvcc(struct invocation *invocation, const char *path,
-                      const struct toolkit **toolkit);
+/* Where no option has named a toolkit: the nvcc that CMake would find, or else, with a note, the
+ * newest of the table. */
+bool options_default_toolkit(struct invocation *invocation, const struct toolkit **toolkit);
 
 /* Adds this machine's GPUs. With none, the error says that `asker` needs one, and why none is. */
 bool options_add_local(struct invocation *invocation, const char *asker, struct fleet *fleet);
@@ -31,6 +31,9 @@ bool options_add_local(struct invocation *invocation, const char *asker, struct 
 /* Sets the error "OPTION takes EXPECTED, not 'VALUE'", and is false. */
 bool options_refuse(struct invocation *invocation, const struct option *option, struct span value,
                     const char *expected);
+
+/* All operands as one LIST, since a shell splits an unquoted torch list or nvcc's flags. */
+const char *options_joined_operands(const struct invocation *invocation);
 
 /* Parses a LIST operand in --dialect, or in the dialect that it looks like. "-" reads standard
  * input. `native` becomes the local GPUs' cubins and closes `criteria`; with no GPU it fails. */

@@ -2,9 +2,9 @@
 
 #include "cli/list_report.h"
 #include "cli/options.h"
+#include "model/feature.h"
 #include "model/policy.h"
 #include "model/rules.h"
-#include "probe/nvcc.h"
 
 #if defined(__aarch64__) || defined(_M_ARM64)
 #define OWN_PLATFORM PLATFORM_AARCH64
@@ -22,9 +22,10 @@ static const struct option option_matrix = {"--matrix", NULL,
 struct suggestion {
     enum policy policy;
     enum dialect dialect;
+    const struct feature *feature; /* or NULL */
     struct criteria criteria;
     struct image_set images;
-    const char *text; /* NULL if a finding is an error */
+    const char *text; /* NULL if a finding is an error, or there is nothing to build */
     struct findings findings;
 };
 
@@ -69,15 +70,23 @@ static bool read_list_format(struct invocation *invocation, enum dialect *dialec
                           "cmake, torch, nvcc or images");
 }
 
-static bool find_toolkit(struct invocation *invocation, const struct toolkit **toolkit) {
-    const char *nvcc = nvcc_find(invocation->arena);
-    if (nvcc)
-        return options_ask_nvcc(invocation, nvcc, toolkit);
-    struct name newest = version_name(toolkit_version_at(toolkit_count() - 1));
-    report_note(invocation->arena,
-                "no nvcc found; the list is for CUDA %s, the newest known (--cuda names another)",
-                newest.text);
-    return options_table_toolkit(invocation, span_of(newest.text), toolkit);
+static bool read_feature(struct invocation *invocation, const struct feature **feature) {
+    struct strings names = option_values(invocation, &option_feature);
+    if (names.count > 1)
+        return FAIL(&invocation->error, "suggest prints one list, so it takes one --feature");
+    return names.count == 0 ||
+           feature_find(invocation->arena, span_of(names.items[0]), feature, &invocation->error);
+}
+
+/* False if that leaves nothing to build. */
+static bool narrow_to_feature(struct arena *arena, struct suggestion *suggestion) {
+    struct selection selection =
+        feature_select(arena, suggestion->feature, &suggestion->images, &suggestion->criteria);
+    suggestion->images = selection.images;
+    if (selection.reason && !suggestion->criteria.allowed.has[RULE_MISSING_FEATURE])
+        finding_add(arena, &suggestion->findings, RULE_MISSING_FEATURE, SEVERITY_WARNING,
+                    "the list is empty: %s", selection.reason);
+    return !selection.reason;
 }
 
 static bool make_suggestion(struct invocation *invocation, struct suggestion *suggestion) {
@@ -90,7 +99,9 @@ static bool make_suggestion(struct invocation *invocation, struct suggestion *su
     if (list.images.count == 0)
         return FAIL(&invocation->error, "CUDA %s can build for no GPU of the fleet",
                     version_name(suggestion->criteria.toolkit->version).text);
-    return list_print(arena, &list.images, suggestion->dialect, NULL, &suggestion->text,
+    if (suggestion->feature && !narrow_to_feature(arena, suggestion))
+        return true;
+    return list_print(arena, &suggestion->images, suggestion->dialect, NULL, &suggestion->text,
                       &invocation->error) ||
            FAIL(&invocation->error, "%s, which %s needs here; choose another policy or format",
                 invocation->error.message, policy_name(suggestion->policy));
@@ -132,11 +143,11 @@ static enum exit_code run_suggest(struct invocation *invocation) {
     struct criteria *criteria = &suggestion.criteria;
     bool matrix = option_given(invocation, &option_matrix);
     if (!(matrix ? options_read_fleet : options_read_criteria)(invocation, criteria) ||
-        !read_list_format(invocation, &suggestion.dialect) || !read_policy(invocation, &suggestion))
+        !read_list_format(invocation, &suggestion.dialect) || !read_feature(invocation, &suggestion.feature) || !read_policy(invocation, &suggestion))
         return EXIT_TROUBLE;
     if (matrix)
         return suggest_matrix(invocation, &suggestion);
-    if ((!criteria->toolkit && !find_toolkit(invocation, &criteria->toolkit)) ||
+    if (!options_default_toolkit(invocation, &criteria->toolkit) ||
         !make_suggestion(invocation, &suggestion))
         return EXIT_TROUBLE;
 
@@ -167,11 +178,12 @@ const struct command command_suggest = {
     .examples = "  cmake -B build -DCMAKE_CUDA_ARCHITECTURES=\"$(archpolicy --suggest)\"\n"
                 "  archpolicy --suggest max-perf --gpus h100,rtx5090 --cuda 13.0\n"
                 "  archpolicy --suggest --cuda 12.8 --min 7.5 --format torch\n"
-                "  archpolicy --suggest --matrix --cuda 12.8,13.0\n",
+                "  archpolicy --suggest --feature wgmma --format nvcc\n"
+"  archpolicy --suggest --matrix --cuda 12.8,13.0\n",
     .options =
         (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus, &option_closed,
                                        &option_min, &option_platform, &option_driver,
-                                       &option_fallback, &option_list_format, &option_matrix,
+                                       &option_fallback, &option_feature, &option_list_format, &option_matrix,
                                        &option_json, &option_strict, &option_allow, NULL},
     .run = run_suggest,
 };

@@ -1,0 +1,74 @@
+/* The rule missing-feature. */
+#include "model/diagnosis.h"
+#include "model/feature.h"
+
+static struct fleet gpus_missing(const struct feature *feature, const struct image_set *images,
+                                 const struct criteria *criteria) {
+    struct fleet fleet = criteria_fleet(criteria), missing = {0};
+    for (size_t i = 0; i < fleet.count; i++) {
+        int capability = fleet.items[i].capability;
+        struct coverage coverage = coverage_of(images, capability, criteria_allow_jit(criteria));
+        bool too_old = criteria->toolkit && criteria->toolkit->version < feature->first_toolkit;
+        if (feature_in_gpu(feature, capability) && coverage.status != STATUS_NONE &&
+            (too_old || !feature_in_target(feature, coverage.image)))
+            fleet_add(&missing, fleet.items[i]);
+    }
+    return missing;
+}
+
+static bool fix_with_toolkit(const struct feature *feature, const struct toolkit *toolkit,
+                             const struct list *list, const struct criteria *criteria,
+                             struct list *fixed) {
+    struct list wider = *list;
+    struct fleet missing = gpus_missing(feature, &list->images, criteria);
+    struct image_set added = {0};
+    struct toolkit usable = *toolkit;
+    for (size_t i = 0; i < toolkit->targets.count && list->dialect == DIALECT_TORCH; i++)
+        if (toolkit->targets.items[i].variant == VARIANT_FAMILY) /* which torch cannot say */
+            image_set_remove(&usable.targets, toolkit->targets.items[i]);
+    feature_serve(feature, &usable, &missing, false, &added);
+    for (size_t i = 0; i < added.count; i++)
+        image_set_add(&wider.images, added.items[i]);
+    if (!repair(&wider, criteria, false, RULE_COUNT, fixed) ||
+        gpus_missing(feature, &fixed->images, criteria).count)
+        return false;
+    struct diagnosis before = diagnose(list, criteria, false), after = diagnose(fixed, criteria, false);
+    for (size_t rule = 0; rule < RULE_COUNT; rule++)
+        if (after.warnings.has[rule] && !before.warnings.has[rule])
+            return false;
+    return true;
+}
+
+/* With no toolkit named, the fix is that of the oldest toolkit that has one. */
+static const char *feature_fix(struct arena *arena, const struct feature *feature,
+                               const struct list *list, const struct criteria *criteria) {
+    for (size_t i = 0; i < (criteria->toolkit ? 1 : toolkit_count()); i++) {
+        struct toolkit toolkit;
+        struct list fixed;
+        if (criteria->toolkit)
+            toolkit = *criteria->toolkit;
+        else if (!toolkit_from_table(toolkit_version_at(i), &toolkit))
+            continue;
+        if (fix_with_toolkit(feature, &toolkit, list, criteria, &fixed))
+            return list_spell(arena, &fixed.images, fixed.dialect, &fixed.bare);
+    }
+    return NULL;
+}
+
+void feature_check(struct arena *arena, const struct feature *feature, const struct list *list,
+                   const struct criteria *criteria, struct findings *findings) {
+    struct fleet missing = gpus_missing(feature, &list->images, criteria);
+    if (missing.count == 0 || criteria->allowed.has[RULE_MISSING_FEATURE])
+        return;
+    const char *fix = feature_fix(arena, feature, list, criteria), *hint = "";
+    if (criteria->toolkit && criteria->toolkit->version < feature->first_toolkit)
+        hint = text_format(arena, "; it needs CUDA %s or later",
+                           version_name(feature->first_toolkit).text);
+    else if (!fix)
+        hint = "; suggest --feature shows which of them the toolkit can serve";
+    finding_add(arena, findings, RULE_MISSING_FEATURE, SEVERITY_WARNING,
+                "%s %s %s, but would run code that is built without it%s",
+                fleet_describe(arena, &missing), missing.count == 1 ? "has" : "have", feature->name,
+                hint)
+        ->fix = fix;
+}
