@@ -150,8 +150,11 @@ function(_archpolicy_inherit_settings target objects)
     endforeach()
 endfunction()
 
-# <list> is what the tool chose for the group; if it is empty, <reason> says why.
-function(_archpolicy_finish_sources target group list reason)
+# <choice> is the group's entry in the tool's report.
+function(_archpolicy_finish_sources target group choice)
+    foreach(key list images restricted reason)
+        string(JSON ${key} GET "${choice}" ${key})
+    endforeach()
     set(objects ${target}.archpolicy.${group})
     get_property(required TARGET ${objects} PROPERTY _archpolicy_required)
     if(list STREQUAL "" AND required AND NOT ARCHPOLICY_ALLOW MATCHES "missing-feature")
@@ -170,6 +173,12 @@ function(_archpolicy_finish_sources target group list reason)
     _archpolicy_inherit_settings(${target} ${objects})
     set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${list}")
     target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
-    list(JOIN list "," entries)
-    set_property(TARGET ${target} APPEND PROPERTY _archpolicy_restricted "--restricted=${entries}")
+
+    # For the tests. Images are named with commas, since a ';' would split a test's argument.
+    string(REGEX MATCHALL "[a-z0-9_]+" images "${images}")
+    list(JOIN images "," images)
+    set_property(TARGET ${objects} PROPERTY _archpolicy_images "${images}")
+    if(restricted)
+        set_property(TARGET ${target} APPEND PROPERTY _archpolicy_restricted --restricted=${images})
+    endif()
 endfunction()

@@ -43,6 +43,7 @@ endfunction()
 # Sets either `policy` or `given` (a list) in the caller, with `origin` to say who chose it.
 function(_archpolicy_decide)
     _archpolicy_cache_owner(owner)
+    _archpolicy_is_normal_variable(is_normal)
     get_property(earlier DIRECTORY PROPERTY _archpolicy_list)
     get_property(above DIRECTORY PROPERTY PARENT_DIRECTORY)
     _archpolicy_nearest("${above}" _archpolicy_state parent)
@@ -65,11 +66,7 @@ function(_archpolicy_decide)
     elseif(ARCHPOLICY)
         set(policy "${ARCHPOLICY}")
         set(origin "-DARCHPOLICY")
-    elseif(
-        NOT current STREQUAL ""
-        AND NOT current STREQUAL "${earlier}"
-        AND (owner STREQUAL "project" OR NOT current STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    )
+    elseif(NOT current STREQUAL "" AND NOT current STREQUAL "${earlier}" AND (is_normal OR owner STREQUAL "project"))
         set(given "${current}")
         set(origin "an earlier set(CMAKE_CUDA_ARCHITECTURES)")
         if(above)

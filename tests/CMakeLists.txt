@@ -3,13 +3,10 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The minimal tool as the module builds it: one translation unit.
-_archpolicy_minimal_sources("${WIN32}" sources definitions CONFIGURE_DEPENDS)
-list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"\n")
-string(JOIN "" unity ${sources})
+_archpolicy_minimal_unit("${WIN32}" unity)
 file(CONFIGURE OUTPUT minimal.c CONTENT "${unity}")
 add_executable(archpolicy_minimal "${CMAKE_CURRENT_BINARY_DIR}/minimal.c")
 target_include_directories(archpolicy_minimal PRIVATE "${PROJECT_SOURCE_DIR}/tool")
-target_compile_definitions(archpolicy_minimal PRIVATE ${definitions})
 target_compile_options(archpolicy_minimal PRIVATE -O0)
 target_link_libraries(archpolicy_minimal PRIVATE ${CMAKE_DL_LIBS})
 

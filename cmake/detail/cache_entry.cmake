@@ -41,6 +41,19 @@ function(_archpolicy_cache_owner out)
     set(${out} ${owner} PARENT_SCOPE)
 endfunction()
 
+# Whether a normal variable hides the cache entry, even one with the same value.
+function(_archpolicy_is_normal_variable out)
+    set(cached "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    if(DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES})
+        set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY VALUE "")
+    endif()
+    string(COMPARE NOTEQUAL "${CMAKE_CUDA_ARCHITECTURES}" "" is_normal)
+    if(DEFINED CACHE{CMAKE_CUDA_ARCHITECTURES})
+        set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY VALUE "${cached}")
+    endif()
+    set(${out} ${is_normal} PARENT_SCOPE)
+endfunction()
+
 # Stores a list in the cache if the request of <directory> speaks for the whole build. A subproject
 # does so only where the entry would otherwise be missing.
 function(_archpolicy_store directory list)

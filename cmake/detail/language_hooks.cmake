@@ -4,8 +4,8 @@
 # CMAKE_CUDA_COMPILER_ID_RUN is set just before CMake checks the list's syntax, on the first
 # configure only. Versions 3.24 to 3.31 refuse a or f targets that they can build, so the list is
 # hidden until the second hook.
-function(_archpolicy_before_detection variable access)
-    if(NOT access STREQUAL "MODIFIED_ACCESS")
+function(_archpolicy_before_detection variable access value file)
+    if(NOT access STREQUAL "MODIFIED_ACCESS" OR NOT file MATCHES "CMakeDetermineCUDACompiler")
         return()
     endif()
     _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" _archpolicy_state directory)
