@@ -22,7 +22,9 @@ const char *group_describe(struct arena *arena, const struct group *group, size_
     for (size_t i = 0; i < group->names.count && shown < most; i++) {
         if (i && !strcmp(group->names.items[i], group->names.items[i - 1]))
             continue;
-        buffer_join(&names, ", ", text_printable(arena, span_of(group->names.items[i])));
+        buffer_join(&names, ", ",
+                    (most == SIZE_MAX ? text_printable
+                                      : text_excerpt)(arena, span_of(group->names.items[i])));
         shown++;
     }
     const char *count = text_format(arena, "%llu fatbin%s", (unsigned long long)group->count,
@@ -118,14 +120,18 @@ static const char *audit_why_partial(const struct audit *audit, int capability) 
 }
 
 /* Kernels for several majors were built from a list, and are not one GPU's special path. */
-static bool audit_has_portable_kernels(const struct audit *audit) {
+static bool audit_has_portable_kernels(const struct audit *audit, bool with_specific_ptx) {
     for (size_t i = 0; i < audit->artifact->groups.count; i++) {
         const struct group *group = &audit->artifact->groups.items[i];
         const struct image_set *images = &group->shape->images;
-        if (group_counts(audit->artifact, group) && group->content >= CONTENT_UNREAD &&
-            images->count &&
-            images->items[0].number / 10 != images->items[images->count - 1].number / 10)
-            return true;
+        if (!group_counts(audit->artifact, group) || group->content < CONTENT_UNREAD ||
+            !images->count ||
+            images->items[0].number / 10 == images->items[images->count - 1].number / 10)
+            continue;
+        for (size_t j = 0; j < images->count; j++)
+            if (!with_specific_ptx ||
+                (images->items[j].kind == IMAGE_PTX && images->items[j].variant != VARIANT_PLAIN))
+                return true;
     }
     return false;
 }
@@ -135,7 +141,7 @@ static const char *audit_explain(const struct audit *audit, int capability, enum
     struct verdict verdict = audit_verdict(audit, capability);
     /* A few embedded images do not make up for every kernel of a library's own list. */
     bool is_stranded = verdict.status == STATUS_PARTIAL && verdict.reason == REASON_EMBEDDED_FITS &&
-                       audit_has_portable_kernels(audit);
+                       audit_has_portable_kernels(audit, false);
     if ((is_stranded ? STATUS_NONE : verdict.status) != status ||
         verdict.reason == REASON_RESTRICTED_ONLY)
         return NULL;
@@ -224,11 +230,12 @@ static void audit_take_advice(struct audit *audit) {
     for (size_t i = 0; i < audit->advice.count; i++) {
         struct finding finding = audit->advice.items[i];
         if (finding.rule == RULE_SPECIFIC_PTX_TAIL) {
-            /* The union of several image sets is nobody's list, and its tail may be one kernel's.
-             */
-            if (future != STATUS_NONE && audit_mixes_image_sets(audit))
+            /* In a mix of image sets, the tail may be that of one GPU's special path. */
+            bool is_special =
+                audit_mixes_image_sets(audit) && !audit_has_portable_kernels(audit, true);
+            if (is_special && future != STATUS_NONE)
                 continue;
-            if (future != STATUS_NONE)
+            if (is_special || future != STATUS_NONE)
                 finding.severity = SEVERITY_WARNING;
         } else if (!(finding.rule == RULE_NO_PTX && future == STATUS_NONE) &&
                    !(finding.rule == RULE_GAP && gap_is_real)) {

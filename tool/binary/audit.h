@@ -9,7 +9,7 @@
 void artifact_audit(struct arena *arena, const struct artifact *artifact,
                     const struct criteria *criteria, struct findings *findings);
 
-/* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names. */
+/* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names; SIZE_MAX gives all, and uncut. */
 const char *group_describe(struct arena *arena, const struct group *group, size_t most);
 
 #endif

@@ -61,6 +61,9 @@ static void host_read_wrappers(struct host *host, const char *wrappers_name,
     const struct section *fatbins = sections_find(&host->sections, fatbins_name);
     struct region wrappers =
         section_region(host->file, sections_find(&host->sections, wrappers_name));
+    /* In an object every pointer is 0, which is right only if it has a single fatbin. */
+    if (!host->linked && host->scan->fatbins.count != host->first + 1)
+        return;
     size_t links = 0, found = 0, others = 0;
     struct view wrapper;
     for (uint64_t at = 0; (wrapper = region_view(wrappers, at, WRAPPER_SIZE)).size; at += 8) {
@@ -225,8 +228,7 @@ static bool host_scan_elf(struct host *host, struct artifact *artifact, struct e
     bool ok = region_is_stream(host->file) ? host_scan_elf_stream(host, &elf, &position, error)
                                            : host_scan_elf_file(host, &elf, &position, error);
     if (ok && host->scan->fatbins.count > host->first) {
-        if (host->linked)
-            host_read_wrappers(host, ".nvFatBinSegment", ".nv_fatbin");
+        host_read_wrappers(host, ".nvFatBinSegment", ".nv_fatbin");
         host_read_symbols(host, &elf);
     }
     region_pin(host->file, SIZE_UNKNOWN);
@@ -243,7 +245,7 @@ static bool host_scan_pe(struct host *host, struct artifact *artifact, struct er
         region_pin(host->file, wrappers->offset);
     uint64_t position = 0;
     bool ok = scan_range(host->scan, host->file, &position, UINT64_MAX, error);
-    if (ok && host->linked)
+    if (ok)
         host_read_wrappers(host, ".nvFatBi", ".nv_fatb");
     region_pin(host->file, SIZE_UNKNOWN);
     return ok && host_finish(host, host->sections.end, artifact, error);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { DIRECTORY_DEPTH_LIMIT = 128 };
+enum { DIRECTORY_DEPTH_LIMIT = 128, ARTIFACT_LIMIT = 200000 };
 
 static bool read_device_code(struct scan *scan, enum file_format format, struct region file,
                              struct artifact *artifact, struct error *error);
@@ -109,6 +109,8 @@ static bool reader_add_artifact(struct reader *reader, struct place place, enum 
     arena_free(&scratch);
     artifact.fatbins = (struct fatbins){0};
     if (ok && (!place.member || artifact_has_code(&artifact))) {
+        if (reader->found->count == ARTIFACT_LIMIT)
+            return FAIL(error, "past the limit of %d files with device code", ARTIFACT_LIMIT);
         artifact.path = span_copy(arena, span_of(place.path));
         artifact.member = place.member ? artifact.path + place.member : NULL;
         *PUSH(arena, reader->found) = artifact;

@@ -6,7 +6,7 @@
 
 enum { SCAN_FIRST_CHUNK = 1024, SCAN_LARGEST_CHUNK = 128 * 1024, SCAN_OVERLAP = 32 };
 enum { SCAN_NAMES_WANTED = 3, SCAN_LARGEST_FOR_NAME = 256 * 1024 };
-enum { SCAN_RUN_GAP = 4096, SCAN_LARGEST_EMPTY = 8192 };
+enum { SCAN_RUN_GAP = 4096, SCAN_LARGEST_EMPTY = 8192, SCAN_LARGEST_EMPTY_LINK = 3072 };
 
 /* Fatbins that look alike from their headers. One with kernels settles the verdict of them all. */
 struct scan_kind {
@@ -107,6 +107,9 @@ static bool scan_should_examine(const struct scan *scan, const struct scan_kind 
         smallest = offset_min(smallest, scan->entries.items[i].unpacked_size);
     /* Another run may lie in another section, whose verdict is separate. */
     if (kind->settled_run != scan->run && smallest <= SCAN_LARGEST_EMPTY)
+        return true;
+    /* An empty device link, unlike an empty source file, can mean that kernels were lost. */
+    if (!kind->shape->ptx_isa && !kind->marked && smallest <= SCAN_LARGEST_EMPTY_LINK)
         return true;
     /* Only a mix of kinds can be partial, and then the report needs a few names. */
     return scan->kinds_with_kernels > 1 && kind->with_kernels < SCAN_NAMES_WANTED &&

@@ -5,13 +5,14 @@ static bool group_is_loaded(const struct artifact *artifact, const struct group 
         return false;
     if (group->role != ROLE_LEFTOVER)
         return true;
-    /* A device link of nothing but PTX leaves no image, and the driver does all the work. */
+    /* A device link that found no cubin for its targets is empty. The kernels are then in its
+     * inputs alone, and the driver does all the work. */
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *other = &artifact->groups.items[i];
-        if (other->role == ROLE_DEVICE_LINK && other->shape->images.count)
+        if (other->role == ROLE_DEVICE_LINK && other->content != CONTENT_EMPTY)
             return false;
     }
-    return !artifact->hides_links;
+    return group->content >= CONTENT_UNREAD && !artifact->hides_links;
 }
 
 bool group_counts(const struct artifact *artifact, const struct group *group) {

@@ -54,37 +54,39 @@ bool options_read_restricted(struct invocation *invocation, struct image_sets *s
 
 struct progress {
     uint64_t due; /* when the line is next drawn */
-    bool shown;
+    uint64_t blocks;
+    int width; /* of the line that is shown */
 };
 
-enum { PROGRESS_DELAY = 400, PROGRESS_INTERVAL = 100, PROGRESS_NAME_WIDTH = 56 };
+/* A package of fewer blocks is read before anyone could read the line. */
+enum { PROGRESS_FIRST_BLOCK = 200, PROGRESS_INTERVAL = 100, PROGRESS_NAME_WIDTH = 56 };
 
 static void progress_show(void *context, const char *path, uint64_t done, uint64_t total) {
     struct progress *progress = context;
-    uint64_t now = system_milliseconds();
-    if (now < progress->due)
+    if (++progress->blocks < PROGRESS_FIRST_BLOCK || system_milliseconds() < progress->due)
         return;
-    *progress = (struct progress){now + PROGRESS_INTERVAL, true};
+    progress->due = system_milliseconds() + PROGRESS_INTERVAL;
     struct arena scratch = {0};
     const char *slash = strrchr(path, '/');
     struct span name = span_slice(span_of(slash ? slash + 1 : path), 0, PROGRESS_NAME_WIDTH);
-    fprintf(stderr, "\r\033[Kreading %3d%%  %s", (int)(offset_min(done, total) * 100 / total),
-            text_printable(&scratch, name));
+    progress->width =
+        fprintf(stderr, "\rreading %3d%%  %-*.*s", (int)(offset_min(done, total) * 100 / total),
+                PROGRESS_NAME_WIDTH, PROGRESS_NAME_WIDTH, text_printable(&scratch, name));
     fflush(stderr);
     arena_free(&scratch);
 }
 
 bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,
                             struct artifacts *artifacts) {
-    struct progress progress = {.due = system_milliseconds() + PROGRESS_DELAY};
+    struct progress progress = {0};
     reader->excluded = option_values(invocation, &option_exclude);
     reader->progress = system_is_terminal(stderr) ? progress_show : NULL;
     reader->progress_context = &progress;
     struct error error;
     bool ok = reader_read(reader, path, artifacts, &error);
     reader->progress_context = NULL;
-    if (progress.shown)
-        fputs("\r\033[K", stderr);
+    if (progress.width > 0)
+        fprintf(stderr, "\r%*s\r", progress.width, "");
     return ok || FAIL(&invocation->error, "%s", error.message);
 }
 

@@ -5,6 +5,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 
 /* A conda package in the zip of a CI artifact has four layers: zip, zip, zstd and tar. */
@@ -139,7 +140,7 @@ static bool package_read_member(struct package *package, struct place place, con
 static const char *package_entry_name(struct archive_entry *entry) {
     const char *name = archive_entry_pathname(entry);
     name = name ? name : archive_entry_pathname_utf8(entry);
-    struct span plain = span_of(name ? name : "(a name that is not ASCII)");
+    struct span plain = span_of(name ? name : "(unreadable name)");
     span_take_prefix(&plain, "./");
     return plain.data;
 }
@@ -201,11 +202,21 @@ static bool package_read_members(struct package *package, struct place place, st
     }
 }
 
+/* libarchive converts names to the locale's encoding, and drops those that it cannot. Nothing else
+ * in the tool depends on the locale. */
+static void package_ask_for_utf8(void) {
+    static const char *const locales[] = {"C.UTF-8", "en_US.UTF-8", ".UTF-8"};
+    for (size_t i = 0; i < COUNT_OF(locales) && !setlocale(LC_CTYPE, locales[i]); i++)
+        continue;
+}
+
 bool package_read(struct reader *reader, struct place place, enum file_format format,
                   struct region bytes, struct error *error) {
     if (place.nesting >= PACKAGE_NESTING_LIMIT)
         return FAIL(error, "past the limit of %d nested layers of archives and compression",
                     PACKAGE_NESTING_LIMIT);
+    if (place.nesting == 0)
+        package_ask_for_utf8();
     struct package package = {.reader = reader, .format = format, .bytes = bytes};
     bool ok;
     if (format == FILE_FORMAT_GZIP && (package.gzip = gzip_open(package_next_input, &package))) {
