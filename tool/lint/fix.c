@@ -1,0 +1,196 @@
+#include "lint/fix.h"
+
+#include "lint/index.h"
+
+enum { ROUND_LIMIT = 8, SINGLE_TRIAL_LIMIT = 64 };
+
+struct edit {
+    uint32_t start, end;
+    const char *text;
+    const struct finding *finding;
+};
+
+struct edits {
+    struct edit *items;
+    size_t count, capacity;
+};
+
+/* How the entry at one offset is used, over all sightings. */
+struct usage {
+    const struct sighting *first;
+    bool in_other_lists, with_other_toolkits;
+};
+
+static bool starts_entry(struct passage text, size_t at) {
+    return !is_one_of(text.data[at], ENTRY_SEPARATORS) &&
+           (at == 0 || is_one_of(text.data[at - 1], ENTRY_SEPARATORS));
+}
+
+static struct index index_usages(struct arena *arena, const struct resolution *resolution) {
+    struct index usages = {0};
+    for (size_t i = 0; i < resolution->sightings.count; i++) {
+        const struct sighting *sighting = resolution->sightings.items[i];
+        struct passage text = sighting->list.text;
+        for (size_t at = 0; at < text.length && sighting->list.trust > TRUST_MENTION; at++) {
+            if (!starts_entry(text, at))
+                continue;
+            const struct index_entry *entry = index_first(&usages, text.origins[at].offset);
+            struct usage *usage = entry ? entry->item : arena_allocate(arena, 1, sizeof *usage);
+            if (!entry) {
+                usage->first = sighting;
+                index_add(arena, &usages, text.origins[at].offset, usage);
+            }
+            usage->in_other_lists |= usage->first->list.text.length != text.length;
+            usage->with_other_toolkits |= usage->first->versions != sighting->versions;
+        }
+    }
+    return usages;
+}
+
+/* Finds the list as one stretch of the file, and what the file has between its entries. */
+static bool locate(struct span file, struct passage text, struct edit *edit,
+                   struct span *separator) {
+    struct span rest = passage_span(text), word;
+    *separator = span_of("");
+    for (size_t count = 0; span_take_word(&rest, ENTRY_SEPARATORS, &word); count++) {
+        struct passage entry = passage_of_part(text, word);
+        uint32_t start = entry.origins[0].offset;
+        if (!span_same(span_slice(file, start, start + word.length), word) ||
+            entry.origins[0].link != text.origins[0].link || (count && start <= edit->end))
+            return false;
+        struct span between = span_slice(file, edit->end, start);
+        if (count && span_trim(between, WHITESPACE ";,\"'\\").length)
+            return false; /* a comment, which must not be lost */
+        if (count == 0)
+            edit->start = start;
+        else if (count == 1 || between.length < separator->length)
+            *separator = between;
+        edit->end = start + (uint32_t)word.length;
+    }
+    return true;
+}
+
+static bool keeps_gpus(struct arena *arena, const struct ruling *ruling, bool keeps_cubins) {
+    struct reading old;
+    struct list fixed;
+    judge_read(arena, ruling->sighting, &old);
+    list_parse(arena, span_of(ruling->finding.fix), old.list.dialect, &fixed);
+    struct fleet fleet = fleet_of_all();
+    fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
+    for (size_t i = 0; i < fleet.count; i++) {
+        enum status before = coverage_of(&old.list.images, fleet.items[i].capability, true).status;
+        enum status after = coverage_of(&fixed.images, fleet.items[i].capability, true).status;
+        if (after < before && (keeps_cubins || after == STATUS_NONE))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the offset is inside a pair of `quote` on its line. */
+static bool is_inside(const struct source *source, uint32_t offset, char quote) {
+    bool inside = false;
+    for (size_t at = offset; at-- > 0 && source->text.data[at] != '\n';)
+        inside ^= source->text.data[at] == quote;
+    return inside;
+}
+
+static bool plan_edit(struct arena *arena, const struct source *source, const struct index *usages,
+                      const struct ruling *ruling, struct edit *edit) {
+    const struct finding *finding = &ruling->finding;
+    *edit = (struct edit){ruling->statement->offset, ruling->statement->end, finding->fix, finding};
+    if (!finding->fix || !ruling->sighting)
+        return finding->fix &&
+               !span_contains(span_slice(source->text, edit->start, edit->end), "#");
+    const struct candidate *list = &ruling->sighting->list;
+    const struct index_entry *entry = index_first(usages, passage_offset(list->text, 0));
+    const struct usage *usage = entry ? entry->item : NULL;
+    struct span separator;
+    if (!usage || usage->in_other_lists || !locate(source->text, list->text, edit, &separator))
+        return false;
+    if (finding->rule == RULE_UNQUOTED_LIST)
+        return !is_inside(source, edit->start, '"') && !is_inside(source, edit->start, '\'');
+    bool is_unsupported = finding->rule == RULE_UNSUPPORTED_ARCH;
+    if ((is_unsupported && (usage->with_other_toolkits || finding->severity != SEVERITY_ERROR)) ||
+        !keeps_gpus(arena, ruling, !is_unsupported))
+        return false;
+    /* Flags are replaced only as they stand; entries keep the file's way of separating them. */
+    if (list->dialect == DIALECT_NVCC)
+        return span_same(span_slice(source->text, edit->start, edit->end),
+                         passage_span(list->text));
+    if (finding->rule == RULE_SYNTAX && !passage_has_mark(list->text, ';'))
+        return separator.length <= 2 && !span_holds_any(separator, "\" ' \\ \n");
+    if (!separator.length)
+        return true;
+    struct buffer joined = {.arena = arena};
+    for (struct span rest = span_of(finding->fix), word; span_take_word(&rest, ";, ", &word);)
+        buffer_join(&joined, span_copy(arena, separator), span_copy(arena, word));
+    edit->text = buffer_text(&joined);
+    return true;
+}
+
+static struct edits plan_edits(struct arena *arena, const struct source *source,
+                               const struct examination *result) {
+    struct index usages = index_usages(arena, &result->resolution);
+    struct edits edits = {0};
+    for (size_t i = 0; i < result->rulings.count; i++) {
+        struct edit edit;
+        if (plan_edit(arena, source, &usages, &result->rulings.items[i], &edit) &&
+            (!edits.count || edit.start >= edits.items[edits.count - 1].end))
+            *PUSH(arena, &edits) = edit;
+    }
+    return edits;
+}
+
+static bool is_better(const struct examination *after, const struct examination *before,
+                      size_t edits) {
+    long balance[RULE_COUNT] = {0};
+    for (size_t i = 0; i < before->rulings.count; i++)
+        balance[before->rulings.items[i].finding.rule]++;
+    for (size_t i = 0; i < after->rulings.count; i++)
+        if (--balance[after->rulings.items[i].finding.rule] < 0)
+            return false;
+    return after->rulings.count + edits <= before->rulings.count &&
+           after->notes.count <= before->notes.count && after->lists.count >= before->lists.count;
+}
+
+/* Keeps the edits if the file gets better. */
+static bool try_edits(struct arena *arena, const struct exam *exam, struct source *source,
+                      struct examination *result, const struct edit *edits, size_t count,
+                      struct applied_fixes *applied) {
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        buffer_append(&text, span_slice(source->text, i ? edits[i - 1].end : 0, edits[i].start));
+        buffer_add(&text, edits[i].text);
+    }
+    buffer_append(&text, span_slice(source->text, edits[count - 1].end, SIZE_MAX));
+    struct source changed = {source->encoding, source->byte_order_mark,
+                             .text = {text.data, text.length}};
+    struct examination after;
+    examine(arena, exam, &changed, &after);
+    if (!is_better(&after, result, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        *PUSH(arena, applied) =
+            (struct applied_fix){edits[i].finding->line, edits[i].finding->rule, edits[i].text};
+    *source = changed;
+    *result = after;
+    return true;
+}
+
+struct applied_fixes fix_source(struct arena *arena, const struct exam *exam, struct source *source,
+                                struct examination *result) {
+    struct applied_fixes applied = {0};
+    size_t trials = 0;
+    for (size_t round = 0, before = SIZE_MAX; round < ROUND_LIMIT && applied.count != before;
+         round++) {
+        before = applied.count;
+        struct edits edits = plan_edits(arena, source, result);
+        if (!edits.count ||
+            try_edits(arena, exam, source, result, edits.items, edits.count, &applied))
+            continue;
+        /* From the end, so that a kept edit does not move the ones still to try. */
+        for (size_t i = edits.count; edits.count > 1 && i-- > 0 && trials++ < SINGLE_TRIAL_LIMIT;)
+            try_edits(arena, exam, source, result, &edits.items[i], 1, &applied);
+    }
+    return applied;
+}

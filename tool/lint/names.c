@@ -1,0 +1,232 @@
+#include "lint/names.h"
+
+#include "lint/passage.h"
+
+enum { NAME_LENGTH_LIMIT = 96 };
+
+static const struct {
+    const char *name;
+    enum dialect dialect;
+    bool from_environment;
+} standard_names[] = {
+    {"CMAKE_CUDA_ARCHITECTURES", DIALECT_CMAKE, false},
+    {"CUDAARCHS", DIALECT_CMAKE, true},
+    {"TORCH_CUDA_ARCH_LIST", DIALECT_TORCH, true},
+    {"NVCC_GENCODE", DIALECT_NVCC, true},
+    {"HERMETIC_CUDA_COMPUTE_CAPABILITIES", DIALECT_BAZEL, true},
+    {"TF_CUDA_COMPUTE_CAPABILITIES", DIALECT_BAZEL, true},
+};
+
+/* The part after the last dot: `matrix.config.cuda` is named by `cuda`. */
+static struct span last_component(struct span name) {
+    size_t start = name.length;
+    while (start && name.data[start - 1] != '.')
+        start--;
+    return span_slice(name, start, SIZE_MAX);
+}
+
+static bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+/* Splits at punctuation, at digits and where camelCase turns. Digits are words too. */
+static bool take_name_word(struct span *rest, struct span *word) {
+    size_t start = 0;
+    while (start < rest->length && !is_letter(rest->data[start]) && !is_digit(rest->data[start]))
+        start++;
+    size_t end = start + 1;
+    for (; end < rest->length; end++) {
+        char c = rest->data[end], previous = rest->data[end - 1];
+        if (is_digit(previous) ? !is_digit(c)
+                               : !is_letter(c) || (is_upper(c) && !is_upper(previous)))
+            break;
+    }
+    *word = span_slice(*rest, start, end);
+    *rest = span_slice(*rest, end, SIZE_MAX);
+    return word->length > 0;
+}
+
+enum list_word {
+    WORD_NVIDIA = 1,
+    WORD_TARGETS = 2,
+    WORD_WEAK = 4,
+    WORD_FOREIGN = 8,
+    WORD_TABLE = 16,
+    WORD_VARIANT = 32,
+};
+
+static const struct {
+    unsigned meaning;
+    const char *words;
+} list_words[] = {
+    {WORD_NVIDIA, "cuda cu gpu gpus nvcc nv nvidia torch nvptx cutlass"},
+    {WORD_TARGETS, "arch archs arches architecture architectures archlist capability capabilities "
+                   "sm sms"},
+    {WORD_NVIDIA | WORD_TARGETS, "cudaarch cudaarchs cudaarchitectures gpuarch gpuarchs gencode "
+                                 "gencodes ccap"},
+    {WORD_WEAK, "compute cap caps cc ccs target targets"},
+    {WORD_FOREIGN, "hip rocm amd amdgpu gfx musa maca xpu cpu osx ios android description help doc "
+                   "message msg regex pattern"},
+    {WORD_TABLE, "supported known valid all allowed available possible min max minimum maximum "
+                 "unsupported deprecated exclude excluded skip blacklist required ptx"},
+    {WORD_VARIANT, "old legacy new newer older latest modern extra additional base common"},
+};
+
+static unsigned list_meanings(struct span name) {
+    unsigned meanings = 0;
+    for (struct span word; take_name_word(&name, &word);) {
+        if (is_digit(word.data[0]))
+            meanings |= WORD_VARIANT;
+        for (size_t i = 0; i < COUNT_OF(list_words); i++)
+            if (span_is_among(word, list_words[i].words))
+                meanings |= list_words[i].meaning;
+    }
+    return meanings;
+}
+
+struct list_name name_as_list(struct span name) {
+    struct list_name result = {.kind = NAME_OTHER, .dialect = DIALECT_COUNT};
+    struct span own = last_component(name);
+    if (own.length > NAME_LENGTH_LIMIT)
+        return result;
+    for (size_t i = 0; i < COUNT_OF(standard_names); i++) {
+        if (!span_equals_any_case(own, standard_names[i].name))
+            continue;
+        bool exact = span_equals(name, standard_names[i].name);
+        result.kind = exact ? NAME_STANDARD : NAME_OWN;
+        result.dialect = standard_names[i].dialect;
+        result.from_environment = exact && standard_names[i].from_environment;
+        return result;
+    }
+    unsigned meanings = list_meanings(own);
+    bool nvidia = meanings & WORD_NVIDIA;
+    if (meanings & WORD_FOREIGN)
+        result.kind = NAME_FOREIGN;
+    else if ((nvidia && meanings & WORD_TARGETS) || span_holds_any(own, "compute_cap computecap"))
+        result.kind = NAME_OWN;
+    else if (meanings & WORD_TARGETS || (nvidia && meanings & WORD_WEAK))
+        result.kind = NAME_VAGUE;
+    if (span_holds_any(own, "torch_cuda_arch torch-cuda-arch"))
+        result.dialect = DIALECT_TORCH;
+    result.is_table = meanings & WORD_TABLE;
+    result.is_variant = meanings & WORD_VARIANT;
+    return result;
+}
+
+struct toolkit_name name_as_toolkit(struct span name) {
+    struct toolkit_name result = {0};
+    struct span own = last_component(name);
+    /* matrix.cuda.version, matrix.cuda.major */
+    if (span_is_among(own, "version ver major minor") && own.length < name.length) {
+        struct span parent = last_component(span_slice(name, 0, name.length - own.length - 1));
+        own = span_slice(name, name.length - own.length - 1 - parent.length, SIZE_MAX);
+    }
+    if (own.length > NAME_LENGTH_LIMIT)
+        return result;
+    result.is_location = span_is_among(
+        own, "CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_DIR CUDACXX NVCC CMAKE_CUDA_COMPILER "
+             "CUDAToolkit_ROOT CUDA_TOOLKIT_ROOT_DIR");
+    if (result.is_location || !span_holds_any(own, "cu nvcc ctk toolkit metal"))
+        return result;
+    bool names_toolkit = false;
+    enum version_part part = VERSION_WHOLE;
+    /* Any other word may make it something else: the driver's version, a minimum, a library's. */
+    for (struct span rest = own, word; take_name_word(&rest, &word);) {
+        if (span_is_among(word, "cuda cu nvcc ctk toolkit cudatoolkit cudaver cudaversion metal"))
+            names_toolkit = true;
+        else if (span_is_among(word, "major"))
+            part = VERSION_MAJOR;
+        else if (span_is_among(word, "minor"))
+            part = part == VERSION_MAJOR ? VERSION_WHOLE : VERSION_MINOR;
+        else if (!span_is_among(word, "version ver v short full desired cmake compiler string str "
+                                      "main build nodot dot dotted tag bare get rapids hermetic"))
+            return result;
+    }
+    result.part = names_toolkit ? part : VERSION_NONE;
+    result.has_patch = span_is_among(own, "CMAKE_CUDA_COMPILER_VERSION CUDAToolkit_VERSION");
+    return result;
+}
+
+bool words_suggest_toolkit(struct span condition) {
+    if (span_holds_any(condition, "nvcc toolkit supports cuda_ver cudaver cuda-ver"))
+        return true;
+    return span_holds_any(condition, "0 1 2 3 4 5 6 7 8 9") &&
+           span_holds_any(condition, "cu ver major minor ctk 11 12 13 14");
+}
+
+/* The name around position `at`, with dashes for an option's. */
+static struct span name_around(struct span text, size_t at, size_t *end) {
+    size_t start = at;
+    while (start && at - start <= NAME_LENGTH_LIMIT &&
+           (is_name_character(text.data[start - 1]) || text.data[start - 1] == '-'))
+        start--;
+    for (*end = at; *end < text.length; ++*end)
+        if (!is_name_character(text.data[*end]) && text.data[*end] != '-')
+            break;
+    return span_slice(text, start, *end);
+}
+
+/* Whether the name is given a value that starts like a target. */
+static bool precedes_target(struct span rest) {
+    struct span value = span_trim(span_slice(rest, 0, 24), " \t\r\n\"'[(-:=?+");
+    int number;
+    return span_take_prefix(&value, "sm_") || span_take_prefix(&value, "compute_") ||
+           span_take_prefix(&value, "native") || span_take_number(&value, &number);
+}
+
+static bool name_suggests_list(struct span text, size_t *at) {
+    struct span name = name_around(text, *at, at);
+    bool has_value = precedes_target(span_slice(text, *at, SIZE_MAX));
+    if (!has_value && !span_holds_any(name, "cu gpu nv gencode compute"))
+        return false;
+    if (span_holds_any(name, "cudaarchs cuda_arch"))
+        return true;
+    enum name_kind kind = name_as_list(name).kind;
+    return kind >= NAME_OWN || (kind == NAME_VAGUE && has_value);
+}
+
+#define QUAD(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
+
+bool text_may_hold_list(struct span text) {
+    /* The last four characters. Setting bit 5 lowers letters, and turns `_` into DEL. */
+    uint32_t window = 0;
+    static const bool ends_a_trigger[256] = {
+        ['h'] = 1, ['l'] = 1, ['t'] = 1, ['x'] = 1, ['c'] = 1, ['p'] = 1, ['m'] = 1, [';'] = 1};
+    for (size_t at = 0; at < text.length; at++) {
+        unsigned c = (unsigned char)text.data[at] | 0x20u;
+        window = window << 8 | c;
+        if (!ends_a_trigger[c])
+            continue;
+        char before = (char)(at >= 4 ? text.data[at - 4] : ' ');
+        switch (window) {
+        case QUAD('r', 'e', 'a', 'l'):
+        case QUAD('v', 'i', 'r', 't'):
+            if (before == '-' && at >= 6 && is_digit(text.data[at - 6]))
+                return true;
+            break;
+        case QUAD('+', 'p', 't', 'x'):
+            return true;
+        case QUAD('a', 'r', 'c', 'h'):
+        case QUAD('g', 'e', 'n', 'c'):
+        case QUAD(0x7F, 'c', 'a', 'p'):
+        case QUAD('e', 'c', 'a', 'p'):
+        case QUAD('c', 'c', 'a', 'p'):
+        case QUAD('c', 'o', 'm', 'p'):
+            if (to_lower(before) != 'e' || c != 'h') { /* not "search" */
+                if (c == 'p' && window == QUAD('c', 'o', 'm', 'p') && before != '_')
+                    break;
+                if (name_suggests_list(text, &at))
+                    return true;
+            }
+            break;
+        default:
+            if (c == ';' && at && at + 2 < text.length && is_digit(text.data[at - 1]) &&
+                is_digit(text.data[at + 1]))
+                return true;
+            if (c == 'm' && (window >> 8 & 0xFF) == 's' && !is_letter((char)(window >> 16)) &&
+                name_suggests_list(text, &at))
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,40 @@
+/* What the name of a variable, a key or an option says about its value. */
+#ifndef ARCHPOLICY_LINT_NAMES_H
+#define ARCHPOLICY_LINT_NAMES_H
+
+#include "model/list.h"
+
+/* Ordered from NAME_OTHER on: a larger value says more surely that the value is a list. */
+enum name_kind {
+    NAME_FOREIGN, /* another vendor's targets, or prose */
+    NAME_OTHER,
+    NAME_VAGUE,    /* arch, sm: a list if the value is one */
+    NAME_OWN,      /* CUDA_ARCHS: a list, in a dialect that the name does not tell */
+    NAME_STANDARD, /* read by CMake, PyTorch or Bazel */
+};
+
+struct list_name {
+    enum name_kind kind;
+    enum dialect dialect;  /* for NAME_STANDARD, or DIALECT_COUNT; a hint for NAME_OWN */
+    bool from_environment; /* its tool reads the environment */
+    bool is_table;         /* SUPPORTED_ARCHS, MIN_ARCH: not what gets built */
+    bool is_variant;       /* ARCHS_CUDA13, LEGACY_ARCHS: one of several, for some toolkit */
+};
+
+enum version_part { VERSION_NONE, VERSION_WHOLE, VERSION_MAJOR, VERSION_MINOR };
+
+struct toolkit_name {
+    enum version_part part;
+    bool has_patch;   /* 12.8.93, which is greater than 12.8 */
+    bool is_location; /* CUDA_HOME, or an image: the value may hold a version */
+};
+
+struct list_name name_as_list(struct span name);
+struct toolkit_name name_as_toolkit(struct span name);
+
+/* Whether a condition that is not understood may be asking about the toolkit. */
+bool words_suggest_toolkit(struct span condition);
+/* A quick test that is true of any text with a list in it, and false of most others. */
+bool text_may_hold_list(struct span text);
+
+#endif

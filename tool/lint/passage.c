@@ -1,0 +1,183 @@
+#include "lint/passage.h"
+
+#include <string.h>
+
+uint32_t passage_offset(struct passage text, size_t at) {
+    if (at < text.length)
+        return text.origins[at].offset;
+    return text.length ? text.origins[text.length - 1].offset + 1 : 0;
+}
+
+struct passage passage_slice(struct passage text, size_t start, size_t end) {
+    if (end > text.length)
+        end = text.length;
+    if (start > end)
+        start = end;
+    if (start == 0)
+        return (struct passage){text.data, text.origins, end};
+    return (struct passage){text.data + start, text.origins + start, end - start};
+}
+
+struct passage passage_of_part(struct passage text, struct span part) {
+    size_t start = part.length ? (size_t)(part.data - text.data) : 0;
+    return passage_slice(text, start, start + part.length);
+}
+
+struct passage passage_trim(struct passage text, const char *set) {
+    return passage_of_part(text, span_trim(passage_span(text), set));
+}
+
+struct passage passage_unquote(struct passage text) {
+    text = passage_trim(text, WHITESPACE);
+    char first = passage_at(text, 0);
+    if (is_one_of(first, "\"'") && text.length > 1 && text.data[text.length - 1] == first)
+        return passage_slice(text, 1, text.length - 1);
+    return text;
+}
+
+bool passage_has_at(struct passage text, size_t at, const char *word) {
+    for (; *word; word++, at++)
+        if (passage_at(text, at) != *word)
+            return false;
+    return true;
+}
+
+bool passage_has_mark(struct passage text, char mark) {
+    return text.length && memchr(text.data, mark, text.length);
+}
+
+size_t passage_until(struct passage text, size_t at, const char *set) {
+    if (at < text.length && set[0] && !set[1]) {
+        const char *found = memchr(text.data + at, set[0], text.length - at);
+        return found ? (size_t)(found - text.data) : text.length;
+    }
+    while (at < text.length && !is_one_of(text.data[at], set))
+        at++;
+    return at < text.length ? at : text.length;
+}
+
+size_t passage_skip(struct passage text, size_t at, const char *set) {
+    while (at < text.length && is_one_of(text.data[at], set))
+        at++;
+    return at < text.length ? at : text.length;
+}
+
+size_t passage_name_end(struct passage text, size_t at) {
+    while (is_name_character(passage_at(text, at)))
+        at++;
+    return at;
+}
+
+size_t passage_find(struct passage text, size_t at, const char *word) {
+    size_t found = span_find(span_slice(passage_span(text), at, SIZE_MAX), word);
+    return found == SIZE_MAX ? text.length : at + found;
+}
+
+size_t passage_closing(struct passage text, size_t at) {
+    char open = passage_at(text, at);
+    char close = (char)(open == '(' ? ')' : open == '[' ? ']' : '}');
+    for (size_t depth = 0; at < text.length; at++) {
+        if (text.data[at] == open)
+            depth++;
+        else if (text.data[at] == close && --depth == 0)
+            return at;
+    }
+    return text.length;
+}
+
+static void draft_reserve(struct draft *draft, size_t length) {
+    if (draft->data && draft->capacity - draft->length >= length)
+        return;
+    draft->capacity = draft->length * 2 + length + 15;
+    char *data = arena_allocate(draft->arena, draft->capacity, 1);
+    struct origin *origins = arena_allocate(draft->arena, draft->capacity, sizeof *origins);
+    if (draft->data) {
+        memcpy(data, draft->data, draft->length);
+        memcpy(origins, draft->origins, draft->length * sizeof *origins);
+    }
+    draft->data = data;
+    draft->origins = origins;
+}
+
+void draft_put(struct draft *draft, char c, struct origin origin) {
+    draft_reserve(draft, 1);
+    draft->data[draft->length] = c;
+    draft->origins[draft->length++] = origin;
+}
+
+void draft_add(struct draft *draft, struct passage text) {
+    if (text.length == 0)
+        return;
+    draft_reserve(draft, text.length);
+    memcpy(draft->data + draft->length, text.data, text.length);
+    memcpy(draft->origins + draft->length, text.origins, text.length * sizeof *text.origins);
+    draft->length += text.length;
+}
+
+void draft_copy(struct draft *draft, struct passage text, size_t at) {
+    if (at < text.length)
+        draft_put(draft, text.data[at], text.origins[at]);
+}
+
+void draft_mark(struct draft *draft, char c) {
+    draft_put(draft, c, (struct origin){passage_offset(draft_passage(draft), SIZE_MAX), 0});
+}
+
+struct passage draft_passage(const struct draft *draft) {
+    return (struct passage){draft->data, draft->origins, draft->length};
+}
+
+struct passage passage_invent(struct arena *arena, const char *text, uint32_t offset) {
+    struct draft draft = {.arena = arena};
+    for (; *text; text++)
+        draft_put(&draft, *text, (struct origin){offset, 0});
+    return draft_passage(&draft);
+}
+
+bool span_same(struct span a, struct span b) {
+    return a.length == b.length && (!a.length || !memcmp(a.data, b.data, a.length));
+}
+
+bool span_same_any_case(struct span a, struct span b) {
+    if (a.length != b.length)
+        return false;
+    for (size_t i = 0; i < a.length; i++)
+        if (to_lower(a.data[i]) != to_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+/* Moves past the next of the space-separated `words`. */
+static struct span next_listed(const char **words) {
+    const char *start = *words, *end = start;
+    while (*end && *end != ' ')
+        end++;
+    *words = *end ? end + 1 : end;
+    return (struct span){start, (size_t)(end - start)};
+}
+
+bool span_is_among(struct span text, const char *words) {
+    while (*words)
+        if (span_same_any_case(text, next_listed(&words)))
+            return true;
+    return false;
+}
+
+bool span_holds_any(struct span text, const char *words) {
+    while (*words) {
+        struct span word = next_listed(&words);
+        char first = to_lower(word.data[0]);
+        for (size_t at = 0; at + word.length <= text.length; at++)
+            if (to_lower(text.data[at]) == first &&
+                span_same_any_case((struct span){text.data + at, word.length}, word))
+                return true;
+    }
+    return false;
+}
+
+uint32_t span_hash(struct span text, uint32_t seed) {
+    uint32_t hash = (seed ^ 2166136261u) * 16777619u;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash ^ (unsigned char)to_lower(text.data[i])) * 16777619u;
+    return hash;
+}

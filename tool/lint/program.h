@@ -1,0 +1,198 @@
+/* What a reader makes of a file, whatever its format: assignments and uses, under conditions and
+ * in scopes. Readers write a program through a builder; the resolver runs it. */
+#ifndef ARCHPOLICY_LINT_PROGRAM_H
+#define ARCHPOLICY_LINT_PROGRAM_H
+
+#include "lint/passage.h"
+
+enum { NESTING_LIMIT = 200 };
+
+enum operation {
+    /* values */
+    OPERATION_UNKNOWN,  /* computed by something that is not followed; `text` is what it reads */
+    OPERATION_TEXT,     /* `text` */
+    OPERATION_VARIABLE, /* `source` is its name */
+    OPERATION_FALLBACK, /* `left`, or the value of `fallback` if that is unset or empty */
+    OPERATION_REPLACE,  /* `left` with each `source` replaced by `text` */
+    OPERATION_WITHOUT,  /* the CMake list `left` without the entries of `text` */
+    OPERATION_MAJOR,    /* `left` up to its first dot */
+    OPERATION_PASTE,    /* `left`, put unquoted into a script before the shell reads it */
+    /* tests; a value as a test asks whether it is true */
+    OPERATION_NOT,
+    OPERATION_AND, /* as values, these two give the operand that decides */
+    OPERATION_OR,
+    OPERATION_FILLED, /* `left` is set and not empty */
+    OPERATION_EQUAL,
+    OPERATION_LESS,
+    OPERATION_GREATER,
+    OPERATION_MATCHES, /* `right` is a glob */
+};
+
+struct expression {
+    enum operation operation;
+    const struct expression *left, *right;
+    struct passage text;
+    struct span source; /* for a test or an unknown, the words that the file has for it */
+    const struct statement *fallback;
+    size_t height;
+};
+
+enum trait {
+    TRAIT_DEFAULT = 1 << 0,   /* whoever runs the file may give another value */
+    TRAIT_LASTING = 1 << 1,   /* outlives its step, as through $GITHUB_ENV */
+    TRAIT_DECLARED = 1 << 2,  /* data: a value that it overrides was never in force */
+    TRAIT_DORMANT = 1 << 3,   /* says nothing about the toolkit until it is read */
+    TRAIT_CODE = 1 << 4,      /* in a language where a list may be a table to pick from */
+    TRAIT_CMAKE = 1 << 5,     /* a variable that CMake sees */
+    TRAIT_ANY_CASE = 1 << 6,  /* names ignore case */
+    TRAIT_MENTION = 1 << 7,   /* what becomes of the value is not known */
+    TRAIT_COMMAND = 1 << 8,   /* a command line */
+    TRAIT_IMAGE = 1 << 9,     /* a container image */
+    TRAIT_RUNNER = 1 << 10,   /* the label of the machine that runs the job */
+    TRAIT_MATRIX = 1 << 11,   /* a value of a matrix cell */
+    TRAIT_NO_GPU = 1 << 12,   /* runs while an image is built */
+    TRAIT_TARGET = 1 << 13,   /* the property of one CMake target */
+    TRAIT_UNQUOTED = 1 << 14, /* CMake takes only the first entry of the value */
+    TRAIT_TOO_LATE = 1 << 15, /* a default for what CMake has already set */
+};
+
+enum statement_kind {
+    STATEMENT_ASSIGN,
+    STATEMENT_USE,  /* the value is handed on, under `name` if it has one */
+    STATEMENT_IF,   /* `condition`, `body`, `otherwise` */
+    STATEMENT_STEP, /* a scope whose variables end with it; a toolkit that it installs stays */
+    STATEMENT_JOB,  /* a scope that leaves nothing behind; runs once for each cell of `matrices` */
+    STATEMENT_STOP, /* exit, return, a fatal error */
+};
+
+struct block {
+    const struct statement **items;
+    size_t count, capacity;
+};
+
+/* Blocks of assignments, each a choice of values. */
+struct rows {
+    struct block *items;
+    size_t count, capacity;
+};
+
+struct matrix {
+    struct {
+        struct rows *items;
+        size_t count, capacity;
+    } axes;
+    struct rows include, exclude;
+    bool absent_is_empty; /* a key that only other cells have reads as "" */
+    struct matrix *next;  /* the job runs for the cells of that one too */
+};
+
+struct statement {
+    enum statement_kind kind;
+    unsigned traits;
+    uint32_t index;       /* in the program's table */
+    uint32_t offset, end; /* where it starts; with TRAIT_UNQUOTED, the extent of the value */
+    struct span name;
+    struct passage value; /* may hold MARK_REFERENCE */
+    const struct expression *condition;
+    struct block body, otherwise;
+    struct matrix *matrices;
+};
+
+struct note {
+    uint32_t offset;
+    const char *message;
+};
+
+struct notes {
+    struct note *items;
+    size_t count, capacity;
+};
+
+struct program {
+    struct block top;
+    struct block statements; /* every one, reachable or not, by index */
+    struct {
+        const struct expression **items;
+        size_t count, capacity;
+    } references;
+    struct notes notes; /* what could not be read as it was meant */
+    bool incomplete;    /* a limit was reached */
+};
+
+/* Starts as builder_start leaves it. */
+struct builder {
+    struct arena *arena;
+    struct program *program;
+    unsigned traits; /* given to every new statement */
+    struct open_block {
+        struct statement *owner;
+        struct block *block;
+        bool chained; /* an else-if, which ends with the `if` before it */
+    } open[NESTING_LIMIT];
+    size_t depth;
+    size_t floor;   /* blocks up to this depth are not the current reader's to close */
+    size_t skipped; /* blocks past NESTING_LIMIT */
+    size_t calls;   /* how deep the readers have recursed */
+};
+
+/* What build_leave restores. */
+struct bookmark {
+    size_t depth, floor, skipped;
+    unsigned traits;
+};
+
+void builder_start(struct builder *builder, struct arena *arena, struct program *program);
+
+/* A statement that is in no block yet. */
+struct statement *build_detached(struct builder *builder, enum statement_kind kind, uint32_t offset,
+                                 struct span name, struct passage value, unsigned traits);
+void build_place(struct builder *builder, const struct statement *statement);
+struct statement *build_assign(struct builder *builder, struct passage name, struct passage value,
+                               unsigned traits);
+/* Assigns the variable's own value, `separator` unless that is NUL, and `value`. */
+struct statement *build_append(struct builder *builder, struct passage name, char separator,
+                               struct passage value);
+/* Assigns the value only if the variable has none, as Make's `?=` does. */
+void build_default(struct builder *builder, struct passage name, struct passage value);
+void build_forget(struct builder *builder, struct passage name);
+struct statement *build_use(struct builder *builder, struct span name, struct passage value,
+                            unsigned traits);
+void build_stop(struct builder *builder);
+
+/* An unbalanced else or end is ignored. */
+void build_if(struct builder *builder, const struct expression *condition);
+void build_else_if(struct builder *builder, const struct expression *condition);
+void build_else(struct builder *builder);
+/* Opens a STATEMENT_STEP or a STATEMENT_JOB. */
+struct statement *build_scope(struct builder *builder, enum statement_kind kind);
+/* Sends what follows into the body of a statement that build_detached made. */
+void build_into(struct builder *builder, struct statement *scope);
+void build_end(struct builder *builder);
+
+/* Fences off the open blocks and adds `traits`, until build_leave closes all opened since. */
+struct bookmark build_enter(struct builder *builder, unsigned traits);
+void build_leave(struct builder *builder, struct bookmark bookmark);
+/* Guards a reader's recursion. If true, the reader calls build_ascend when it is done. */
+bool build_descend(struct builder *builder);
+void build_ascend(struct builder *builder);
+
+/* An operand that is nested too deeply becomes unknown. */
+struct expression *expression_of(struct builder *builder, enum operation operation,
+                                 const struct expression *left, const struct expression *right);
+const struct expression *expression_text(struct builder *builder, struct passage text);
+const struct expression *expression_variable(struct builder *builder, struct span name);
+struct expression *expression_unknown(struct builder *builder, struct span source);
+/* A condition that is not followed and may well depend on the toolkit. */
+const struct expression *expression_any_toolkit(struct builder *builder);
+const struct expression *expression_fallback(struct builder *builder, struct passage name,
+                                             struct passage value);
+void draft_refer(struct builder *builder, struct draft *draft, const struct expression *expression,
+                 uint32_t offset);
+/* A passage that is one reference. */
+struct passage passage_referring(struct builder *builder, const struct expression *expression,
+                                 uint32_t offset);
+
+void note_add(struct arena *arena, struct notes *notes, uint32_t offset, const char *format, ...)
+    PRINTF_LIKE(4);
+
+#endif

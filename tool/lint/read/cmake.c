@@ -1,0 +1,373 @@
+/* The CMake language. */
+#include "lint/read/readers.h"
+
+#define LIST_VARIABLE "CMAKE_CUDA_ARCHITECTURES"
+
+struct argument {
+    struct passage value;
+    bool quoted;
+    uint32_t start, end;
+};
+
+struct call {
+    struct span name;
+    struct passage inside; /* the arguments as they are written */
+    struct argument *items;
+    size_t count, capacity;
+};
+
+struct listfile {
+    struct builder *builder;
+    /* Enabling CUDA caches a default list, unless policy CMP0104 is OLD. */
+    bool cuda_enabled, old_policy, list_is_set;
+    size_t enabled_depth;
+    size_t dead_depth;  /* of the arm that runs only while no list is set, or 0 */
+    size_t guard_depth; /* of an `if` whose else is such an arm, or 0 */
+};
+
+/* The end of the [[bracket]] or [=[bracket]=] at `at`; `at` if there is none. */
+static size_t bracket_end(struct passage text, size_t at) {
+    size_t open = passage_skip(text, at + 1, "=");
+    if (passage_at(text, at) != '[' || passage_at(text, open) != '[')
+        return at;
+    for (size_t close = open; (close = passage_until(text, close, "]")) < text.length; close++) {
+        size_t last = passage_skip(text, close + 1, "=");
+        if (last - close == open - at && passage_at(text, last) == ']')
+            return last + 1;
+    }
+    return text.length;
+}
+
+static size_t skip_space(struct passage text, size_t at) {
+    while (passage_at(text, at = passage_skip(text, at, WHITESPACE)) == '#') {
+        size_t end = bracket_end(text, at + 1);
+        at = end > at + 1 ? end : passage_until(text, at, "\n");
+    }
+    return at;
+}
+
+static struct argument read_argument(struct builder *builder, struct passage text, size_t *at) {
+    struct draft value = {.arena = builder->arena};
+    struct argument argument = {.quoted = text.data[*at] == '"',
+                                .start = passage_offset(text, *at)};
+    bool in_quotes = argument.quoted;
+    for (*at += in_quotes; *at < text.length;) {
+        char c = text.data[*at];
+        if (!in_quotes && is_one_of(c, WHITESPACE "()#"))
+            break;
+        if (c == '"') {
+            in_quotes = !in_quotes;
+            if (argument.quoted && ++*at)
+                break;
+        }
+        if (passage_has_at(text, *at, "\\\n")) {
+            *at += 2;
+        } else if (!reference_read(builder, LANGUAGE_CMAKE, text, at, &value)) {
+            *at += c == '\\';
+            if (c == '\\' && is_one_of(passage_at(text, *at), "nrt"))
+                draft_put(&value, ' ', text.origins[(*at)++]);
+            else
+                draft_copy(&value, text, (*at)++);
+        }
+    }
+    argument.value = draft_passage(&value);
+    argument.end = passage_offset(text, *at - 1) + 1;
+    return argument;
+}
+
+/* From the `(` of a call to past its `)`. */
+static void read_arguments(struct builder *builder, struct passage text, size_t *at,
+                           struct call *call) {
+    size_t start = ++*at;
+    for (size_t depth = 1; (*at = skip_space(text, *at)) < text.length;) {
+        char c = text.data[*at];
+        if (c == '(' || c == ')') {
+            depth = c == '(' ? depth + 1 : depth - 1;
+            if (depth == 0)
+                break;
+            ++*at;
+        } else if (bracket_end(text, *at) > *at) {
+            *at = bracket_end(text, *at);
+        } else {
+            *PUSH(builder->arena, call) = read_argument(builder, text, at);
+        }
+    }
+    call->inside = passage_slice(text, start, (*at)++);
+}
+
+static struct passage argument_at(const struct call *call, size_t index) {
+    return index < call->count ? call->items[index].value : (struct passage){0};
+}
+
+static bool argument_is(const struct call *call, size_t index, const char *words) {
+    return index < call->count && span_is_among(passage_span(call->items[index].value), words);
+}
+
+static size_t find_argument(const struct call *call, size_t first, const char *words) {
+    while (first < call->count && !argument_is(call, first, words))
+        first++;
+    return first;
+}
+
+static struct passage join(struct builder *builder, const struct call *call, size_t first,
+                           size_t end, char separator) {
+    struct command_line words = {0};
+    for (size_t i = first; i < end && i < call->count; i++)
+        *PUSH(builder->arena, &words) = call->items[i].value;
+    return command_join(builder->arena, &words, 0, separator);
+}
+
+static struct passage variable_name(const struct call *call, size_t index) {
+    struct passage name = argument_at(call, index);
+    return passage_has_at(name, 0, "ENV{") ? passage_slice(name, 4, name.length - 1) : name;
+}
+
+static void assign_expression(struct builder *builder, struct passage name,
+                              const struct expression *value) {
+    build_assign(builder, name, passage_referring(builder, value, passage_offset(name, 0)), 0);
+}
+
+static void read_set(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    struct passage name = variable_name(call, 0);
+    size_t end = find_argument(call, 1, "CACHE PARENT_SCOPE");
+    struct passage value = join(builder, call, 1, end, ';');
+    bool is_default = argument_is(call, end, "CACHE") && !argument_is(call, end + 1, "INTERNAL") &&
+                      !argument_is(call, call->count - 1, "FORCE");
+    bool is_list = span_equals(passage_span(name), LIST_VARIABLE);
+    unsigned traits = is_default ? TRAIT_DEFAULT : 0;
+    if (is_list && file->cuda_enabled && !file->old_policy && !file->list_is_set &&
+        (is_default || file->dead_depth))
+        traits |= TRAIT_TOO_LATE;
+    file->list_is_set |= is_list && (!file->cuda_enabled || traits & TRAIT_TOO_LATE);
+    /* set(X ${X} CACHE ...) only stores what is there. */
+    if (passage_has_mark(value, MARK_REFERENCE))
+        traits &= ~(unsigned)TRAIT_DEFAULT;
+    build_assign(builder, name, value, traits);
+}
+
+static void read_unset(struct listfile *file, const struct call *call) {
+    file->list_is_set |= argument_is(call, 0, LIST_VARIABLE);
+    build_assign(file->builder, variable_name(call, 0), (struct passage){0}, TRAIT_DECLARED);
+}
+
+/* A command that is not followed reads its arguments, and may set any variable that it names. */
+static void read_other(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    size_t named = find_argument(call, 0, LIST_VARIABLE);
+    bool passes_on = span_holds_any(call->name, "ExternalProject execute_process add_custom");
+    if (named < call->count && span_holds_any(call->name, "set default option"))
+        build_use(builder, span_of(""), join(builder, call, named + 1, SIZE_MAX, MARK_BREAK), 0);
+    else
+        build_use(builder, span_of(""), join(builder, call, 0, SIZE_MAX, MARK_BREAK),
+                  passes_on ? 0 : TRAIT_MENTION);
+    for (size_t i = 0; i < call->count; i++) {
+        struct passage name = call->items[i].value;
+        if (passage_name_end(name, 0) == name.length &&
+            span_holds_any(passage_span(name), "arch gencode"))
+            build_forget(builder, name);
+    }
+}
+
+static void read_list(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    struct passage name = argument_at(call, 1), entries = join(builder, call, 2, SIZE_MAX, ';');
+    const struct expression *list = expression_variable(builder, passage_span(name));
+    if (argument_is(call, 0, "APPEND PREPEND")) {
+        build_append(builder, name, ';', entries);
+    } else if (argument_is(call, 0, "REMOVE_ITEM") && !passage_has_mark(entries, MARK_REFERENCE)) {
+        struct expression *rest = expression_of(builder, OPERATION_WITHOUT, list, NULL);
+        rest->text = entries;
+        assign_expression(builder, name, rest);
+    } else if (argument_is(call, 0, "GET JOIN SUBLIST LENGTH FIND")) {
+        assign_expression(builder, argument_at(call, call->count - 1),
+                          expression_of(builder, OPERATION_UNKNOWN, list, NULL));
+    } else if (!argument_is(call, 0, "SORT REMOVE_DUPLICATES REVERSE")) {
+        build_forget(builder, name);
+    }
+}
+
+static void read_string(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    if (argument_is(call, 0, "APPEND")) {
+        build_append(builder, argument_at(call, 1), '\0', join(builder, call, 2, SIZE_MAX, ' '));
+        return;
+    }
+    bool replaces = argument_is(call, 0, "REPLACE") && call->count > 4 &&
+                    !passage_has_mark(join(builder, call, 1, 3, ' '), MARK_REFERENCE);
+    size_t output = argument_is(call, 0, "REPLACE")  ? 3
+                    : argument_is(call, 0, "REGEX")  ? 3 + (size_t)argument_is(call, 1, "REPLACE")
+                    : argument_is(call, 0, "JOIN")   ? 2
+                    : argument_is(call, 0, "CONCAT") ? 1
+                                                     : call->count - 1;
+    const struct expression *input =
+        expression_text(builder, join(builder, call, replaces ? 4 : 1, SIZE_MAX, ';'));
+    struct expression *value =
+        expression_of(builder, replaces ? OPERATION_REPLACE : OPERATION_UNKNOWN, input, NULL);
+    if (replaces) {
+        value->source = passage_span(argument_at(call, 1));
+        value->text = argument_at(call, 2);
+    }
+    assign_expression(builder, argument_at(call, output), value);
+}
+
+static void read_properties(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    size_t key = find_argument(call, 1, "CUDA_ARCHITECTURES");
+    if (key + 1 >= call->count) {
+        build_use(builder, span_of(""), join(builder, call, 0, SIZE_MAX, MARK_BREAK),
+                  TRAIT_MENTION);
+        return;
+    }
+    /* set_target_properties takes pairs, so the entries of a list become names and values. */
+    bool takes_pairs = span_is_among(call->name, "set_target_properties");
+    size_t end = takes_pairs ? key + 2 : call->count;
+    while (takes_pairs && is_digit(passage_at(argument_at(call, end), 0)))
+        end++;
+    struct draft value = {.arena = builder->arena};
+    if (find_argument(call, 0, "APPEND") < key) {
+        draft_mark(&value, MARK_UNKNOWN);
+        draft_mark(&value, ';');
+    }
+    draft_add(&value, join(builder, call, key + 1, end, ';'));
+    bool is_split = takes_pairs && (!call->items[key + 1].quoted || end > key + 2);
+    struct statement *use = build_use(builder, span_of("CUDA_ARCHITECTURES"), draft_passage(&value),
+                                      TRAIT_TARGET | (is_split ? TRAIT_UNQUOTED : 0));
+    use->offset = call->items[key + 1].start;
+    use->end = call->items[end - 1].end;
+}
+
+/* Whether the condition can be `outcome` only while no list is set. */
+static bool needs_no_list(const struct expression *test, bool outcome) {
+    switch (test->operation) {
+    case OPERATION_NOT:
+        return needs_no_list(test->left, !outcome);
+    case OPERATION_FILLED:
+        return needs_no_list(test->left, outcome);
+    case OPERATION_VARIABLE:
+        return !outcome && span_equals(test->source, LIST_VARIABLE);
+    case OPERATION_EQUAL:
+        return test->right->operation == OPERATION_TEXT && !test->right->text.length &&
+               needs_no_list(test->left, !outcome);
+    case OPERATION_AND:
+    case OPERATION_OR:
+        if ((test->operation == OPERATION_AND) == outcome)
+            return needs_no_list(test->left, outcome) || needs_no_list(test->right, outcome);
+        return needs_no_list(test->left, outcome) && needs_no_list(test->right, outcome);
+    default:
+        return false;
+    }
+}
+
+static void read_branch(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    bool opens = span_is_among(call->name, "if");
+    size_t depth = builder->depth;
+    if (!opens && file->dead_depth == depth)
+        file->dead_depth = 0;
+    if (!opens && file->guard_depth == depth && !file->dead_depth)
+        file->dead_depth = depth;
+    file->cuda_enabled &= opens || file->enabled_depth != depth; /* only in the other arm */
+    if (span_is_among(call->name, "else")) {
+        file->guard_depth = file->guard_depth == depth ? 0 : file->guard_depth;
+        build_else(builder);
+        return;
+    }
+    const struct expression *test = condition_read(builder, LANGUAGE_CMAKE, call->inside);
+    (opens ? build_if : build_else_if)(builder, test);
+    if (file->cuda_enabled && !file->dead_depth && needs_no_list(test, true))
+        file->dead_depth = builder->depth;
+    if (file->cuda_enabled && opens && needs_no_list(test, false))
+        file->guard_depth = builder->depth;
+}
+
+static void read_end(struct listfile *file, const struct call *call) {
+    build_end(file->builder);
+    size_t depth = file->builder->depth;
+    if (file->enabled_depth > depth) {
+        file->enabled_depth = 0;
+        file->cuda_enabled &= !span_is_among(call->name, "endfunction endmacro");
+    }
+    file->dead_depth = file->dead_depth > depth ? 0 : file->dead_depth;
+    file->guard_depth = file->guard_depth > depth ? 0 : file->guard_depth;
+}
+
+static void read_loop(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    build_use(builder, passage_span(argument_at(call, 0)),
+              join(builder, call, 1 + 2 * (size_t)argument_is(call, 1, "IN"), SIZE_MAX, ';'),
+              TRAIT_MENTION);
+    for (size_t i = 3; i < call->count && argument_is(call, 2, "LISTS"); i++)
+        assign_expression(builder, argument_at(call, 0),
+                          expression_variable(builder, passage_span(argument_at(call, i))));
+    build_forget(builder, argument_at(call, 0));
+}
+
+static void read_function(struct listfile *file, const struct call *call) {
+    build_scope(file->builder, STATEMENT_STEP);
+    for (size_t i = 1; i < call->count; i++)
+        build_forget(file->builder, call->items[i].value);
+}
+
+static void read_project(struct listfile *file, const struct call *call) {
+    if (file->cuda_enabled ||
+        find_argument(call, span_is_among(call->name, "project"), "CUDA") == call->count)
+        return;
+    file->cuda_enabled = true;
+    file->enabled_depth = file->builder->depth;
+}
+
+static void read_policy(struct listfile *file, const struct call *call) {
+    struct span version = passage_span(argument_at(call, 1));
+    size_t dots = span_find(version, "...");
+    int major, minor;
+    version = span_slice(version, dots == SIZE_MAX ? 0 : dots + 3, SIZE_MAX);
+    if (argument_is(call, 1, "CMP0104") && argument_is(call, 0, "SET"))
+        file->old_policy = argument_is(call, 2, "OLD");
+    else if (argument_is(call, 0, "VERSION") && span_take_number(&version, &major) &&
+             span_take_prefix(&version, ".") && span_take_number(&version, &minor))
+        file->old_policy = major < 3 || (major == 3 && minor < 18);
+}
+
+static void read_message(struct listfile *file, const struct call *call) {
+    if (span_is_among(call->name, "return") || argument_is(call, 0, "FATAL_ERROR"))
+        build_stop(file->builder);
+}
+
+static const struct {
+    const char *names;
+    void (*read)(struct listfile *file, const struct call *call);
+} commands[] = {
+    {"set", read_set},
+    {"if elseif else", read_branch},
+    {"endif endfunction endmacro", read_end},
+    {"message return option endforeach while endwhile mark_as_advanced", read_message},
+    {"list", read_list},
+    {"string", read_string},
+    {"unset", read_unset},
+    {"foreach", read_loop},
+    {"function macro", read_function},
+    {"set_target_properties set_property", read_properties},
+    {"project enable_language", read_project},
+    {"cmake_minimum_required cmake_policy", read_policy},
+};
+
+void read_cmake(struct builder *builder, struct passage text) {
+    struct listfile file = {.builder = builder};
+    struct bookmark bookmark = build_enter(builder, TRAIT_CODE | TRAIT_CMAKE);
+    for (size_t at = 0; (at = skip_space(text, at)) < text.length;) {
+        size_t end = passage_name_end(text, at);
+        struct call call = {.name = span_slice(passage_span(text), at, end)};
+        at = passage_skip(text, end, BLANKS);
+        if (passage_at(text, at) != '(' || !call.name.length) {
+            at += !call.name.length;
+            continue;
+        }
+        read_arguments(builder, text, &at, &call);
+        size_t i = 0;
+        while (i < COUNT_OF(commands) && !span_is_among(call.name, commands[i].names))
+            i++;
+        (i < COUNT_OF(commands) ? commands[i].read : read_other)(&file, &call);
+    }
+    build_leave(builder, bookmark);
+}

@@ -1,0 +1,168 @@
+/* Makefiles. */
+#include "lint/read/readers.h"
+
+/* The next line with its continuations. A recipe keeps them, for the shell. */
+static struct passage take_line(struct passage text, size_t *at) {
+    size_t start = *at, end = passage_until(text, start, "\n");
+    while (end > start && end < text.length && text.data[end - 1] == '\\')
+        end = passage_until(text, end + 1, "\n");
+    *at = end + 1;
+    return passage_slice(text, start, end);
+}
+
+static struct passage without_comment(struct arena *arena, struct passage line) {
+    struct draft plain = {.arena = arena};
+    for (size_t at = 0; at < line.length && line.data[at] != '#'; at++) {
+        if (passage_has_at(line, at, "\\\n"))
+            draft_put(&plain, ' ', line.origins[at++]);
+        else
+            draft_copy(&plain, line, at);
+    }
+    return passage_trim(draft_passage(&plain), BLANKS);
+}
+
+static bool take_word(struct passage *line, const char *words) {
+    size_t end = passage_until(*line, 0, BLANKS "(");
+    if (!end || !span_is_among(span_slice(passage_span(*line), 0, end), words))
+        return false;
+    *line = passage_trim(passage_slice(*line, end, SIZE_MAX), BLANKS);
+    return true;
+}
+
+/* The first character of `set` outside any $(...). */
+static size_t until_outside(struct passage text, const char *set) {
+    size_t at = 0;
+    for (; at < text.length && !is_one_of(text.data[at], set); at++)
+        if (is_one_of(text.data[at], "({"))
+            at = passage_closing(text, at);
+    return at < text.length ? at : text.length;
+}
+
+/* Make cannot compare numbers, so people ask the shell and compare what it prints. */
+static const struct expression *shell_test(struct builder *builder, struct passage call,
+                                           struct span expected) {
+    static const struct {
+        const char *ending, *when_true;
+    } forms[] = {{"; echo $$?", "0"}, {"&& echo ", NULL}, {")", "1"}};
+    struct passage command = passage_slice(call, span_of("$(shell ").length, SIZE_MAX);
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        size_t end = i < 2 ? passage_find(command, 0, forms[i].ending) : command.length - 1;
+        if (end >= command.length || (i == 2 && !passage_has_at(command, 0, "expr ")))
+            continue;
+        size_t word = end + span_of(forms[i].ending).length;
+        struct span when_true = forms[i].when_true ? span_of(forms[i].when_true)
+                                                   : span_slice(passage_span(command), word,
+                                                                passage_name_end(command, word));
+        const struct expression *test =
+            condition_read(builder, LANGUAGE_MAKE, passage_slice(command, 0, end));
+        return span_same(when_true, expected) ? test
+                                              : expression_of(builder, OPERATION_NOT, test, NULL);
+    }
+    return expression_unknown(builder, passage_span(call));
+}
+
+static const struct expression *equality(struct builder *builder, struct passage operands) {
+    if (passage_at(operands, 0) != '(')
+        return expression_unknown(builder, passage_span(operands));
+    struct passage inside = passage_slice(operands, 1, passage_closing(operands, 0));
+    size_t comma = until_outside(inside, ",");
+    struct passage left = passage_unquote(passage_slice(inside, 0, comma));
+    struct passage right = passage_unquote(passage_slice(inside, comma + 1, SIZE_MAX));
+    if (passage_has_at(left, 0, "$(shell "))
+        return shell_test(builder, left, passage_span(right));
+    if (passage_has_at(right, 0, "$(shell "))
+        return shell_test(builder, right, passage_span(left));
+    struct expression *test =
+        expression_of(builder, OPERATION_EQUAL,
+                      expression_text(builder, references_expand(builder, LANGUAGE_MAKE, left)),
+                      expression_text(builder, references_expand(builder, LANGUAGE_MAKE, right)));
+    test->source = passage_span(inside);
+    return test;
+}
+
+/* NULL if the line is no condition. */
+static const struct expression *take_condition(struct builder *builder, struct passage line) {
+    bool negated = passage_has_at(line, 0, "ifn");
+    const struct expression *test = NULL;
+    if (take_word(&line, "ifeq ifneq"))
+        test = equality(builder, line);
+    else if (take_word(&line, "ifdef ifndef"))
+        test = expression_of(builder, OPERATION_FILLED,
+                             expression_variable(builder, passage_span(line)), NULL);
+    return test && negated ? expression_of(builder, OPERATION_NOT, test, NULL) : test;
+}
+
+/* False if the line is a rule, or anything else that assigns nothing. */
+static bool read_assignment(struct builder *builder, struct passage line) {
+    while (take_word(&line, "export override"))
+        continue;
+    size_t sign = until_outside(line, "=");
+    if (sign == line.length || sign == 0)
+        return false;
+    char kind = line.data[sign - 1];
+    struct passage name = passage_trim(passage_slice(line, 0, sign), BLANKS ":?+!");
+    struct passage value = references_expand(
+        builder, LANGUAGE_MAKE, passage_trim(passage_slice(line, sign + 1, SIZE_MAX), BLANKS));
+    size_t colon = until_outside(name, ":");
+    if (colon < name.length) /* for one target only */
+        build_use(builder, span_trim(span_slice(passage_span(name), colon + 1, SIZE_MAX), BLANKS),
+                  value, TRAIT_MENTION);
+    else if (kind == '+')
+        build_append(builder, name, ' ', value);
+    else if (kind == '?')
+        build_default(builder, name, value);
+    else if (kind == '!')
+        build_forget(builder, name);
+    else
+        build_assign(builder, name, value, 0);
+    return true;
+}
+
+/* Recipes run after the whole file is read, each line in a shell of its own. */
+static void read_pass(struct builder *builder, struct passage text, bool for_recipes) {
+    bool in_rule = false, in_define = false;
+    struct bookmark bookmark = build_enter(builder, 0);
+    for (size_t at = 0; at < text.length;) {
+        struct passage whole = take_line(text, &at), line = without_comment(builder->arena, whole);
+        const struct expression *test;
+        if (in_define || take_word(&line, "define")) {
+            in_define = !take_word(&line, "endef");
+            if (!for_recipes && in_define)
+                build_use(builder, span_of(""), references_expand(builder, LANGUAGE_MAKE, line),
+                          TRAIT_MENTION);
+        } else if (take_word(&line, "endif")) {
+            build_end(builder);
+        } else if (take_word(&line, "else")) {
+            if ((test = take_condition(builder, line)))
+                build_else_if(builder, test);
+            else
+                build_else(builder);
+        } else if ((test = take_condition(builder, line))) {
+            build_if(builder, test);
+        } else if (in_rule && is_one_of(passage_at(whole, 0), BLANKS) &&
+                   (whole.data[0] == '\t' ||
+                    !is_one_of(
+                        passage_at(line, passage_skip(line, passage_name_end(line, 0), BLANKS)),
+                        "=:?+"))) {
+            if (!for_recipes)
+                continue;
+            struct bookmark recipe = build_enter(builder, 0);
+            build_scope(builder, STATEMENT_JOB);
+            read_shell(builder, references_expand(builder, LANGUAGE_MAKE,
+                                                  passage_trim(whole, BLANKS "@-+")));
+            build_leave(builder, recipe);
+        } else if (line.length) {
+            in_rule =
+                until_outside(line, "=") == line.length && until_outside(line, ":") < line.length;
+            if (!for_recipes && !in_rule && !read_assignment(builder, line) &&
+                passage_has_at(line, 0, "$(error"))
+                build_stop(builder);
+        }
+    }
+    build_leave(builder, bookmark);
+}
+
+void read_make(struct builder *builder, struct passage text) {
+    read_pass(builder, text, false);
+    read_pass(builder, text, true);
+}

@@ -1,0 +1,75 @@
+/* Any other text: .bazelrc and .env files, Jenkinsfiles, templates that do not parse. */
+#include "lint/names.h"
+#include "lint/read/readers.h"
+
+/* The line up to its comment. */
+static struct passage code_of(struct passage line) {
+    size_t end = 0;
+    for (char quote = '\0'; end < line.length; end++) {
+        char c = line.data[end];
+        bool after_space = end == 0 || is_one_of(line.data[end - 1], BLANKS);
+        if (!quote && after_space && (c == '#' || passage_has_at(line, end, "//")))
+            break;
+        if (quote ? c == quote : is_one_of(c, "\"'"))
+            quote = (char)(quote ? '\0' : c);
+    }
+    line = passage_trim(passage_slice(line, 0, end), BLANKS);
+    struct span first = span_slice(passage_span(line), 0, passage_until(line, 0, BLANKS));
+    return span_is_among(first, "rem :: echo") ? (struct passage){0} : line;
+}
+
+/* Whatever a template or a shell would fill in becomes unknown. */
+static struct passage without_placeholders(struct builder *builder, struct passage line) {
+    struct draft plain = {.arena = builder->arena};
+    for (size_t at = 0; at < line.length; at++) {
+        size_t open = at + (line.data[at] == '$');
+        if (passage_has_at(line, at, "{{") ||
+            (open > at && is_one_of(passage_at(line, open), "({"))) {
+            draft_put(&plain, MARK_UNKNOWN, line.origins[at]);
+            at = passage_closing(line, open);
+        } else if (open > at) {
+            draft_put(&plain, MARK_UNKNOWN, line.origins[at]);
+            at = passage_name_end(line, open) - 1;
+        } else {
+            draft_copy(&plain, line, at);
+        }
+    }
+    return draft_passage(&plain);
+}
+
+static bool has_toolkit_condition(struct passage text) {
+    struct span rest = passage_span(text);
+    for (struct span line; span_take_word(&rest, "\n", &line);)
+        if ((span_holds_any(line, "if case") || span_contains(line, "# [")) &&
+            words_suggest_toolkit(line))
+            return true;
+    return false;
+}
+
+void read_plain(struct builder *builder, struct passage text) {
+    struct bookmark bookmark = build_enter(builder, TRAIT_DORMANT);
+    if (has_toolkit_condition(text))
+        build_if(builder, expression_any_toolkit(builder));
+    struct span previous = span_of(""); /* of `name: X`, for a `default:` or `value:` below it */
+    for (size_t at = 0, end; at < text.length; at = end + 1) {
+        end = passage_until(text, at, "\n");
+        struct passage line = without_placeholders(builder, code_of(passage_slice(text, at, end)));
+        size_t start = passage_skip(line, 0, "- \"'"), stop = start;
+        while (is_name_character(passage_at(line, stop)) || is_one_of(passage_at(line, stop), "-."))
+            stop++;
+        size_t sign = passage_skip(line, stop, BLANKS "\"'");
+        struct span key = span_slice(passage_span(line), start, stop);
+        struct passage value = passage_trim(passage_slice(line, sign + 1, SIZE_MAX), BLANKS ",");
+        /* A command line with more variables after the first is not one assignment. */
+        bool is_pair = is_one_of(passage_at(line, sign), ":=") && !passage_has_at(line, 0, "-D") &&
+                       !(line.data[sign] == '=' && passage_until(passage_unquote(value), 0, "=") <
+                                                       passage_unquote(value).length);
+        if (is_pair && span_equals(key, "name"))
+            previous = passage_span(passage_unquote(value));
+        if (is_pair)
+            build_use(builder, span_is_among(key, "default value") ? previous : key, value, 0);
+        else if (line.length)
+            build_use(builder, span_of(""), line, 0);
+    }
+    build_leave(builder, bookmark);
+}

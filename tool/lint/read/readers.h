@@ -1,0 +1,41 @@
+/* The readers, one for each format. Each adds statements to a builder and never fails: what it
+ * cannot follow becomes unknown. A script's text may already hold references of the file that it
+ * stands in. */
+#ifndef ARCHPOLICY_LINT_READ_READERS_H
+#define ARCHPOLICY_LINT_READ_READERS_H
+
+#include "lint/read/syntax.h"
+
+void read_shell(struct builder *builder, struct passage text);
+void read_batch(struct builder *builder, struct passage text);
+void read_powershell(struct builder *builder, struct passage text);
+void read_cmake(struct builder *builder, struct passage text);
+void read_make(struct builder *builder, struct passage text);
+void read_docker(struct builder *builder, struct passage text);
+void read_python(struct builder *builder, struct passage text);
+/* TOML, and the HCL of Docker's bake files. */
+void read_settings(struct builder *builder, struct passage text);
+/* YAML and JSON: CI pipelines, compose files, CMake presets and any other. */
+void read_document(struct builder *builder, struct passage text);
+/* Line by line, with no variables and no conditions. */
+void read_plain(struct builder *builder, struct passage text);
+
+/* One word as a POSIX shell reads it, up to an unquoted character of `ends`. */
+struct passage shell_word(struct builder *builder, struct passage text, size_t *at,
+                          const char *ends);
+
+/* The words of one command, in any of the three shells. */
+struct command_line {
+    struct passage *items;
+    size_t count, capacity;
+    struct passage destination; /* of its output, as written */
+    bool is_piped;
+};
+
+/* Emits what the command does to lists: nothing for one that only prints or searches. */
+void command_emit(struct builder *builder, const struct command_line *line);
+/* The words from `first` on, with `separator` between them. */
+struct passage command_join(struct arena *arena, const struct command_line *line, size_t first,
+                            char separator);
+
+#endif

@@ -1,0 +1,268 @@
+/* How each language writes "the value of". */
+#include "lint/read/syntax.h"
+
+struct passage references_expand(struct builder *builder, enum language language,
+                                 struct passage text) {
+    if (passage_until(text, 0, language == LANGUAGE_BATCH ? "%!" : "$") == text.length)
+        return text;
+    struct draft draft = {.arena = builder->arena};
+    for (size_t at = 0; at < text.length;)
+        if (!reference_read(builder, language, text, &at, &draft))
+            draft_copy(&draft, text, at++);
+    return draft_passage(&draft);
+}
+
+const struct expression *references_computed(struct builder *builder, enum language language,
+                                             struct passage text) {
+    struct expression *unknown = expression_unknown(builder, passage_span(text));
+    unknown->text = references_expand(builder, language, text);
+    return unknown;
+}
+
+static const struct expression *variable_at(struct builder *builder, struct passage text,
+                                            size_t start, size_t end) {
+    return expression_variable(builder, span_slice(passage_span(text), start, end));
+}
+
+static const struct expression *replacing(struct builder *builder, const struct expression *value,
+                                          struct passage old, struct passage replacement) {
+    struct expression *expression = expression_of(builder, OPERATION_REPLACE, value, NULL);
+    expression->source = span_trim(passage_span(old), "\\\"'");
+    expression->text = passage_trim(replacement, "\\\"'");
+    return expression;
+}
+
+/* Unknown, but it counts as a use of the variable. */
+static const struct expression *
+computed_from(struct builder *builder, const struct expression *value, struct passage source) {
+    struct expression *unknown = expression_unknown(builder, passage_span(source));
+    unknown->left = value;
+    return unknown;
+}
+
+/* The inside of ${...}. */
+static const struct expression *shell_parameter(struct builder *builder, struct passage inside) {
+    size_t end = passage_name_end(inside, 0);
+    const struct expression *variable = variable_at(builder, inside, 0, end);
+    struct passage name = passage_slice(inside, 0, end);
+    struct span rest = span_slice(passage_span(inside), end, SIZE_MAX);
+    if (end == 0)
+        return expression_unknown(builder, passage_span(inside));
+    if (!rest.length || span_is_among(rest, "[@] [*]") || span_take_prefix(&rest, ":?"))
+        return variable;
+    if (span_is_among(rest, "%%.* %%\\.*"))
+        return expression_of(builder, OPERATION_MAJOR, variable, NULL);
+    if (span_take_prefix(&rest, ":-") || span_take_prefix(&rest, ":=") ||
+        span_take_prefix(&rest, "-") || span_take_prefix(&rest, "=")) {
+        struct passage value = passage_unquote(passage_of_part(inside, rest));
+        return expression_fallback(builder, name,
+                                   references_expand(builder, LANGUAGE_SHELL, value));
+    }
+    if (span_take_prefix(&rest, "//") && !span_holds_any(rest, "* ? [ $ \4")) {
+        struct passage pair = passage_of_part(inside, rest);
+        size_t slash = passage_until(pair, 0, "/");
+        return replacing(builder, variable, passage_slice(pair, 0, slash),
+                         passage_slice(pair, slash + 1, SIZE_MAX));
+    }
+    return computed_from(builder, variable, inside);
+}
+
+/* The `)` of a command substitution, whose quotes may hold parentheses. */
+static size_t substitution_end(struct passage text, size_t at) {
+    char quote = '\0';
+    for (size_t depth = 0; at < text.length; at++) {
+        char c = text.data[at];
+        if (c == '\\' && quote != '\'')
+            at++;
+        else if (quote)
+            quote = (char)(c == quote ? '\0' : quote);
+        else if (c == '#' && is_one_of(text.data[at - 1], WHITESPACE))
+            at = passage_until(text, at, "\n");
+        else if (is_one_of(c, "\"'"))
+            quote = c;
+        else if (c == '(')
+            depth++;
+        else if (c == ')' && --depth == 0)
+            return at;
+    }
+    return text.length;
+}
+
+/* Each of these is given the position of the sigil, and moves it to the reference's end. */
+typedef const struct expression *reference_reader(struct builder *, struct passage, size_t *);
+
+static struct passage take_bracketed(struct passage text, size_t open, size_t *at) {
+    *at = passage_closing(text, open) + 1;
+    return passage_slice(text, open + 1, *at - 1);
+}
+
+static const struct expression *shell_reference(struct builder *builder, struct passage text,
+                                                size_t *at) {
+    size_t start = *at + 1;
+    char first = passage_at(text, start);
+    if (first == '{')
+        return shell_parameter(builder, take_bracketed(text, start, at));
+    if (first == '(') {
+        *at = substitution_end(text, start) + 1;
+        return references_computed(builder, LANGUAGE_SHELL,
+                                   passage_slice(text, start + 1, *at - 1));
+    }
+    if (!is_name_character(first) && !is_one_of(first, "@*#?!$"))
+        return NULL;
+    *at = is_letter(first) || first == '_' ? passage_name_end(text, start) : start + 1;
+    return variable_at(builder, text, start, *at);
+}
+
+static const struct expression *batch_reference(struct builder *builder, struct passage text,
+                                                size_t *at) {
+    char sigil[] = {text.data[*at], '\n', '\0'};
+    size_t start = *at + 1, end = passage_name_end(text, start);
+    if (sigil[0] == '%' && is_one_of(passage_at(text, start), "%~*0123456789")) {
+        *at = passage_name_end(text, start + 1);
+        return variable_at(builder, text, start, *at);
+    }
+    size_t close = passage_at(text, end) == ':'
+                       ? passage_until(passage_slice(text, 0, end + 64), end, sigil)
+                       : end;
+    if (end == start || passage_at(text, close) != sigil[0])
+        return NULL;
+    *at = close + 1;
+    const struct expression *variable = variable_at(builder, text, start, end);
+    struct passage edit = passage_slice(text, end + 1, close);
+    size_t sign = passage_until(edit, 0, "=");
+    if (sign < edit.length)
+        return replacing(builder, variable, passage_slice(edit, 0, sign),
+                         passage_slice(edit, sign + 1, SIZE_MAX));
+    return close == end ? variable : computed_from(builder, variable, edit);
+}
+
+static const struct expression *powershell_reference(struct builder *builder, struct passage text,
+                                                     size_t *at) {
+    size_t start = *at + 1;
+    if (passage_at(text, start) == '(') {
+        struct passage inside = take_bracketed(text, start, at);
+        struct passage value = references_expand(builder, LANGUAGE_POWERSHELL, inside);
+        struct expression *unknown = expression_unknown(builder, passage_span(inside));
+        unknown->text = value;
+        return value.length == 1 ? expression_text(builder, value) : unknown;
+    }
+    bool braced = passage_at(text, start) == '{';
+    start += braced;
+    size_t end = passage_name_end(text, start);
+    if (passage_at(text, end) == ':' && is_letter(passage_at(text, end + 1))) {
+        start = end + 1; /* env:, script: or global: */
+        end = passage_name_end(text, start);
+    }
+    if (end == start)
+        return NULL;
+    *at = end + braced;
+    return variable_at(builder, text, start, end);
+}
+
+/* A name that is itself computed makes the value unknown. */
+static const struct expression *named_or_computed(struct builder *builder, enum language language,
+                                                  struct passage inside) {
+    if (passage_until(inside, 0, "$ \t,:\4") < inside.length)
+        return references_computed(builder, language, inside);
+    return expression_variable(builder, passage_span(inside));
+}
+
+static const struct expression *cmake_reference(struct builder *builder, struct passage text,
+                                                size_t *at) {
+    size_t open = passage_name_end(text, *at + 1);
+    struct span kind = span_slice(passage_span(text), *at + 1, open);
+    if (passage_at(text, open) != '{' ||
+        (kind.length && !span_is_among(kind, "ENV CACHE env penv")))
+        return NULL;
+    return named_or_computed(builder, LANGUAGE_CMAKE, take_bracketed(text, open, at));
+}
+
+static const struct expression *make_reference(struct builder *builder, struct passage text,
+                                               size_t *at) {
+    size_t start = *at + 1;
+    if (is_one_of(passage_at(text, start), "@<^*?")) { /* file names, which hold no flags */
+        *at += 2;
+        return expression_text(builder, passage_slice(text, start, start + 1));
+    }
+    if (!is_one_of(passage_at(text, start), "({"))
+        return NULL;
+    struct passage inside = take_bracketed(text, start, at);
+    if (passage_has_at(inside, 0, "strip "))
+        return expression_text(
+            builder, references_expand(builder, LANGUAGE_MAKE, passage_slice(inside, 6, SIZE_MAX)));
+    return named_or_computed(builder, LANGUAGE_MAKE, inside);
+}
+
+static const struct expression *template_reference(struct builder *builder, enum language language,
+                                                   struct passage text, size_t *at) {
+    if (!passage_has_at(text, *at, "${{"))
+        return NULL;
+    struct passage inside = take_bracketed(text, *at + 1, at);
+    return condition_read(builder, language, passage_trim(inside, "{}" WHITESPACE));
+}
+
+static const struct expression *github_reference(struct builder *builder, struct passage text,
+                                                 size_t *at) {
+    return template_reference(builder, LANGUAGE_GITHUB, text, at);
+}
+
+static const struct expression *azure_reference(struct builder *builder, struct passage text,
+                                                size_t *at) {
+    size_t start = *at + 2, end = start;
+    if (passage_has_at(text, *at, "$["))
+        return condition_read(builder, LANGUAGE_AZURE, take_bracketed(text, *at + 1, at));
+    if (!passage_has_at(text, *at, "$("))
+        return template_reference(builder, LANGUAGE_AZURE, text, at);
+    while (is_name_character(passage_at(text, end)) || passage_at(text, end) == '.')
+        end++;
+    if (passage_at(text, end) != ')')
+        return NULL;
+    *at = end + 1;
+    return variable_at(builder, text, start, end);
+}
+
+bool reference_read(struct builder *builder, enum language language, struct passage text,
+                    size_t *at, struct draft *draft) {
+    static reference_reader *const readers[] = {
+        [LANGUAGE_SHELL] = shell_reference,
+        [LANGUAGE_BATCH] = batch_reference,
+        [LANGUAGE_POWERSHELL] = powershell_reference,
+        [LANGUAGE_CMAKE] = cmake_reference,
+        [LANGUAGE_MAKE] = make_reference,
+        [LANGUAGE_PYTHON] = NULL,
+        [LANGUAGE_GITHUB] = github_reference,
+        [LANGUAGE_AZURE] = azure_reference,
+    };
+    size_t start = *at;
+    char c = passage_at(text, start);
+    if (!(language == LANGUAGE_BATCH ? c == '%' || c == '!' : c == '$') || !readers[language])
+        return false;
+    if (language == LANGUAGE_MAKE && passage_at(text, start + 1) == '$') {
+        draft_copy(draft, text, start);
+        *at += 2;
+        return true;
+    }
+    if (!build_descend(builder))
+        return false;
+    const struct expression *value = readers[language](builder, text, at);
+    build_ascend(builder);
+    if (value)
+        draft_refer(builder, draft, value, passage_offset(text, start));
+    return value != NULL;
+}
+
+void copy_unquoted(struct builder *builder, struct draft *draft, struct passage text, size_t at) {
+    if (passage_at(text, at) != MARK_REFERENCE) {
+        draft_copy(draft, text, at);
+        return;
+    }
+    const struct expression *value = expression_text(builder, passage_slice(text, at, at + 1));
+    draft_refer(builder, draft, expression_of(builder, OPERATION_PASTE, value, NULL),
+                passage_offset(text, at));
+}
+
+bool semicolon_joins_entries(struct passage word, struct passage text, size_t at) {
+    /* No command is named by two digits, or a digit and a dot. */
+    return word.length && passage_at(text, at) == ';' && is_digit(passage_at(text, at + 1)) &&
+           (is_digit(passage_at(text, at + 2)) || passage_at(text, at + 2) == '.');
+}

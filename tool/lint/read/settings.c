@@ -1,0 +1,85 @@
+/* TOML and HCL: keys with strings or arrays, in tables and blocks. */
+#include "lint/read/readers.h"
+#include "lint/read/tokens.h"
+
+struct settings {
+    struct builder *builder;
+    struct tokens tokens;
+    struct passage variable; /* the label of the open `variable` block of a bake file */
+    bool defines;            /* the open table holds CMake's variables */
+};
+
+static struct passage read_value(struct settings *settings, size_t first) {
+    const struct tokens *tokens = &settings->tokens;
+    struct builder *builder = settings->builder;
+    size_t end = tokens->items[first].partner ? tokens->items[first].partner : first + 1;
+    struct command_line items = {0};
+    for (size_t i = first; i < end; i++) {
+        const struct token *token = &tokens->items[i];
+        if (token->kind == TOKEN_STRING || is_digit(passage_at(token->text, 0)))
+            *PUSH(builder->arena, &items) = token_value(builder, token);
+        else if (token->kind == TOKEN_NAME)
+            *PUSH(builder->arena, &items) =
+                passage_referring(builder, expression_variable(builder, passage_span(token->text)),
+                                  passage_offset(token->text, 0));
+    }
+    return command_join(builder->arena, &items, 0, MARK_BREAK);
+}
+
+/* Reads `key = value` at `index`, and returns the index of its last token. */
+static size_t read_pair(struct settings *settings, size_t index) {
+    const struct tokens *tokens = &settings->tokens;
+    struct passage key = tokens->items[index].text;
+    size_t start = key.length;
+    while (start && key.data[start - 1] != '.')
+        start--;
+    bool defines = settings->defines || span_holds_any(passage_span(key), "define");
+    unsigned traits = TRAIT_DECLARED | (defines ? TRAIT_CMAKE : 0);
+    key = passage_slice(key, start, SIZE_MAX);
+    if (span_equals(passage_span(key), "default") && settings->variable.length) {
+        key = settings->variable;
+        traits |= TRAIT_DEFAULT | TRAIT_DORMANT;
+    }
+    if (token_is(tokens, index + 2, "{")) {
+        /* scikit-build-core's NAME = {env = "...", default = "..."} */
+        if (token_is(tokens, index + 3, "env default"))
+            settings->variable = key;
+        build_scope(settings->builder, STATEMENT_STEP);
+        return index + 2;
+    }
+    build_assign(settings->builder, key, read_value(settings, index + 2), traits);
+    size_t partner = tokens->items[index + 2].partner;
+    return partner ? partner : index + 2;
+}
+
+void read_settings(struct builder *builder, struct passage text) {
+    struct settings settings = {.builder = builder};
+    struct lexer lexer = {builder->arena, text, 0, false};
+    const struct tokens *tokens = &settings.tokens;
+    struct bookmark top = build_enter(builder, 0);
+    while (lexer_next_statement(&lexer, &settings.tokens)) {
+        if (token_is(tokens, 0, "[")) {
+            build_leave(builder, top);
+            build_enter(builder, 0);
+            build_scope(builder, STATEMENT_JOB);
+            settings.defines = span_holds_any(
+                span_slice(passage_span(text), tokens->items[0].start, lexer.at), "define");
+            continue;
+        }
+        for (size_t i = 0; i < tokens->count; i++) {
+            if (token_is(tokens, i + 1, "=") && i + 2 < tokens->count) {
+                i = read_pair(&settings, i);
+            } else if (token_is(tokens, i, "variable") && token_is(tokens, i + 2, "{")) {
+                settings.variable = tokens->items[i + 1].text;
+                i += 2;
+            } else if (token_is(tokens, i, "{")) {
+                build_scope(builder, STATEMENT_JOB);
+            } else if (token_is(tokens, i, "}")) {
+                if (builder->depth > builder->floor)
+                    build_end(builder);
+                settings.variable.length = 0;
+            }
+        }
+    }
+    build_leave(builder, top);
+}

@@ -1,0 +1,453 @@
+/* POSIX shell and bash. */
+#include "lint/index.h"
+#include "lint/read/readers.h"
+
+#define WORD_ENDS WHITESPACE ";&|()<>"
+
+struct function {
+    struct span name;
+    struct statement *body;
+    bool called;
+};
+
+struct script {
+    struct builder *builder;
+    struct passage text;
+    size_t at;
+    struct span here_end; /* the word that ends the here-document after this line */
+    bool here_is_script;
+    struct index by_name;
+    struct {
+        struct function **items;
+        size_t count, capacity;
+    } functions;
+};
+
+static void read_list(struct script *script, const char *ends);
+
+static void read_double_quoted(struct builder *builder, struct passage text, size_t *at,
+                               struct draft *word) {
+    while (*at < text.length && text.data[*at] != '"') {
+        if (passage_has_at(text, *at, "\\\n")) {
+            *at += 2;
+        } else if (!reference_read(builder, LANGUAGE_SHELL, text, at, word)) {
+            *at += text.data[*at] == '\\' && is_one_of(passage_at(text, *at + 1), "\"\\$`");
+            draft_copy(word, text, (*at)++);
+        }
+    }
+    ++*at;
+}
+
+struct passage shell_word(struct builder *builder, struct passage text, size_t *at,
+                          const char *ends) {
+    struct draft word = {.arena = builder->arena};
+    while (*at < text.length) {
+        char c = text.data[*at];
+        if (is_one_of(c, ends)) {
+            if (!semicolon_joins_entries(draft_passage(&word), text, *at))
+                break;
+            draft_put(&word, MARK_BARE_SEMICOLON, text.origins[(*at)++]);
+        } else if (c == '\\') {
+            if (passage_at(text, *at + 1) != '\n')
+                draft_copy(&word, text, *at + 1);
+            *at += 2;
+        } else if (c == '\'' || c == '`') {
+            size_t end = passage_until(text, *at + 1, c == '`' ? "`" : "'");
+            struct passage inside = passage_slice(text, *at + 1, end);
+            if (c == '`')
+                draft_refer(builder, &word, references_computed(builder, LANGUAGE_SHELL, inside),
+                            passage_offset(text, *at));
+            else
+                draft_add(&word, inside);
+            *at = end + 1;
+        } else if (c == '"') {
+            ++*at;
+            read_double_quoted(builder, text, at, &word);
+        } else if (!reference_read(builder, LANGUAGE_SHELL, text, at, &word)) {
+            copy_unquoted(builder, &word, text, (*at)++);
+        }
+    }
+    return draft_passage(&word);
+}
+
+static char next_character(struct script *script) {
+    struct passage text = script->text;
+    script->at = passage_skip(text, script->at, BLANKS);
+    while (passage_has_at(text, script->at, "\\\n"))
+        script->at = passage_skip(text, script->at + 2, BLANKS);
+    if (passage_at(text, script->at) == '#')
+        script->at = passage_until(text, script->at, "\n");
+    return passage_at(text, script->at);
+}
+
+static bool take(struct script *script, const char *symbol) {
+    next_character(script);
+    bool taken = passage_has_at(script->text, script->at, symbol);
+    script->at += taken ? span_of(symbol).length : 0;
+    return taken;
+}
+
+static struct span next_keyword(struct script *script) {
+    next_character(script);
+    struct passage near = passage_slice(script->text, script->at, script->at + 16);
+    return span_slice(passage_span(near), 0, passage_until(near, 0, WORD_ENDS));
+}
+
+static bool take_keyword(struct script *script, const char *keywords) {
+    struct span word = next_keyword(script);
+    bool taken = word.length && span_is_among(word, keywords);
+    script->at += taken ? word.length : 0;
+    return taken;
+}
+
+static void read_here_document(struct script *script) {
+    struct passage text = script->text;
+    size_t start = script->at, end = start;
+    for (; script->at < text.length; end = script->at) {
+        size_t line_end = passage_until(text, end, "\n");
+        script->at = line_end + 1;
+        if (span_same(span_trim(span_slice(passage_span(text), end, line_end), BLANKS),
+                      script->here_end))
+            break;
+    }
+    script->here_end.length = 0;
+    if (script->here_is_script)
+        read_shell(script->builder, passage_slice(text, start, end));
+}
+
+static void skip_line_ends(struct script *script) {
+    while (take(script, "\n"))
+        if (script->here_end.length)
+            read_here_document(script);
+}
+
+static struct passage next_word(struct script *script) {
+    next_character(script);
+    return shell_word(script->builder, script->text, &script->at, WORD_ENDS);
+}
+
+/* After the `(` of an array. */
+static struct passage read_array(struct script *script) {
+    struct command_line elements = {0};
+    while (skip_line_ends(script), next_character(script) && !take(script, ")")) {
+        size_t start = script->at;
+        *PUSH(script->builder->arena, &elements) = next_word(script);
+        script->at += script->at == start;
+    }
+    return command_join(script->builder->arena, &elements, 0, MARK_BREAK);
+}
+
+static bool read_assignment(struct script *script) {
+    struct passage text = script->text;
+    size_t end = passage_name_end(text, script->at);
+    struct passage name = passage_slice(text, script->at, end);
+    bool appends = passage_has_at(text, end, "+=");
+    if (!name.length || (!appends && passage_at(text, end) != '='))
+        return false;
+    script->at = end + 1 + appends;
+    bool is_array = passage_at(text, script->at) == '(';
+    script->at += is_array;
+    struct passage value =
+        is_array ? read_array(script) : shell_word(script->builder, text, &script->at, WORD_ENDS);
+    if (appends)
+        build_append(script->builder, name, (char)(is_array ? MARK_BREAK : '\0'), value);
+    else
+        build_assign(script->builder, name, value, 0);
+    return true;
+}
+
+static void read_redirection(struct script *script, struct command_line *line) {
+    bool is_here = !take(script, "<<<") && (take(script, "<<-") || take(script, "<<"));
+    bool is_output = passage_at(script->text, script->at) == '>';
+    script->at = passage_skip(script->text, script->at, "<>");
+    next_character(script);
+    size_t start = script->at;
+    if (take(script, "(")) {
+        script->at = passage_closing(script->text, start) + 1;
+        return;
+    }
+    take(script, "&");
+    struct passage word = next_word(script);
+    if (is_here)
+        script->here_end = passage_span(word);
+    else if (is_output)
+        line->destination = passage_slice(script->text, start, script->at);
+}
+
+static struct function *function_named(const struct script *script, struct span name) {
+    const struct index_entry *entry = index_first(&script->by_name, span_hash(name, 0));
+    struct function *function = entry ? entry->item : NULL;
+    return function && span_same(function->name, name) ? function : NULL;
+}
+
+static void read_command(struct script *script);
+
+/* The body runs where it is called. Its assignments are to the script's variables. */
+static void read_function(struct script *script, struct span name) {
+    struct builder *builder = script->builder;
+    struct function *function = arena_allocate(builder->arena, 1, sizeof *function);
+    *function = (struct function){
+        name, build_detached(builder, STATEMENT_STEP, 0, span_of(""), (struct passage){0}, 0),
+        false};
+    take(script, "(");
+    take(script, ")");
+    skip_line_ends(script);
+    struct bookmark bookmark = build_enter(builder, TRAIT_LASTING);
+    build_into(builder, function->body);
+    read_command(script);
+    build_leave(builder, bookmark);
+    index_add(builder->arena, &script->by_name, span_hash(name, 0), function);
+    *PUSH(builder->arena, &script->functions) = function;
+}
+
+static void emit_simple(struct script *script, struct command_line *line) {
+    struct span program = line->count ? passage_span(line->items[0]) : span_of("");
+    struct function *function = function_named(script, program);
+    if (script->here_end.length)
+        script->here_is_script = !line->count || span_is_among(program, "docker ssh sudo") ||
+                                 span_take_suffix(&program, "sh");
+    if (line->count == 2 && span_equals(program, "unset"))
+        build_forget(script->builder, line->items[1]);
+    /* `: "${NAME:=value}"` */
+    if (line->count == 2 && span_equals(program, ":")) {
+        const struct expression *value = expression_text(script->builder, line->items[1]);
+        if (value->operation == OPERATION_FALLBACK) {
+            build_assign(script->builder, line->items[1], line->items[1], 0)->name =
+                value->fallback->name;
+            return;
+        }
+    }
+    command_emit(script->builder, line);
+    if (function) {
+        function->called = true;
+        build_place(script->builder, function->body);
+    }
+}
+
+static void read_simple(struct script *script) {
+    struct builder *builder = script->builder;
+    struct command_line line = {0};
+    struct statement *own =
+        build_detached(builder, STATEMENT_STEP, 0, span_of(""), (struct passage){0}, 0);
+    struct bookmark bookmark = build_enter(builder, 0);
+    unsigned traits = builder->traits;
+    if (take_keyword(script, "local"))
+        builder->traits &= ~(unsigned)TRAIT_LASTING;
+    bool declares = builder->traits != traits || take_keyword(script, "export readonly declare");
+    build_into(builder, own);
+    for (char c; (c = next_character(script)) && !is_one_of(c, "\n;&|)");) {
+        size_t digits = passage_skip(script->text, script->at, "012");
+        if (is_one_of(passage_at(script->text, digits), "<>")) {
+            script->at = digits;
+            read_redirection(script, &line);
+        } else if (c == '(' && line.count == 1) {
+            build_leave(builder, bookmark);
+            read_function(script, passage_span(line.items[0]));
+            return;
+        } else if (c == '(') {
+            script->at = passage_closing(script->text, script->at) + 1;
+        } else if (line.count || (!take_keyword(script, "env time") && !read_assignment(script))) {
+            struct passage word = next_word(script);
+            if (!declares)
+                *PUSH(builder->arena, &line) = word;
+        }
+    }
+    if (passage_has_at(script->text, script->at, "| tee"))
+        line.destination = passage_slice(script->text, script->at, script->at + 32);
+    /* Assignments before a command are for that command alone. */
+    bool is_scoped = line.count && own->body.count;
+    if (is_scoped)
+        emit_simple(script, &line);
+    build_leave(builder, bookmark);
+    if (is_scoped)
+        build_place(builder, own);
+    for (size_t i = 0; i < own->body.count && !is_scoped; i++)
+        build_place(builder, own->body.items[i]);
+    if (!is_scoped)
+        emit_simple(script, &line);
+}
+
+static const struct expression *condition_since(struct script *script, size_t start, size_t end) {
+    return condition_read(script->builder, LANGUAGE_SHELL, passage_slice(script->text, start, end));
+}
+
+static void read_if(struct script *script) {
+    for (bool first = true; first || take_keyword(script, "elif"); first = false) {
+        size_t start = script->at;
+        read_list(script, "then");
+        (first ? build_if : build_else_if)(script->builder,
+                                           condition_since(script, start, script->at));
+        take_keyword(script, "then");
+        read_list(script, "elif else fi");
+    }
+    if (take_keyword(script, "else")) {
+        build_else(script->builder);
+        read_list(script, "fi");
+    }
+    take_keyword(script, "fi");
+}
+
+static void read_case(struct script *script) {
+    struct builder *builder = script->builder;
+    size_t start = script->at;
+    const struct expression *subject = expression_text(builder, next_word(script));
+    struct span words = span_slice(passage_span(script->text), start, script->at);
+    skip_line_ends(script);
+    take_keyword(script, "in");
+    for (bool first = true; skip_line_ends(script), next_character(script); first = false) {
+        if (take_keyword(script, "esac"))
+            break;
+        const struct expression *test = NULL;
+        bool is_rest = false;
+        take(script, "(");
+        do {
+            struct passage glob = next_word(script);
+            const char *source =
+                text_format(builder->arena, "%s %s", text_excerpt(builder->arena, words),
+                            text_excerpt(builder->arena, passage_span(glob)));
+            const struct expression *one =
+                condition_matches(builder, subject, glob, span_of(source));
+            test = test ? expression_of(builder, OPERATION_OR, test, one) : one;
+            is_rest |= span_equals(passage_span(glob), "*");
+        } while (take(script, "|"));
+        if (!take(script, ")"))
+            break;
+        if (is_rest && !first)
+            build_else(builder);
+        else
+            (first ? build_if : build_else_if)(builder, test);
+        read_list(script, "esac ;;");
+        script->at = passage_skip(script->text, script->at, ";&");
+    }
+}
+
+static void read_loop(struct script *script, bool is_for) {
+    struct builder *builder = script->builder;
+    if (is_for && next_character(script) != '(') {
+        struct passage name = next_word(script);
+        struct command_line words = {0};
+        while (next_character(script) && !is_one_of(next_character(script), WORD_ENDS))
+            *PUSH(builder->arena, &words) = next_word(script);
+        build_use(builder, passage_span(name), command_join(builder->arena, &words, 1, MARK_BREAK),
+                  TRAIT_MENTION);
+        build_forget(builder, name);
+    }
+    read_list(script, "do");
+    take_keyword(script, "do");
+    read_list(script, "done");
+    take_keyword(script, "done");
+}
+
+static void read_command(struct script *script) {
+    struct builder *builder = script->builder;
+    if (!build_descend(builder)) {
+        script->at = script->text.length;
+        return;
+    }
+    struct bookmark bookmark = build_enter(builder, 0);
+    take_keyword(script, "!");
+    if (take_keyword(script, "if")) {
+        read_if(script);
+    } else if (take_keyword(script, "case")) {
+        read_case(script);
+    } else if (take_keyword(script, "for")) {
+        read_loop(script, true);
+    } else if (take_keyword(script, "while until")) {
+        read_loop(script, false);
+    } else if (take_keyword(script, "function")) {
+        read_function(script, passage_span(next_word(script)));
+    } else if (take_keyword(script, "{")) {
+        read_list(script, "}");
+        take_keyword(script, "}");
+    } else if (take_keyword(script, "[[")) {
+        script->at = passage_find(script->text, script->at, " ]]") + 3;
+    } else if (take(script, "((")) {
+        script->at = passage_closing(script->text, script->at - 2) + 1;
+    } else if (take(script, "(")) {
+        build_scope(builder, STATEMENT_STEP);
+        read_list(script, ")");
+        take(script, ")");
+    } else {
+        read_simple(script);
+    }
+    build_leave(builder, bookmark);
+    build_ascend(builder);
+}
+
+static bool starts_test(struct script *script) {
+    return span_is_among(next_keyword(script), "[ [[ test") ||
+           passage_has_at(script->text, script->at, "((");
+}
+
+/* `a && b` is a plain sequence, as in a Dockerfile. After a test, or before `||`, it is an if. */
+static void read_chain(struct script *script) {
+    struct builder *builder = script->builder;
+    struct bookmark bookmark = build_enter(builder, 0);
+    size_t start = script->at;
+    bool is_test = starts_test(script), in_if = false;
+    for (;;) {
+        read_command(script);
+        size_t end = script->at;
+        bool is_or = take(script, "||");
+        bool is_and = !is_or && take(script, "&&");
+        if (!is_or && !is_and && !take(script, "|"))
+            break;
+        skip_line_ends(script);
+        if ((!is_or && !is_and) || (is_test && starts_test(script)))
+            continue;
+        if (is_or && in_if && !is_test) {
+            build_else(builder);
+        } else if (is_test || is_or) {
+            const struct expression *test =
+                is_test ? condition_since(script, start, end)
+                        : expression_unknown(
+                              builder, span_slice(passage_span(script->text), start,
+                                                  passage_until(script->text, start, WORD_ENDS)));
+            build_if(builder, is_or ? expression_of(builder, OPERATION_NOT, test, NULL) : test);
+            in_if = is_and;
+        }
+        start = script->at;
+        is_test = starts_test(script);
+        if (is_or) { /* only the next command depends on the failure */
+            read_command(script);
+            build_end(builder);
+            in_if = is_test = false;
+            if (!take(script, "&&"))
+                break;
+            skip_line_ends(script);
+        }
+    }
+    build_leave(builder, bookmark);
+}
+
+/* Reads commands up to one of the keywords in `ends`, and leaves that unread. */
+static void read_list(struct script *script, const char *ends) {
+    for (char c; skip_line_ends(script), (c = next_character(script));) {
+        struct span keyword = c == ')' ? span_of(")") : next_keyword(script);
+        if (passage_has_at(script->text, script->at, ";;") ||
+            passage_has_at(script->text, script->at, ";&"))
+            keyword = span_of(";;");
+        if (keyword.length && span_is_among(keyword, ends))
+            return;
+        size_t start = script->at;
+        read_chain(script);
+        script->at += script->at == start;
+    }
+}
+
+void read_shell(struct builder *builder, struct passage text) {
+    struct script script = {builder, text, .at = 0};
+    if (!build_descend(builder))
+        return;
+    read_list(&script, "");
+    /* Something else may call the others, with any toolkit. */
+    for (size_t i = 0; i < script.functions.count; i++) {
+        if (script.functions.items[i]->called)
+            continue;
+        struct bookmark bookmark = build_enter(builder, 0);
+        build_if(builder, expression_any_toolkit(builder));
+        build_place(builder, script.functions.items[i]->body);
+        build_leave(builder, bookmark);
+    }
+    build_ascend(builder);
+}

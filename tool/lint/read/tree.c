@@ -1,0 +1,196 @@
+#include "lint/read/tree.h"
+
+#include "lint/index.h"
+
+#include <yaml.h>
+
+struct anchor {
+    const char *name;
+    const struct node *node;
+};
+
+struct loader {
+    struct arena *arena;
+    struct passage text;
+    size_t characters, bytes; /* one position in both units: libyaml counts characters */
+    struct index anchors;
+    size_t depth;
+    struct open_node {
+        struct node *node;
+        const struct node *key; /* that waits for its value */
+        const char *anchor;
+    } open[TREE_DEPTH_LIMIT];
+};
+
+static bool is_continuation_byte(char c) {
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+static size_t position_of(struct loader *loader, yaml_mark_t mark) {
+    for (; loader->characters < mark.index; loader->characters++)
+        while (is_continuation_byte(passage_at(loader->text, ++loader->bytes)))
+            continue;
+    for (; loader->characters > mark.index; loader->characters--)
+        while (is_continuation_byte(passage_at(loader->text, --loader->bytes)))
+            continue;
+    return loader->bytes;
+}
+
+/* libyaml gives a scalar's value and its extent. Each character of the value is found again in the
+ * file, in order; white space and escapes may be the parser's own. */
+static struct passage place_scalar(struct loader *loader, const yaml_event_t *event) {
+    size_t start = position_of(loader, event->start_mark);
+    struct passage raw = passage_slice(loader->text, start, position_of(loader, event->end_mark));
+    struct span value = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    if (span_same(passage_span(raw), value))
+        return raw;
+    size_t at = 0;
+    while (is_one_of(passage_at(raw, at), "&!"))
+        at = passage_skip(raw, passage_until(raw, at, WHITESPACE), WHITESPACE);
+    at = is_one_of(passage_at(raw, at), "|>") ? passage_until(raw, at, "\n")
+                                              : at + is_one_of(passage_at(raw, at), "\"'");
+    bool has_escapes = event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    struct draft placed = {.arena = loader->arena};
+    for (size_t i = 0; i < value.length; i++) {
+        char c = value.data[i];
+        if ((unsigned char)c < ' ' && !is_one_of(c, "\n\t"))
+            c = ' ';
+        if (!is_one_of(c, WHITESPACE) && !(has_escapes && (unsigned char)c >= 0x80))
+            while (at < raw.length && raw.data[at] != c)
+                at++;
+        draft_put(&placed, c, (struct origin){passage_offset(raw, at), 0});
+        at += passage_at(raw, at) == c;
+    }
+    return draft_passage(&placed);
+}
+
+static const char *copy_anchor(struct loader *loader, const yaml_char_t *anchor) {
+    return anchor ? span_copy(loader->arena, span_of((const char *)anchor)) : NULL;
+}
+
+/* An anchor counts once its node is complete, which rules out cycles. */
+static void attach(struct loader *loader, const struct node *node, const char *name) {
+    if (name) {
+        struct anchor *anchor = arena_allocate(loader->arena, 1, sizeof *anchor);
+        *anchor = (struct anchor){name, node};
+        index_add(loader->arena, &loader->anchors, span_hash(span_of(name), 0), anchor);
+    }
+    struct open_node *parent = &loader->open[loader->depth];
+    if (parent->node->kind == NODE_MAPPING && !parent->key) {
+        parent->key = node;
+        return;
+    }
+    *PUSH(loader->arena, parent->node) = (struct member){parent->key, node};
+    parent->key = NULL;
+}
+
+static struct node *new_node(struct loader *loader, enum node_kind kind, yaml_mark_t mark) {
+    struct node *node = arena_allocate(loader->arena, 1, sizeof *node);
+    node->kind = kind;
+    node->offset = passage_offset(loader->text, position_of(loader, mark));
+    return node;
+}
+
+static const char *follow_alias(struct loader *loader, struct span name) {
+    for (const struct index_entry *entry = index_first(&loader->anchors, span_hash(name, 0)); entry;
+         entry = index_next(entry)) {
+        const struct anchor *anchor = entry->item;
+        if (span_equals(name, anchor->name)) {
+            attach(loader, anchor->node, NULL);
+            return NULL;
+        }
+    }
+    return "an alias has no anchor before it";
+}
+
+/* Returns what is wrong, or NULL. */
+static const char *load_event(struct loader *loader, const yaml_event_t *event) {
+    bool is_mapping = event->type == YAML_MAPPING_START_EVENT;
+    if (event->type == YAML_ALIAS_EVENT)
+        return follow_alias(loader, span_of((const char *)event->data.alias.anchor));
+    if (event->type == YAML_SCALAR_EVENT) {
+        struct node *node = new_node(loader, NODE_SCALAR, event->start_mark);
+        node->text = place_scalar(loader, event);
+        attach(loader, node, copy_anchor(loader, event->data.scalar.anchor));
+    } else if (is_mapping || event->type == YAML_SEQUENCE_START_EVENT) {
+        if (loader->depth + 1 == TREE_DEPTH_LIMIT)
+            return "it is nested too deeply";
+        loader->open[++loader->depth] = (struct open_node){
+            new_node(loader, is_mapping ? NODE_MAPPING : NODE_SEQUENCE, event->start_mark), NULL,
+            copy_anchor(loader, is_mapping ? event->data.mapping_start.anchor
+                                           : event->data.sequence_start.anchor)};
+    } else if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
+        struct open_node closed = loader->open[loader->depth--];
+        attach(loader, closed.node, closed.anchor);
+    }
+    return NULL;
+}
+
+static const struct node *load(struct arena *arena, struct passage text,
+                               struct tree_problem *problem) {
+    struct loader loader = {.arena = arena, .text = text};
+    struct node *documents = new_node(&loader, NODE_SEQUENCE, (yaml_mark_t){0});
+    loader.open[0].node = documents;
+    *problem = (struct tree_problem){0};
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) {
+        problem->message = "out of memory";
+        return NULL;
+    }
+    yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)(text.length ? text.data : ""),
+                                 text.length);
+    for (bool ended = false; !ended && !problem->message;) {
+        yaml_event_t event;
+        yaml_mark_t mark;
+        if (yaml_parser_parse(&parser, &event)) {
+            problem->message = load_event(&loader, &event);
+            ended = event.type == YAML_STREAM_END_EVENT;
+            mark = event.start_mark;
+            yaml_event_delete(&event);
+        } else {
+            problem->message = parser.problem ? parser.problem : "it does not parse";
+            mark = parser.problem_mark;
+        }
+        if (problem->message)
+            problem->offset = passage_offset(text, position_of(&loader, mark));
+    }
+    yaml_parser_delete(&parser);
+    return problem->message ? NULL : documents;
+}
+
+/* YAML allows neither tabs as indentation nor bytes that are not UTF-8, but editors write both. */
+static struct passage made_acceptable(struct arena *arena, struct passage text) {
+    struct draft clean = {.arena = arena};
+    draft_add(&clean, text);
+    for (size_t at = 0; at < text.length;) {
+        unsigned code_point = 0;
+        size_t length = utf8_decode(span_slice(passage_span(text), at, SIZE_MAX), &code_point);
+        if (!length || code_point == '\t' || code_point == 0x7F)
+            clean.data[at] = length ? ' ' : '?';
+        at += length ? length : 1;
+    }
+    return draft_passage(&clean);
+}
+
+const struct node *tree_parse(struct arena *arena, struct passage text,
+                              struct tree_problem *problem) {
+    struct tree_problem again;
+    const struct node *documents = load(arena, text, problem);
+    return documents ? documents : load(arena, made_acceptable(arena, text), &again);
+}
+
+const struct node *node_get(const struct node *mapping, const char *key) {
+    for (size_t i = node_count(mapping); i-- > 0;)
+        if (span_equals(node_text(mapping->items[i].key), key))
+            return mapping->items[i].value;
+    return NULL;
+}
+
+struct span node_text(const struct node *node) {
+    return node ? passage_span(node->text) : span_of("");
+}
+
+size_t node_count(const struct node *node) {
+    return node ? node->count : 0;
+}

@@ -1,0 +1,41 @@
+/* YAML, and so JSON, as a tree whose scalars know their place in the file. libyaml parses it. */
+#ifndef ARCHPOLICY_LINT_READ_TREE_H
+#define ARCHPOLICY_LINT_READ_TREE_H
+
+#include "lint/passage.h"
+
+enum { TREE_DEPTH_LIMIT = 48 };
+
+enum node_kind { NODE_SCALAR, NODE_SEQUENCE, NODE_MAPPING };
+
+struct member {
+    const struct node *key; /* NULL in a sequence */
+    const struct node *value;
+};
+
+/* An alias is the node of its anchor, so a node may have many parents, but never itself. Scalars
+ * stay text: 12.10 is not 12.1. */
+struct node {
+    enum node_kind kind;
+    uint32_t offset;
+    struct passage text;
+    struct member *items;
+    size_t count, capacity;
+};
+
+struct tree_problem {
+    const char *message;
+    uint32_t offset;
+};
+
+/* A sequence of the text's documents, or NULL. */
+const struct node *tree_parse(struct arena *arena, struct passage text,
+                              struct tree_problem *problem);
+
+/* These take NULL for a node that is not there. */
+const struct node *node_get(const struct node *mapping, const char *key);
+/* Empty unless the node is a scalar. */
+struct span node_text(const struct node *node);
+size_t node_count(const struct node *node);
+
+#endif

@@ -1,0 +1,271 @@
+/* Conditions. One that asks for the toolkit's version splits the toolkits; one whose operands are
+ * known is true or false; any other becomes an assumption, so that both arms are looked at. */
+#include "lint/glob.h"
+#include "lint/resolve/state.h"
+#include "model/toolkit.h"
+
+static struct verdict verdict_of(version_set if_true, version_set if_false) {
+    return (struct verdict){guard_of(if_true), guard_of(if_false)};
+}
+
+static struct verdict negated(struct verdict verdict) {
+    return (struct verdict){verdict.if_false, verdict.if_true};
+}
+
+static struct verdict assumed(uint32_t subject, uint32_t value, enum doubt doubt) {
+    return (struct verdict){guard_assuming((struct assumption){subject, value, true}, doubt),
+                            guard_assuming((struct assumption){subject, value, false}, doubt)};
+}
+
+static enum doubt doubt_of(const struct guard *guard) {
+    return guard->versions && guard->versions != VERSIONS_ALL ? DOUBT_TOOLKIT : guard->doubt;
+}
+
+static enum doubt greater_doubt(enum doubt a, enum doubt b) {
+    return a > b ? a : b;
+}
+
+static struct verdict both_of(struct resolver *resolver, struct verdict a, struct verdict b) {
+    struct verdict both = {guard_both(&a.if_true, &b.if_true), a.if_false};
+    if (!a.if_false.versions) {
+        both.if_false = b.if_false;
+    } else if (!both.if_true.versions) {
+        both.if_false = guard_of(VERSIONS_ALL);
+    } else if (guard_is_plain(&a.if_false) && guard_is_plain(&b.if_false)) {
+        both.if_false = guard_of(a.if_false.versions | b.if_false.versions);
+    } else if (b.if_false.versions) {
+        enum doubt doubt = greater_doubt(doubt_of(&a.if_false), doubt_of(&b.if_false));
+        struct verdict whole = assumed(++resolver->serial, 0, doubt);
+        whole.if_true.doubt = DOUBT_NONE;
+        both = (struct verdict){guard_both(&both.if_true, &whole.if_true), whole.if_false};
+    }
+    return both;
+}
+
+/* Compares numbers, or versions part by part. False if either is something else. */
+static bool compare_numbers(struct span a, struct span b, int *order) {
+    *order = 0;
+    if (!a.length || !b.length)
+        return false;
+    while (a.length || b.length) {
+        int left = 0, right = 0;
+        if ((a.length && !span_take_number(&a, &left)) ||
+            (b.length && !span_take_number(&b, &right)))
+            return false;
+        span_take_prefix(&a, ".");
+        span_take_prefix(&b, ".");
+        if (*order == 0)
+            *order = (left > right) - (left < right);
+    }
+    return true;
+}
+
+/* False if the test cannot be made. */
+static bool test_values(enum operation operation, struct span left, struct span right,
+                        bool *holds) {
+    int order;
+    switch (operation) {
+    case OPERATION_FILLED:
+        *holds = left.length > 0;
+        return true;
+    case OPERATION_EQUAL:
+        *holds =
+            span_same_any_case(left, right) || (compare_numbers(left, right, &order) && !order);
+        return true;
+    case OPERATION_MATCHES:
+        *holds = glob_matches(right, left);
+        return true;
+    case OPERATION_LESS:
+    case OPERATION_GREATER:
+        if (!compare_numbers(left, right, &order))
+            return false;
+        *holds = operation == OPERATION_LESS ? order < 0 : order > 0;
+        return true;
+    default:
+        *holds = left.length && !span_is_among(left, "false off no 0 null none");
+        return true;
+    }
+}
+
+/* Whether the value is the same in every run: no input, and no default that one may replace. */
+static bool is_fixed(const struct resolver *resolver, const struct value *value) {
+    if (value->statement && value->statement->traits & TRAIT_DEFAULT)
+        return false;
+    for (size_t i = 0; i < value->text.length; i++)
+        if (value->text.data[i] == MARK_UNKNOWN ||
+            writer_of(resolver, value->text.origins[i])->traits & TRAIT_DEFAULT)
+            return false;
+    return true;
+}
+
+static bool decide_by_values(struct resolver *resolver, enum operation operation,
+                             const struct values *left, struct span right,
+                             struct verdict *verdict) {
+    version_set sides[2] = {0, 0};
+    bool plain = true;
+    for (size_t i = 0; i < left->count; i++) {
+        const struct value *value = &left->items[i];
+        bool holds;
+        if (!spend(resolver, value->text.length * (right.length + 1)) ||
+            !is_fixed(resolver, value) ||
+            !test_values(operation, passage_span(value->text), right, &holds))
+            return false;
+        sides[holds] |= value->guard.versions;
+        plain &= guard_is_plain(&value->guard);
+    }
+    if (!sides[true] || !sides[false])
+        *verdict = verdict_of(sides[true] ? VERSIONS_ALL : 0, sides[false] ? VERSIONS_ALL : 0);
+    else
+        *verdict = verdict_of(sides[true], sides[false]);
+    return plain || !sides[true] || !sides[false];
+}
+
+static bool version_matches(struct arena *arena, int version, enum version_part part,
+                            struct span pattern) {
+    int major = version / 100, minor = version % 100;
+    if (part != VERSION_WHOLE)
+        return glob_matches(
+            pattern, span_of(text_format(arena, "%d", part == VERSION_MAJOR ? major : minor)));
+    const char *dotted = text_format(arena, "%d.%d", major, minor);
+    const char *spellings[] = {
+        dotted, text_format(arena, "%s.0", dotted), text_format(arena, "cuda%s", dotted),
+        text_format(arena, "cu%d%d", major, minor), text_format(arena, "%d%d", major, minor)};
+    /* `*12*` asks for CUDA 12, and not for 11.2 spelled 112. */
+    struct span digits = span_trim(pattern, "*");
+    size_t count = digits.length == 2 && is_digit(digits.data[0]) ? 3 : COUNT_OF(spellings);
+    for (size_t i = 0; i < count; i++)
+        if (glob_matches(pattern, span_of(spellings[i])))
+            return true;
+    return false;
+}
+
+/* Tries the test on each toolkit of the table. */
+static bool decide_by_rows(struct resolver *resolver, enum operation operation,
+                           enum version_part part, struct span right, struct verdict *verdict) {
+    version_set if_true = 0, if_false = 0;
+    size_t rows = toolkit_count();
+    bool holds = false;
+    for (size_t row = 0; row < rows && spend(resolver, 200 + right.length * 8); row++) {
+        int version = toolkit_version_at(row);
+        if (operation == OPERATION_MATCHES)
+            holds = version_matches(resolver->arena, version, part, right);
+        else if (!test_values(operation, span_of(text_format(resolver->arena, "%d", version % 100)),
+                              right, &holds))
+            return false;
+        *(holds ? &if_true : &if_false) |= versions_of_row(row);
+    }
+    version_set outside = ~(if_true | if_false);
+    *verdict = verdict_of(if_true | (part == VERSION_MINOR ? outside : 0), if_false | outside);
+    return if_true != 0;
+}
+
+static bool decide_by_version(struct resolver *resolver, enum operation operation,
+                              struct toolkit_name name, struct span right,
+                              struct verdict *verdict) {
+    struct version_range range;
+    if (operation == OPERATION_MATCHES || name.part == VERSION_MINOR)
+        return decide_by_rows(resolver, operation, name.part, right, verdict);
+    if (!version_range_parse(right, &range))
+        return false;
+    if (operation == OPERATION_EQUAL) {
+        *verdict = verdict_of(versions_between(range.low, range.high),
+                              versions_between(0, range.low - 1) |
+                                  versions_between(range.high + 1, INT_MAX));
+        return verdict->if_true.versions != 0;
+    }
+    int boundary = operation == OPERATION_LESS || name.has_patch ? range.low : range.high + 1;
+    *verdict = verdict_of(versions_between(0, boundary - 1), versions_between(boundary, INT_MAX));
+    if (boundary == range.high)
+        verdict->if_false.floor = boundary;
+    if (operation == OPERATION_GREATER)
+        *verdict = negated(*verdict);
+    return true;
+}
+
+/* The variable that an operand is made from, or NULL. */
+static struct variable *subject_of(struct resolver *resolver, const struct statement *statement,
+                                   const struct expression *operand) {
+    while (operand->operation > OPERATION_VARIABLE && operand->operation <= OPERATION_PASTE)
+        operand = operand->left;
+    return operand->operation == OPERATION_VARIABLE
+               ? variable_named(resolver, operand->source, statement->traits)
+               : NULL;
+}
+
+static enum doubt doubt_about(const struct variable *subject, const struct values *values,
+                              struct span words) {
+    if (words_suggest_toolkit(words))
+        return DOUBT_TOOLKIT;
+    /* What a step or a job computes is unset here too. */
+    bool is_input = subject && (!span_holds_any(subject->name, "outputs. runner. matrix. needs.") ||
+                                span_holds_any(subject->name, "cache-hit"));
+    enum doubt doubt = is_input ? DOUBT_NONE : DOUBT_COMPUTED;
+    for (size_t i = 0; i < values->count; i++) {
+        const struct value *value = &values->items[i];
+        doubt = greater_doubt(doubt, doubt_of(&value->guard));
+        if (!value->unset && passage_has_mark(value->text, MARK_UNKNOWN))
+            doubt = greater_doubt(doubt, DOUBT_COMPUTED);
+    }
+    return doubt;
+}
+
+static struct verdict decide_test(struct resolver *resolver, const struct statement *statement,
+                                  const struct expression *test) {
+    bool is_comparison = test->operation >= OPERATION_EQUAL;
+    enum operation operation = test->operation;
+    const struct expression *left = operation >= OPERATION_FILLED ? test->left : test;
+    const struct expression *right = is_comparison ? test->right : NULL;
+    if (right && operation != OPERATION_MATCHES && left->operation == OPERATION_TEXT &&
+        right->operation != OPERATION_TEXT) {
+        right = test->left;
+        left = test->right;
+        if (operation != OPERATION_EQUAL)
+            operation = operation == OPERATION_LESS ? OPERATION_GREATER : OPERATION_LESS;
+    }
+    struct values values = evaluate(resolver, statement, left, 0);
+    struct variable *subject = subject_of(resolver, statement, left);
+    struct values others = right ? evaluate(resolver, statement, right, 0) : values;
+    bool has_other = right && others.count == 1 && is_fixed(resolver, &others.items[0]);
+    struct span other = has_other ? passage_span(others.items[0].text) : span_of("");
+
+    struct verdict verdict;
+    if (has_other == is_comparison &&
+        decide_by_values(resolver, operation, &values, other, &verdict))
+        return verdict;
+    if (has_other && subject && subject->as_toolkit.part &&
+        decide_by_version(resolver, operation, subject->as_toolkit, other, &verdict))
+        return verdict;
+
+    /* Whether a version is set at all says nothing about which it is. */
+    struct span words =
+        is_comparison || !subject || !subject->as_toolkit.part ? test->source : span_of("");
+    enum doubt doubt = doubt_about(subject, &values, words);
+    uint32_t serial = subject && subject->binding ? subject->binding->serial : 0;
+    if (subject && has_other && operation == OPERATION_EQUAL)
+        return assumed(span_hash(subject->name, serial), span_hash(other, 0), doubt);
+    if (subject && !is_comparison)
+        return assumed(span_hash(subject->name, ~serial), 0, doubt);
+    return assumed(test->source.length ? span_hash(test->source, serial) : ++resolver->serial,
+                   operation, doubt);
+}
+
+struct verdict decide(struct resolver *resolver, const struct statement *statement,
+                      const struct expression *condition) {
+    if (!spend(resolver, 64 + condition->source.length))
+        return assumed(++resolver->serial, 0, DOUBT_TOOLKIT);
+    switch (condition->operation) {
+    case OPERATION_NOT:
+        return negated(decide(resolver, statement, condition->left));
+    case OPERATION_AND: {
+        struct verdict left = decide(resolver, statement, condition->left);
+        return both_of(resolver, left, decide(resolver, statement, condition->right));
+    }
+    case OPERATION_OR: {
+        struct verdict left = negated(decide(resolver, statement, condition->left));
+        return negated(
+            both_of(resolver, left, negated(decide(resolver, statement, condition->right))));
+    }
+    default:
+        return decide_test(resolver, statement, condition);
+    }
+}

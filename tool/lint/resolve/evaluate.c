@@ -1,0 +1,277 @@
+/* The values that a text with references may have. */
+#include "lint/resolve/state.h"
+
+const struct statement *writer_of(const struct resolver *resolver, struct origin origin) {
+    return resolver->program->statements.items[origin.link];
+}
+
+static struct values one_value(struct resolver *resolver, struct passage text) {
+    struct value *value = arena_allocate(resolver->arena, 1, sizeof *value);
+    *value = (struct value){guard_of(VERSIONS_ALL), .text = text};
+    return (struct values){value, 1, 1};
+}
+
+/* Adds each of `values` that is possible under `guard` on the current path. */
+static void add_values(struct resolver *resolver, struct values *all, struct values values,
+                       const struct guard *guard) {
+    spend(resolver, values.count * sizeof(struct value));
+    for (size_t i = 0; i < values.count; i++) {
+        struct value value = values.items[i];
+        value.guard = guard_both(&value.guard, guard);
+        if (guard_both(&value.guard, &resolver->path).versions)
+            *PUSH(resolver->arena, all) = value;
+    }
+}
+
+static struct values read_variable(struct resolver *resolver, const struct statement *statement,
+                                   struct span name, uint32_t offset) {
+    const struct binding *binding = variable_named(resolver, name, statement->traits)->binding;
+    struct values values = {0};
+    if (binding) {
+        struct guard always = guard_of(VERSIONS_ALL);
+        add_values(resolver, &values, binding->values, &always);
+    } else if (resolver->cell_is_complete && span_take_prefix(&name, "matrix.")) {
+        values = one_value(resolver, (struct passage){0});
+    } else {
+        values = values_unknown(resolver, offset);
+        values.items[0].unset = true;
+    }
+    return values;
+}
+
+static struct values with_fallback(struct resolver *resolver, struct values given,
+                                   const struct statement *fallback) {
+    struct values values = {0};
+    for (size_t i = 0; i < given.count && values.count <= VALUE_COUNT_LIMIT; i++) {
+        struct value value = given.items[i];
+        if (value.text.length && !span_equals(passage_span(value.text), "\1"))
+            *PUSH(resolver->arena, &values) = value;
+        else
+            add_values(resolver, &values, evaluate_text(resolver, fallback, fallback->value),
+                       &value.guard);
+    }
+    return values;
+}
+
+static struct passage replaced(struct arena *arena, struct passage text, struct span old,
+                               struct passage replacement) {
+    struct draft result = {.arena = arena};
+    for (size_t at = 0; at < text.length && result.length <= VALUE_LENGTH_LIMIT;) {
+        if (!old.length || !span_same(span_slice(passage_span(text), at, at + old.length), old)) {
+            draft_copy(&result, text, at++);
+            continue;
+        }
+        for (size_t i = 0; i < replacement.length; i++)
+            draft_put(&result, replacement.data[i], text.origins[at]);
+        at += old.length;
+    }
+    return draft_passage(&result);
+}
+
+static struct passage without_entries(struct arena *arena, struct passage list,
+                                      struct span unwanted) {
+    struct draft result = {.arena = arena};
+    struct span rest = passage_span(list), entry, other;
+    while (span_take_word(&rest, ";", &entry)) {
+        bool kept = true;
+        for (struct span others = unwanted; kept && span_take_word(&others, ";", &other);)
+            kept = !span_same(entry, other);
+        if (kept && result.length)
+            draft_mark(&result, ';');
+        if (kept)
+            draft_add(&result, passage_of_part(list, entry));
+    }
+    return draft_passage(&result);
+}
+
+/* Marks the semicolons that the text's own quotes leave open to the shell. */
+static struct passage pasted(struct arena *arena, struct passage text, uint32_t offset) {
+    struct draft result = {.arena = arena};
+    char quote = '\0';
+    for (size_t at = 0; at < text.length; at++) {
+        char c = text.data[at];
+        if (c == ';' && !quote && (at == 0 || text.data[at - 1] != '\\')) {
+            uint32_t place = offset == UINT32_MAX ? text.origins[at].offset : offset;
+            draft_put(&result, MARK_BARE_SEMICOLON, (struct origin){place, text.origins[at].link});
+            continue;
+        }
+        if (quote ? c == quote : is_one_of(c, "\"'"))
+            quote = (char)(quote ? '\0' : c);
+        draft_copy(&result, text, at);
+    }
+    return draft_passage(&result);
+}
+
+static struct passage transformed(struct resolver *resolver, const struct expression *expression,
+                                  struct passage text, uint32_t offset) {
+    if (!spend(resolver, text.length * (1 + expression->text.length + expression->source.length)))
+        return text;
+    switch (expression->operation) {
+    case OPERATION_REPLACE:
+        return replaced(resolver->arena, text, expression->source, expression->text);
+    case OPERATION_WITHOUT:
+        return without_entries(resolver->arena, text, passage_span(expression->text));
+    case OPERATION_MAJOR:
+        return passage_slice(text, 0, passage_until(text, 0, "."));
+    default:
+        /* A script that is one string has its semicolons in place; a variable has them elsewhere.
+         */
+        return pasted(resolver->arena, text,
+                      expression->left->operation == OPERATION_TEXT ? UINT32_MAX : offset);
+    }
+}
+
+/* GitHub's `test && 'a' || 'b'`, and `input || 'default'`. */
+static struct values choose(struct resolver *resolver, const struct statement *statement,
+                            const struct expression *expression, uint32_t offset) {
+    struct verdict verdict = decide(resolver, statement, expression->left);
+    const struct expression *left = expression->left;
+    bool is_and = expression->operation == OPERATION_AND;
+    struct values values = {0};
+    if (!is_and)
+        add_values(resolver, &values,
+                   evaluate(resolver, statement,
+                            left->operation == OPERATION_AND ? left->right : left, offset),
+                   &verdict.if_true);
+    add_values(resolver, &values, evaluate(resolver, statement, expression->right, offset),
+               is_and ? &verdict.if_true : &verdict.if_false);
+    if (is_and)
+        add_values(resolver, &values, one_value(resolver, (struct passage){0}), &verdict.if_false);
+    return values;
+}
+
+static struct values evaluate_operation(struct resolver *resolver,
+                                        const struct statement *statement,
+                                        const struct expression *expression, uint32_t offset) {
+    struct values values = {0};
+    switch (expression->operation) {
+    case OPERATION_TEXT:
+        return evaluate_text(resolver, statement, expression->text);
+    case OPERATION_VARIABLE:
+        return read_variable(resolver, statement, expression->source, offset);
+    case OPERATION_FALLBACK:
+        return with_fallback(resolver, evaluate(resolver, statement, expression->left, offset),
+                             expression->fallback);
+    case OPERATION_REPLACE:
+    case OPERATION_WITHOUT:
+    case OPERATION_MAJOR:
+    case OPERATION_PASTE:
+        values = evaluate(resolver, statement, expression->left, offset);
+        for (size_t i = 0; i < values.count; i++)
+            values.items[i].text = transformed(resolver, expression, values.items[i].text, offset);
+        return values;
+    case OPERATION_AND:
+    case OPERATION_OR:
+        return choose(resolver, statement, expression, offset);
+    case OPERATION_UNKNOWN:
+        return values;
+    default:
+        break;
+    }
+    struct verdict verdict = decide(resolver, statement, expression);
+    if (verdict.if_true.versions && verdict.if_false.versions)
+        return values;
+    const char *truth = verdict.if_true.versions ? "true" : "false";
+    return one_value(resolver, passage_invent(resolver->arena, truth, offset));
+}
+
+struct values evaluate(struct resolver *resolver, const struct statement *statement,
+                       const struct expression *expression, uint32_t offset) {
+    struct values values = {0};
+    if (spend(resolver, sizeof(struct value)) && resolver->calls < NESTING_LIMIT) {
+        resolver->calls++;
+        values = evaluate_operation(resolver, statement, expression, offset);
+        resolver->calls--;
+    }
+    return values.count && values.count <= VALUE_COUNT_LIMIT ? values
+                                                             : values_unknown(resolver, offset);
+}
+
+/* One way to spell a text so far. */
+struct spelling {
+    struct guard guard;
+    struct draft text;
+};
+
+struct spellings {
+    struct spelling *items;
+    size_t count, capacity;
+};
+
+static void add_to_spelling(struct resolver *resolver, struct spelling *spelling,
+                            struct passage text) {
+    if (spelling->text.length + text.length <= VALUE_LENGTH_LIMIT && spend(resolver, text.length))
+        draft_add(&spelling->text, text);
+    else if (passage_at(draft_passage(&spelling->text), spelling->text.length - 1) != MARK_UNKNOWN)
+        draft_mark(&spelling->text, MARK_UNKNOWN);
+}
+
+static struct spellings continued(struct resolver *resolver, struct spellings starts,
+                                  struct values ends, uint32_t offset) {
+    struct spellings result = {0};
+    if (starts.count * ends.count > (size_t)VALUE_COUNT_LIMIT * 8)
+        ends = values_unknown(resolver, offset);
+    for (size_t i = 0; i < starts.count; i++) {
+        for (size_t j = 0; j < ends.count; j++) {
+            struct spelling next = {guard_both(&starts.items[i].guard, &ends.items[j].guard),
+                                    starts.items[i].text};
+            if (!next.guard.versions)
+                continue;
+            if (j + 1 < ends.count) { /* the last one may keep the draft */
+                next.text = (struct draft){.arena = resolver->arena};
+                add_to_spelling(resolver, &next, draft_passage(&starts.items[i].text));
+            }
+            add_to_spelling(resolver, &next, ends.items[j].text);
+            *PUSH(resolver->arena, &result) = next;
+        }
+    }
+    spend(resolver, result.count * sizeof(struct spelling));
+    return result;
+}
+
+/* Whether the values differ in nothing that bears on a list, so that one can stand for all. */
+static bool are_alike(struct values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (span_holds_any(passage_span(values.items[i].text), "0 1 2 3 4 5 6 7 8 9 native \1"))
+            return false;
+    return true;
+}
+
+struct values evaluate_text(struct resolver *resolver, const struct statement *statement,
+                            struct passage text) {
+    if (text.length == 1 && text.data[0] == MARK_REFERENCE)
+        return evaluate(resolver, statement,
+                        resolver->program->references.items[text.origins[0].link],
+                        text.origins[0].offset);
+    struct spellings spellings = {0};
+    *PUSH(resolver->arena, &spellings) =
+        (struct spelling){guard_of(VERSIONS_ALL), {.arena = resolver->arena}};
+    for (size_t at = 0; at < text.length && spellings.count <= VALUE_COUNT_LIMIT;) {
+        size_t end = passage_until(text, at, "\4");
+        for (size_t i = 0; i < spellings.count; i++) {
+            struct draft *draft = &spellings.items[i].text;
+            size_t start = draft->length;
+            add_to_spelling(resolver, &spellings.items[i], passage_slice(text, at, end));
+            while (start < draft->length)
+                draft->origins[start++].link = statement->index;
+        }
+        if (end < text.length) {
+            struct origin origin = text.origins[end];
+            struct values values =
+                evaluate(resolver, statement, resolver->program->references.items[origin.link],
+                         origin.offset);
+            if (values.count > 1 && statement->traits & TRAIT_COMMAND && are_alike(values))
+                values = one_value(resolver, values.items[0].text);
+            struct spellings longer = continued(resolver, spellings, values, origin.offset);
+            spellings = longer;
+        }
+        at = end + 1;
+    }
+    if (!spellings.count || spellings.count > VALUE_COUNT_LIMIT)
+        return values_unknown(resolver, statement->offset);
+    struct values values = {0};
+    for (size_t i = 0; i < spellings.count; i++)
+        *PUSH(resolver->arena, &values) = (struct value){
+            spellings.items[i].guard, .text = draft_passage(&spellings.items[i].text)};
+    return values;
+}

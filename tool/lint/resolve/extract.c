@@ -1,0 +1,377 @@
+#include "lint/resolve/extract.h"
+
+#include "model/toolkit.h"
+
+#define WORD_SEPARATORS " \t\n" BREAK
+#define QUOTES "\"'\\"
+
+struct extraction {
+    struct arena *arena;
+    const struct program *program;
+    struct candidates found;
+};
+
+/* What the entries of a would-be list look like. */
+struct shape {
+    size_t entries, known; /* `known` are targets of some toolkit */
+    size_t unknowns, strangers;
+    bool suffixed, with_ptx, dotted, prefixed;
+};
+
+static bool read_entry(struct span word, struct shape *shape) {
+    struct shape own = *shape;
+    int number, minor;
+    if (span_take_prefix(&word, "sm_") || span_take_prefix(&word, "compute_"))
+        own.prefixed = true;
+    size_t length = word.length;
+    if (!span_take_number(&word, &number) || number > TARGET_NUMBER_LIMIT)
+        return false;
+    if (span_take_prefix(&word, ".")) {
+        if (!span_take_number(&word, &minor) || minor > 9 || number > 99)
+            return false;
+        number = number * 10 + minor;
+        own.dotted = true;
+    } else if (length - word.length < 2) {
+        return false;
+    }
+    if (!span_take_prefix(&word, "a"))
+        span_take_prefix(&word, "f");
+    if (span_is_among(word, "-real -virtual"))
+        own.suffixed = true;
+    else if (span_is_among(word, "+PTX"))
+        own.with_ptx = true;
+    else if (word.length)
+        return false;
+    struct lifetime lifetime;
+    own.known += target_lifetime(image_of(IMAGE_CUBIN, number, VARIANT_PLAIN), &lifetime);
+    own.entries++;
+    *shape = own;
+    return true;
+}
+
+bool is_entry(struct span word) {
+    struct shape shape = {0};
+    return read_entry(word, &shape);
+}
+
+static bool is_unknown(struct span word) {
+    for (size_t i = 0; i < word.length; i++)
+        if (!is_name_character(word.data[i]) && !is_one_of(word.data[i], ".+-"))
+            return true; /* a mark, or a placeholder of some template language */
+    return false;
+}
+
+static struct shape shape_of(struct span text) {
+    struct shape shape = {0};
+    for (struct span word; span_take_word(&text, ENTRY_SEPARATORS, &word);) {
+        bool unknown = is_unknown(word);
+        shape.unknowns += unknown;
+        shape.strangers += unknown ? word.data[0] == '-' || span_holds_any(word, "= / \" '")
+                                   : !read_entry(word, &shape);
+    }
+    return shape;
+}
+
+static void add_candidate(struct extraction *extraction, struct candidate candidate) {
+    *PUSH(extraction->arena, &extraction->found) = candidate;
+}
+
+/* Takes `text` if it is one list and nothing else. */
+static bool take_list(struct extraction *extraction, struct span name, struct list_name meaning,
+                      struct passage text) {
+    text = passage_trim(passage_unquote(text), ENTRY_SEPARATORS);
+    struct span span = passage_span(text);
+    if (!text.length || meaning.kind == NAME_FOREIGN || text.data[0] == '-')
+        return false;
+    struct shape shape = shape_of(span);
+    struct candidate candidate = {text, name, meaning.dialect, TRUST_NAME, shape.unknowns > 0};
+    if (meaning.kind == NAME_STANDARD && meaning.dialect != DIALECT_NVCC) {
+        add_candidate(extraction, candidate);
+        return true;
+    }
+    if (meaning.kind == NAME_OWN && span_equals_any_case(span, "native")) {
+        add_candidate(extraction,
+                      (struct candidate){text, name, DIALECT_CMAKE, TRUST_TARGETS, false});
+        return true;
+    }
+    bool telling = shape.suffixed || shape.with_ptx;
+    size_t needed = meaning.kind >= NAME_VAGUE ? 1 : 3;
+    bool plausible = meaning.kind >= NAME_OWN
+                         ? shape.known * 2 > shape.entries
+                         : shape.known == shape.entries && shape.known >= needed &&
+                               (meaning.kind == NAME_VAGUE || span_contains(span, ";"));
+    if (shape.strangers || shape.entries <= meaning.is_table || !(telling || plausible))
+        return false;
+    candidate.dialect = shape.prefixed                                        ? DIALECT_IMAGES
+                        : shape.suffixed || !(shape.dotted || shape.with_ptx) ? DIALECT_CMAKE
+                                                                              : DIALECT_TORCH;
+    candidate.trust = telling || candidate.dialect == meaning.dialect ? TRUST_SHAPE
+                      : meaning.kind >= NAME_VAGUE                    ? TRUST_TARGETS
+                                                                      : TRUST_MENTION;
+    if (meaning.is_table)
+        candidate.trust = TRUST_MENTION;
+    add_candidate(extraction, candidate);
+    return true;
+}
+
+/* The end of the nvcc option at `at` that names targets, with its value; `at` if it is none. */
+static size_t flag_end(struct passage text, size_t at) {
+    static const char *const options[] = {"-gencode",           "--generate-code", "-arch",
+                                          "--gpu-architecture", "-code",           "--gpu-code"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (!passage_has_at(text, at, options[i]))
+            continue;
+        size_t after = at + span_of(options[i]).length;
+        size_t value = passage_skip(text, after, "=;" WORD_SEPARATORS QUOTES);
+        struct span start = span_slice(passage_span(text), value, SIZE_MAX);
+        if (value == after ||
+            !(span_take_prefix(&start, i < 2 ? "arch=" : "sm_") ||
+              span_take_prefix(&start, "compute_") || span_take_prefix(&start, "native") ||
+              (i < 2 && passage_at(text, value) == MARK_UNKNOWN)))
+            return at;
+        return passage_until(text, value, ";>)" WORD_SEPARATORS BARE_SEMICOLON);
+    }
+    return at;
+}
+
+static bool starts_word(struct passage text, size_t at) {
+    return at == 0 || !(is_name_character(text.data[at - 1]) || text.data[at - 1] == '-');
+}
+
+static bool is_unknown_argument(struct passage text, size_t at) {
+    return text.data[at] == MARK_UNKNOWN &&
+           (at == 0 || is_one_of(text.data[at - 1], ";" WORD_SEPARATORS)) &&
+           (at + 1 == text.length || is_one_of(text.data[at + 1], ";" WORD_SEPARATORS));
+}
+
+/* Takes the nvcc flags of `text` together as one list. */
+static bool take_flags(struct extraction *extraction, struct span name, struct list_name meaning,
+                       struct passage text) {
+    struct draft flags = {.arena = extraction->arena};
+    bool partial = false;
+    for (size_t at = 0; at < text.length; at++) {
+        partial |= is_unknown_argument(text, at);
+        size_t end = text.data[at] == '-' && starts_word(text, at) ? flag_end(text, at) : at;
+        if (end == at)
+            continue;
+        struct passage flag = passage_trim(passage_slice(text, at, end), QUOTES ",");
+        at = end - 1;
+        if (passage_until(flag, 0, "\1{%$@<*") < flag.length) {
+            partial = true;
+            continue;
+        }
+        if (flags.length)
+            draft_mark(&flags, ' ');
+        for (size_t i = 0; i < flag.length; i++) {
+            if (is_one_of(flag.data[i], ";" WORD_SEPARATORS))
+                draft_put(&flags, ' ', flag.origins[i]);
+            else if (!is_one_of(flag.data[i], QUOTES))
+                draft_copy(&flags, flag, i);
+        }
+    }
+    if (!flags.length || meaning.kind == NAME_FOREIGN)
+        return false;
+    /* These add to the flags that a build system writes. */
+    partial |= span_holds_any(name, "CMAKE_CUDA_FLAGS CUDAFLAGS PREPEND APPEND EXTRA");
+    enum trust trust = meaning.dialect == DIALECT_NVCC ? TRUST_NAME : TRUST_SHAPE;
+    add_candidate(extraction,
+                  (struct candidate){draft_passage(&flags), name, DIALECT_NVCC, trust, partial});
+    return true;
+}
+
+/* The end of the run of entries at `at`; `at` if there is none. */
+static size_t run_end(struct passage text, size_t at, const char *separators) {
+    size_t end = at;
+    for (;;) {
+        size_t stop = at;
+        while (is_name_character(passage_at(text, stop)) ||
+               is_one_of(passage_at(text, stop), ".+-\1"))
+            stop++;
+        struct span word = span_slice(passage_span(text), at, stop);
+        if (!is_entry(word) && !span_contains(word, "\1"))
+            return end;
+        end = stop;
+        at = passage_skip(text, stop, separators);
+        if (at == stop)
+            return end;
+    }
+}
+
+/* The value that starts at `at`, after a name. A string may hold a whole command line, so the
+ * quotes inside it count too. */
+static struct passage value_at(struct passage text, size_t at, bool is_argument) {
+    size_t opened = passage_skip(text, at, "\\");
+    char quote[] = {passage_at(text, opened), MARK_BREAK, '\0'};
+    if (is_one_of(quote[0], "\"'"))
+        return passage_trim(passage_slice(text, opened + 1, passage_until(text, opened + 1, quote)),
+                            QUOTES);
+    size_t end = passage_until(text, at, "\"'`)>|&" WORD_SEPARATORS);
+    size_t run = run_end(text, at, ";, " BARE_SEMICOLON);
+    char next = passage_at(text, run);
+    if (run > end && (is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK))))
+        end = run;
+    /* In `-DLIST=80;90;-DOTHER=1` and `LIST=80; make`, the last semicolon ends the list. */
+    else if (run > at && run < end && is_one_of(next, ";," BARE_SEMICOLON) &&
+             passage_until(passage_slice(text, 0, end), run, "=/") < end)
+        end = run;
+    return passage_trim(passage_slice(text, at, end), "\\");
+}
+
+static struct passage without_backslashes(struct arena *arena, struct passage text) {
+    if (!passage_has_mark(text, '\\'))
+        return text;
+    struct draft plain = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] != '\\')
+            draft_copy(&plain, text, i);
+    return draft_passage(&plain);
+}
+
+/* Takes `NAME=list`, `-DNAME:TYPE=list` or `--name list` with its name from `start` to `end`, and
+ * returns where the text goes on. */
+static size_t take_named(struct extraction *extraction, struct passage text, size_t start,
+                         size_t end) {
+    struct span name = span_slice(passage_span(text), start, end);
+    size_t sign = passage_at(text, end) == ':' ? passage_name_end(text, end + 1) : end;
+    bool is_option = passage_has_at(text, start, "--");
+    if (passage_at(text, sign) != '=' &&
+        !(is_option && is_one_of(passage_at(text, sign), " " BREAK)))
+        return end;
+    span_take_prefix(&name, "-D");
+    struct list_name meaning = name_as_list(name);
+    if (meaning.kind == NAME_OTHER || flag_end(text, start) > start)
+        return end;
+    bool is_argument = start == 0 || is_one_of(text.data[start - 1], BREAK "=.");
+    struct passage value = value_at(text, sign + 1, is_argument);
+    if (meaning.dialect == DIALECT_NVCC && passage_at(value, 0) == '-' && is_argument)
+        value = passage_slice(text, sign + 1, passage_until(text, sign, BREAK));
+    size_t after = value.length ? (size_t)(value.data - text.data) + value.length : end;
+    if (meaning.kind == NAME_FOREIGN)
+        return after;
+    /* The arch= of a -gencode, and a bare word of prose. */
+    if (span_equals(name, "arch") && passage_has_at(value, 0, "compute_"))
+        return after;
+    if (take_list(extraction, name, meaning, without_backslashes(extraction->arena, value)) ||
+        (meaning.dialect == DIALECT_NVCC && take_flags(extraction, name, meaning, value)))
+        return after;
+    return end;
+}
+
+/* Takes a run of entries that no name precedes, under the name of the variable that it came from.
+ */
+static size_t take_unnamed(struct extraction *extraction, struct passage text, size_t start) {
+    size_t end = run_end(text, start, ";, " BARE_SEMICOLON);
+    if (end == start)
+        return start;
+    struct passage run = passage_slice(text, start, end);
+    size_t first = passage_skip(run, 0, "\1" ENTRY_SEPARATORS);
+    if (first == run.length)
+        return end;
+    struct span name = extraction->program->statements.items[run.origins[first].link]->name;
+    struct list_name meaning = name_as_list(name);
+    bool stands_alone = (start == 0 || is_one_of(text.data[start - 1], "=\"'" WORD_SEPARATORS)) &&
+                        (end == text.length || is_one_of(text.data[end], "\"'" WORD_SEPARATORS));
+    if (meaning.kind > NAME_OWN)
+        meaning.kind = NAME_OWN;
+    if (meaning.kind > NAME_OTHER && (!stands_alone || meaning.kind == NAME_VAGUE))
+        meaning.kind = NAME_OTHER;
+    if (take_list(extraction, name, meaning, run) && !stands_alone)
+        extraction->found.items[extraction->found.count - 1].partial = true;
+    return end;
+}
+
+struct candidates extract_lists(struct arena *arena, const struct program *program,
+                                struct span name, struct list_name meaning, struct passage value) {
+    struct extraction extraction = {arena, program, {0}};
+    if (meaning.kind == NAME_FOREIGN || take_list(&extraction, name, meaning, value))
+        return extraction.found;
+    bool has_flags = false;
+    for (size_t at = 0; at < value.length;) {
+        size_t end = at;
+        while (is_name_character(passage_at(value, end)) || passage_at(value, end) == '-')
+            end++;
+        size_t next = at, flag = value.data[at] == '-' ? flag_end(value, at) : at;
+        if (flag > at) {
+            has_flags = true;
+            next = flag;
+        } else if (is_digit(value.data[at]) || value.data[at] == MARK_UNKNOWN) {
+            if (at == 0 || value.data[at - 1] != '.')
+                next = take_unnamed(&extraction, value, at);
+        } else if (end > at) {
+            next = take_named(&extraction, value, at, end);
+        }
+        at = next > at ? next : end > at ? end : at + 1;
+    }
+    if (has_flags) {
+        if (span_holds_any(passage_span(value), "CMAKE_CUDA_FLAGS"))
+            name = span_of("CMAKE_CUDA_FLAGS");
+        take_flags(&extraction, name, meaning, value);
+    }
+    return extraction.found;
+}
+
+uint32_t extract_signature(struct passage value) {
+    struct span rest = passage_span(value);
+    bool has_options = false, has_unknowns = false;
+    uint32_t whole = 0, relevant = 0;
+    for (struct span word; span_take_word(&rest, ";" WORD_SEPARATORS, &word);) {
+        uint32_t place = passage_of_part(value, word).origins[0].offset;
+        bool unknown = span_equals(word, "\1");
+        whole = span_hash(word, whole + (is_entry(word) ? place : 0));
+        has_options |= word.data[0] == '-';
+        has_unknowns |= unknown;
+        if (!unknown && (is_entry(span_trim(word, QUOTES)) ||
+                         span_holds_any(word, "arch sm_ compute -real -virtual cuda- cuda_ver")))
+            relevant = span_hash(word, relevant + place);
+    }
+    return has_options ? relevant + has_unknowns : whole;
+}
+
+static bool take_stated(struct passage text, size_t at, struct stated_toolkit *found) {
+    struct span rest = span_slice(passage_span(text), at, SIZE_MAX);
+    struct version_range range;
+    if (at >= text.length)
+        return false;
+    *found = (struct stated_toolkit){VERSIONS_ALL, text.origins[at]};
+    if (text.data[at] == MARK_UNKNOWN)
+        return true;
+    /* Smaller numbers are more often compute capabilities than toolkits. */
+    if (!version_range_take(&rest, &range) || range.low < 1000)
+        return false;
+    if (versions_between(range.low, range.high))
+        found->versions = versions_between(range.low, range.high);
+    return true;
+}
+
+bool extract_version(struct passage value, struct stated_toolkit *found) {
+    value = passage_unquote(value);
+    return passage_until(value, 0, ";, " BREAK) == value.length && take_stated(value, 0, found) &&
+           found->versions != VERSIONS_ALL;
+}
+
+bool extract_toolkit(struct passage text, size_t *at, bool is_image, struct stated_toolkit *found) {
+    static const char *const prefixes[] = {
+        "nvidia/cuda:", "cuda-toolkit", "cudatoolkit",        "cuda-nvcc",   "cuda-compiler",
+        "cuda-version", "cuda_version", "cuda-minimal-build", "local/cuda-", "label/cuda-",
+        "cuda\\v",      "cuda/v",       "load" BREAK "cuda/",
+    };
+    for (; *at < text.length; ++*at) {
+        if (!is_one_of(text.data[*at], "cCnl") ||
+            (*at && is_name_character(text.data[*at - 1]) &&
+             !(*at > 1 && passage_has_at(text, *at - 2, "-D"))))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(prefixes) + is_image; i++) {
+            struct span rest = span_slice(passage_span(text), *at, SIZE_MAX);
+            if (!span_take_prefix_any_case(&rest, i < COUNT_OF(prefixes) ? prefixes[i] : "cuda"))
+                continue;
+            size_t after = text.length - rest.length;
+            bool is_option = *at && text.data[*at - 1] == '-';
+            size_t version = passage_skip(text, after, is_option ? "-=\"' " BREAK : "-=:\"'");
+            if (take_stated(text, version, found)) {
+                *at = version;
+                return true;
+            }
+        }
+    }
+    return false;
+}

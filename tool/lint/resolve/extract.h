@@ -1,0 +1,51 @@
+/* Finds the lists in a value, by name and by shape, and the toolkits that it states. */
+#ifndef ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
+#define ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
+
+#include "lint/names.h"
+#include "lint/program.h"
+#include "lint/resolve/guard.h"
+
+#define ENTRY_SEPARATORS ";, \t\n" BREAK BARE_SEMICOLON
+
+/* How much is known of what a list means. Each level allows more rules than the one before. */
+enum trust {
+    TRUST_MENTION, /* it is written there, and that is all */
+    TRUST_TARGETS, /* its targets get built; whether with PTX, only the project knows */
+    TRUST_SHAPE,   /* its spelling tells the dialect */
+    TRUST_NAME,    /* it reaches a name whose tool defines the dialect */
+};
+
+struct candidate {
+    struct passage text; /* may hold marks */
+    struct span name;    /* may be empty */
+    enum dialect dialect;
+    enum trust trust;
+    bool partial; /* some of it is unknown */
+};
+
+struct candidates {
+    struct candidate *items;
+    size_t count, capacity;
+};
+
+/* The lists in `value`, which goes by `name`: itself, or `NAME=list` and nvcc flags inside it. */
+struct candidates extract_lists(struct arena *arena, const struct program *program,
+                                struct span name, struct list_name meaning, struct passage value);
+/* Whether a word is spelled like an entry of a list: 86, 8.6+PTX, 90a-real, sm_90. */
+bool is_entry(struct span word);
+/* A hash that two values share if they differ only in options that have no bearing on a list. */
+uint32_t extract_signature(struct passage value);
+
+/* A toolkit that a text states. */
+struct stated_toolkit {
+    version_set versions; /* VERSIONS_ALL if it states one whose version is unknown */
+    struct origin origin; /* of the version */
+};
+
+/* Finds the next one from `at` on in a command line or a path; in an image's name if `is_image`. */
+bool extract_toolkit(struct passage text, size_t *at, bool is_image, struct stated_toolkit *found);
+/* Reads the value of a variable that is named like a toolkit's version. */
+bool extract_version(struct passage value, struct stated_toolkit *found);
+
+#endif

@@ -1,0 +1,101 @@
+#include "lint/walk.h"
+
+#include "base/file.h"
+#include "base/system.h"
+#include "lint/glob.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GIT_SECONDS = 120, IGNORE_FILE_LIMIT = 1024 * 1024 };
+
+const char *path_join(struct arena *arena, const char *folder, const char *name) {
+    struct span start = span_of(folder);
+    while (span_take_prefix(&start, "./"))
+        continue;
+    if (!start.length || span_equals(start, "."))
+        return name;
+    return text_format(arena, "%s%s%s", start.data,
+                       is_one_of(start.data[start.length - 1], "/\\") ? "" : "/", name);
+}
+
+static bool ask_git(struct arena *arena, const char *folder, struct strings *paths) {
+    const char *git = program_find(arena, "git");
+    /* A file system monitor is a command from the repository's settings, which lint never runs. */
+    const char *arguments[] = {git,        "-C", folder,     "-c",       "core.fsmonitor=",
+                               "ls-files", "-z", "--cached", "--others", "--exclude-standard",
+                               NULL};
+    struct process_result result;
+    if (!git || !process_run(arena, arguments, GIT_SECONDS, &result, &(struct error){""}) ||
+        result.exit_code != 0)
+        return false;
+    for (size_t at = 0; at < result.output.length; at += strlen(result.output.data + at) + 1)
+        *PUSH(arena, paths) = result.output.data + at;
+    /* Nothing at all means a folder that is ignored itself, and whoever names one wants it read. */
+    return paths->count > 0;
+}
+
+struct ignore_file {
+    struct span patterns;
+    size_t prefix; /* the length of its folder's relative path */
+    const struct ignore_file *outer;
+};
+
+/* The last pattern that matches decides, and a deeper file comes last. */
+static bool is_ignored(const struct ignore_file *file, const char *path, bool is_folder) {
+    if (!file)
+        return false;
+    bool ignored = is_ignored(file->outer, path, is_folder);
+    for (struct span rest = file->patterns, pattern; span_take_word(&rest, "\r\n", &pattern);) {
+        bool keeps = span_take_prefix(&pattern, "!");
+        pattern = span_trim(pattern, " ");
+        if (pattern.length && pattern.data[0] != '#' &&
+            glob_matches_path(pattern, span_of(path + file->prefix), is_folder))
+            ignored = !keeps;
+    }
+    return ignored;
+}
+
+static bool read_folder(struct arena *arena, const char *root, const char *prefix,
+                        const struct ignore_file *outer, struct strings *paths,
+                        struct error *error) {
+    const char *folder = *prefix ? path_join(arena, root, prefix) : root;
+    struct directory entries;
+    if (!directory_read(arena, folder, &entries, error))
+        return false;
+    struct ignore_file own = {.prefix = strlen(prefix), .outer = outer};
+    if (file_read(arena, path_join(arena, folder, ".gitignore"), IGNORE_FILE_LIMIT, &own.patterns,
+                  &(struct error){""}))
+        outer = &own;
+    for (size_t i = 0; i < entries.count; i++) {
+        bool is_folder = entries.items[i].kind == FILE_DIRECTORY;
+        const char *path = text_format(arena, "%s%s", prefix, entries.items[i].name);
+        if (!strcmp(entries.items[i].name, ".git") || is_ignored(outer, path, is_folder))
+            continue;
+        if (!is_folder)
+            *PUSH(arena, paths) = path;
+        else if (!read_folder(arena, root, text_format(arena, "%s/", path), outer, paths, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool walk_folder(struct arena *arena, const char *folder, struct strings *paths,
+                 struct error *error) {
+    *paths = (struct strings){0};
+    if (!ask_git(arena, folder, paths) && !read_folder(arena, folder, "", NULL, paths, error))
+        return false;
+    if (paths->count)
+        qsort(paths->items, paths->count, sizeof *paths->items, compare_paths);
+    /* In the middle of a merge, git lists a file once for each side. */
+    size_t kept = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        if (kept == 0 || strcmp(paths->items[kept - 1], paths->items[i]) != 0)
+            paths->items[kept++] = paths->items[i];
+    paths->count = kept;
+    return true;
+}
