@@ -1,5 +1,6 @@
 """What the Python tests share: the tool under test, a scratch folder, and outside programs."""
 
+import csv
 import functools
 import json
 import os
@@ -55,6 +56,12 @@ def provided(*tool):
     if result.returncode:
         raise unittest.SkipTest(f"cannot install {' '.join(tool)}: {result.stderr[-300:]}")
     return Path(result.stdout.strip())
+
+
+def cases(name):
+    """The rows of a table in tests/cases."""
+    with open(ROOT / "tests/cases" / name, newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def rules(report, severity=None):

@@ -29,10 +29,13 @@ static bool fix_with_toolkit(const struct feature *feature, const struct toolkit
     feature_serve(feature, &usable, &missing, false, &added);
     for (size_t i = 0; i < added.count; i++)
         image_set_add(&wider.images, added.items[i]);
-    if (!repair(&wider, criteria, false, RULE_COUNT, fixed) ||
+    /* Newer targets must not push the oldest out of every toolkit. */
+    struct diagnosis before = diagnose(list, criteria, false);
+    if (diagnose(&wider, criteria, false).clash > before.clash ||
+        !repair(&wider, criteria, false, RULE_COUNT, fixed) ||
         gpus_missing(feature, &fixed->images, criteria).count)
         return false;
-    struct diagnosis before = diagnose(list, criteria, false), after = diagnose(fixed, criteria, false);
+    struct diagnosis after = diagnose(fixed, criteria, false);
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
         if (after.warnings.has[rule] && !before.warnings.has[rule])
             return false;

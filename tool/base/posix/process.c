@@ -90,7 +90,7 @@ bool process_run(struct arena *arena, const char *const *arguments, int seconds,
         waitpid(child, &status, 0);
         if (system_milliseconds() < deadline)
             return FAIL(error, "%s prints without end", arguments[0]);
-        return FAIL(error, "%s did not answer within %d seconds", arguments[0], seconds);
+        return FAIL(error, "%s did not answer within %d s", arguments[0], seconds);
     }
     if (WIFSIGNALED(status))
         return FAIL(error, "%s crashed (%s)", arguments[0], strsignal(WTERMSIG(status)));

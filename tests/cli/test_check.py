@@ -1,0 +1,129 @@
+import shlex
+
+from support import Case, rules, statuses
+
+ONNXRUNTIME = "60-real;70-real;75-real;80-real;90a-real;90a-virtual"
+
+
+class Rules(Case):
+    def test_findings(self):
+        """Each row: the arguments, then "severity rule fix" for every finding."""
+        for arguments, *expected in [
+            (ONNXRUNTIME, "error specific-ptx-tail " + ONNXRUNTIME.replace("90a-v", "90-v")),
+            ("90a", "error specific-ptx-tail 90a-real;90-virtual"),
+            ("80;90a", "warning specific-ptx-tail 80;90a-real;90-virtual"),
+            ("90a-virtual;80", "error specific-ptx-tail 80;90-virtual;90a-virtual"),
+            ("100f-real;100f-virtual", "error specific-ptx-tail 100f-real;100-virtual"),
+            ("'8.0+PTX 9.0a+PTX'", "warning specific-ptx-tail 8.0+PTX;9.0+PTX;9.0a"),
+            ("90-virtual;90a-virtual",),
+            ("90a;100",),
+            ("-arch=sm_90a",),
+            (ONNXRUNTIME + " --closed",),
+            (ONNXRUNTIME + " --allow specific-ptx-tail",),
+            ("100-real;100f-real;100-virtual", "error conflict 100f-real;100-virtual"),
+            ("100;100f-virtual;100a-real",),
+            ("90;120a-real --cuda 12.4", "error unsupported-arch 90"),
+            ("110 --cuda 12.9", "error unsupported-arch 101"),
+            ("70;80 --cuda 13.0", "error unsupported-arch 75-real;80"),
+            ("89a --closed", "error unsupported-arch 89"),
+            ("50;110", "error unsupported-arch 50;101"),
+            (
+                "-gencode arch=compute_70,code=sm_75 --cuda 13.0 --closed",
+                "error unsupported-arch -gencode=arch=compute_75,code=sm_75",
+            ),
+            ("90 --gpus a100", "error uncovered-gpu 80-real;90"),
+            ("90 --gpus v100 --cuda 13.0", "error uncovered-gpu"),
+            ("80-real;90-real", "warning no-ptx 80-real;90-real;90-virtual"),
+            ("8.6", "warning no-ptx 8.6+PTX"),
+            ("100a-real;120-virtual", "warning gap 100-real;100a-real;120-virtual"),
+            ("80 --min 7.5", "warning gap 75-real;80"),
+            ("72-real;80",),
+            ("90 --gpus rtx5090 --cuda 12.4", "warning newer-gpu"),
+            ("100 --gpus b300 --cuda 12.8", "warning newer-gpu"),
+            ("90 --gpus rtx5090", "warning jit-only 90;120-real"),
+            ("90 --cuda 13.0 --driver 570.86.10", "error old-driver"),
+            ("90 --cuda 12.8 --driver 550", "warning old-driver"),
+            ("90 --cuda 12.8 --driver 570",),
+            ("90-real --cuda 12.8 --driver 550 --closed",),
+            (
+                "90 --cuda 12.8 --driver 550 --gpus rtx5090",
+                "error uncovered-gpu 90;120-real",
+                "warning old-driver",
+            ),
+            ("OFF --cuda 13.0", "warning unresolved"),
+            ("all", "warning unresolved"),
+            ("all-major --cuda 13.0",),
+            ("8.0;9.0+PTX;", "warning syntax 8.0;9.0+PTX"),
+            ("12.0f --closed", "warning syntax"),
+        ]:
+            with self.subTest(arguments):
+                code = int(any(line.startswith("error") for line in expected))
+                report = self.report("check", *shlex.split(arguments), code=code)
+                found = [
+                    f"{f['severity']} {f['rule']} {f.get('fix', '')}".strip()
+                    for f in report["findings"]
+                ]
+                self.assertEqual(found, expected)
+
+    def test_messages_name_what_is_needed(self):
+        for arguments, words in [
+            (ONNXRUNTIME, "RTX 5090 (12.0) and every later GPU get no code"),
+            ("120a --cuda 12.4", "120a needs CUDA 12.8 or later"),
+            ("101 --cuda 13.0", "Thor is 101 before CUDA 13, and 110 from it"),
+            ("80 --gpus v100 --cuda 13.0", "needs CUDA 12.9 or earlier"),
+            ("90 --gpus rtx5090 --cuda 12.9", "driver 575 or later"),
+            ("80-real --gpus orin", "cautious"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(words, self.tool("check", *arguments.split(), code=None).stdout)
+
+    def test_strict(self):
+        self.tool("check", "80-real")
+        self.tool("check", "80-real", "--strict", code=1)
+        self.tool("check", "80-real", "--strict", "--allow", "no-ptx,gap")
+
+    def test_ptx_that_the_driver_cannot_compile_covers_nothing(self):
+        report = self.report("check", "90", "--cuda", "12.8", "--driver", "550")
+        self.assertEqual((statuses(report)["9.0"], statuses(report)["future"]), ("cubin", "none"))
+        self.assertIn("without a toolkit", self.tool("check", "90", "--driver", "550").stderr)
+
+
+class Input(Case):
+    def test_detection(self):
+        for text, dialect in {
+            "80;90": "cmake",
+            "80-real;sm_90": "cmake",
+            "8.0": "torch",
+            "Ampere": "torch",
+            "-arch=sm_80": "nvcc",
+            "sm_80,compute_80": "images",
+            "cuda_arch=80": "spack",
+        }.items():
+            self.assertEqual(self.report("check", text, code=None)["dialect"], dialect)
+
+    def test_standard_input_may_have_a_bom_and_crlf(self):
+        report = self.report("check", "-", stdin="\ufeff8.0 9.0+PTX\r\n")
+        self.assertEqual((report["list"], rules(report)), ("80-real;90-real;90-virtual", []))
+
+    def test_a_megabyte_of_list(self):
+        self.assertEqual(self.report("check", "-", stdin="80;" * 350000)["images"][0], "sm_80")
+        distinct = ";".join(str(n % 1000) for n in range(260000))
+        for text in ("x" * 2**20, "8" * 2**20, distinct, "-gencode " * 120000, "-arch=" * 180000):
+            result = self.tool("check", "-", stdin=text, code=1, timeout=60)
+            self.assertIn("[syntax]", result.stdout)
+            self.assertLess(len(result.stdout), 500)
+
+    def test_control_characters_do_not_reach_the_terminal(self):
+        self.assertNotIn("\x1b", self.tool("check", "-", stdin="\x1b]0;x\udcff", code=1).stdout)
+        self.report("check", "-", stdin='\x1b\\\udcff\x00"', code=1)
+
+
+class Output(Case):
+    def test_text_has_a_row_for_each_gpu(self):
+        lines = self.tool("check", ONNXRUNTIME, "--gpus", "l4,12.0", code=1).stdout.splitlines()
+        self.assertEqual(lines[1].split(), ["8.9", "L4", "cubin", "sm_80"])
+        self.assertEqual(lines[2].split(), ["12.0", "RTX", "5090", "none"])
+
+    def test_markdown(self):
+        lines = self.tool("check", "90", "--gpus", "h100", "--format", "markdown").stdout
+        self.assertEqual(lines.splitlines()[2:], ["| 9.0 | H100 | cubin | sm_90 |"])

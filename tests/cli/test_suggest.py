@@ -1,0 +1,145 @@
+import json
+
+from support import Case, rules
+
+X86 = ["--platform", "x86_64"]
+
+
+class Policies(Case):
+    def test_lists(self):
+        for options, expected in [
+            ("12.4 portable", "50-real;60-real;70-real;80-real;90-real;90-virtual"),
+            ("12.8 portable --min 7.5", "75-real;80-real;90-real;100-real;120-real;120-virtual"),
+            ("13.0", "75-real;80-real;90-real;100-real;120-real;120-virtual"),
+            ("13.0 --gpus a100,l4,h100", "80-real;90-real;90-virtual"),
+            ("13.0 --gpus l4,a10 --closed", "86-real"),
+            (
+                "13.0 max-perf",
+                "75-real;80-real;86-real;89-real;90a-real;100a-real;100f-real;103a-real;"
+                "120-real;120a-real;120-virtual",
+            ),
+            ("13.5 max-perf --gpus vr200 --closed", "107a-real"),
+            ("13.0 max-perf --gpus h100", "90-real;90a-real;90-virtual"),
+            ("12.8 max-perf --gpus b200,b300 --closed", "100-real;100a-real"),
+            ("12.4 --gpus a100,rtx5090 --closed", "80-real;90-virtual"),
+            ("12.9 --gpus thor --closed", "101-real"),
+            ("13.0 --gpus 10.1 --closed", "110-real"),
+            (
+                "13.0 --platform aarch64",
+                "75-real;80-real;87-real;90-real;100-real;110-real;120-real;120-virtual",
+            ),
+            ("13.0 --min 9.0 --format torch", "9.0;10.0;12.0+PTX"),
+            ("13.0 --gpus h100 --format images", "sm_90 compute_90"),
+            (
+                "13.0 --gpus h100 --format nvcc",
+                "-gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_90,code=compute_90",
+            ),
+        ]:
+            with self.subTest(options):
+                result = self.tool("--suggest", *X86, "--cuda", *options.split())
+                self.assertEqual(result.stdout, expected + "\n")
+
+    def test_a_dialect_that_cannot_express_the_list_is_an_error(self):
+        for options, words in [
+            ("13.0 max-perf", "cannot express sm_100f"),
+            ("12.4 --gpus a100,rtx5090", "cannot express compute_90 without sm_90"),
+        ]:
+            result = self.tool("suggest", "--format=torch", "--cuda", *options.split(), code=2)
+            self.assertIn(words, result.stderr)
+            self.assertEqual(result.stdout, "")
+
+    def test_a_dropped_gpu_gives_no_list_and_names_the_last_toolkit(self):
+        result = self.tool("suggest", "--cuda", "13.0", "--gpus", "v100,h100", code=1)
+        self.assertEqual(result.stdout, "")
+        self.assertRegex(result.stderr, r"V100.*CUDA 12.9 or earlier \[uncovered-gpu\]")
+        options = ["--cuda", "13.0", "--gpus", "v100", "--allow", "uncovered-gpu"]
+        self.assertIn("no GPU of the fleet", self.tool("suggest", *options, code=2).stderr)
+
+    def test_a_minimum_below_the_toolkit_warns(self):
+        report = self.report("suggest", "--cuda", "13.0", "--min", "7.0", *X86)
+        self.assertEqual(rules(report), ["gap"])
+        self.assertIn("12.9", report["findings"][0]["message"])
+
+    def test_an_empty_fleet(self):
+        for options in (["--min", "13.0"], ["--gpus", ""], ["--gpus", ","]):
+            result = self.tool("suggest", "--cuda", "13.0", *options, code=2)
+            self.assertIn("the fleet is empty", result.stderr)
+
+    def test_with_no_nvcc_it_says_which_toolkit_it_assumes(self):
+        nowhere = {"PATH": self.folder, "CUDACXX": None, "CUDA_PATH": None}
+        result = self.tool("--suggest", env=nowhere)
+        self.assertIn("no nvcc found; using CUDA 13.5", result.stderr)
+        self.assertEqual(result.stdout, self.tool("--suggest", "--cuda", "13.5").stdout)
+
+    def test_json(self):
+        report = self.report("--cuda", "13.0", "--suggest", "--gpus", "l4,h100")
+        self.assertEqual(report["list"], "89-real;90-real;90-virtual")
+        self.assertEqual(report["images"], ["sm_89", "sm_90", "compute_90"])
+        self.assertEqual(report["gpus"][0], {"cc": "8.9", "status": "cubin", "image": "sm_89"})
+        last = self.report("suggest", "--cuda", "13.0")["gpus"][-1]
+        self.assertEqual(last, {"cc": "future", "status": "jit", "image": "compute_120"})
+
+
+class Matrix(Case):
+    def test_each_toolkit_gets_its_own_list_on_one_line(self):
+        output = self.tool("--suggest", "--matrix", "--cuda", "12.4.1,13.0").stdout
+        self.assertEqual(output.count("\n"), 1)
+        expected = [
+            {"cuda": cuda, "architectures": self.tool("suggest", "--cuda", cuda).stdout.strip()}
+            for cuda in ("12.4.1", "13.0")
+        ]
+        self.assertEqual(json.loads(output), {"include": expected})
+
+    def test_one_bad_cell_gives_no_matrix(self):
+        result = self.tool("suggest", "--matrix", "--cuda", "12.8,13.0", "--gpus", "v100", code=1)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("--cuda 12.8,13.0", self.tool("suggest", "--matrix", code=2).stderr)
+
+
+class GpuNames(Case):
+    def test_names(self):
+        for name, expected in {
+            "NVIDIA GeForce RTX 5090 Laptop GPU": "12.0",
+            "NVIDIA H100 80GB HBM3": "9.0",
+            "NVIDIA H100 NVL": "9.0",
+            "NVIDIA GH200 480GB": "9.0",
+            "Tesla V100-SXM2-16GB": "7.0",
+            "NVIDIA A100-SXM4-40GB MIG 1g.5gb": "8.0",
+            "NVIDIA RTX PRO 6000 Blackwell Max-Q Workstation Edition": "12.0",
+            "NVIDIA RTX 4000 SFF Ada Generation": "8.9",
+            "Quadro RTX 6000": "7.5",
+            "RTX A6000": "8.6",
+            "a6000": "8.6",
+            "rtx3090ti": "8.6",
+            "4090": "8.9",
+            "980": "5.2",
+            "Jetson AGX Orin": "8.7",
+            "Orin (nvgpu)": "8.7",
+            "Jetson Orin Nano": "8.7",
+            "Jetson Nano": "5.3",
+            "NVIDIA Thor": "11.0",
+            "10.1": "11.0",
+            "DGX Spark": "12.1",
+            "sm_89": "8.9",
+            "89": "8.9",
+            "13.0": "13.0",
+            "'l4' ; T4": "7.5 8.9",
+            "Ampere": "8.0 8.6",
+            "blackwell": "10.0 10.3 12.0",
+        }.items():
+            with self.subTest(name):
+                report = self.report("check", "50-virtual", "--gpus", name)
+                self.assertEqual([gpu["cc"] for gpu in report["gpus"]], expected.split())
+
+    def test_unknown_and_ambiguous_names(self):
+        for name, words in {
+            "rtx5900": "the nearest name is 'RTX 5",
+            "hoper": "the nearest name is 'Hopper'",
+            "H100 Orin": "unknown GPU",
+            "nvidia": "unknown GPU",
+            "8.5": "unknown GPU",
+            "RTX 6000": "7.5, 8.6, 8.9 or 12.0",
+            "TITAN X": "5.2 or 6.1",
+        }.items():
+            with self.subTest(name):
+                self.assertIn(words, self.tool("check", "80", "--gpus", name, code=2).stderr)

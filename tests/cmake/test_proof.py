@@ -1,0 +1,82 @@
+"""archpolicy_add_tests, and the examples."""
+
+import shutil
+
+from cmake_project import LIBRARY, MODULE, PROJECT, ProjectCase
+from scripted_driver import UNCOMPRESSED, scripted
+from support import ROOT, run
+
+INSPECT, DEVICE = "kernels.archpolicy.inspect", "kernels.archpolicy.device"
+
+
+class Examples(ProjectCase):
+    def test_minimal(self):
+        self.source = ROOT / "examples/minimal"
+        self.executable = None
+        self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
+        self.build()
+        self.assertEqual(self.images_in("libkernels.so"), sorted(self.suggested()["images"]))
+        self.assertNotIn(b"archpolicy", (self.build_folder / "libkernels.so").read_bytes().replace(
+            bytes(self.folder), b"").replace(bytes(ROOT), b""))
+
+        outcome = self.ctest(env=scripted(""))
+        self.assertEqual((outcome[INSPECT], outcome[DEVICE]), ("Passed", "Skipped"))
+        outcome = self.ctest(env=scripted("T4:7.5,H100:9.0"))
+        self.assertEqual(outcome[DEVICE], "Passed")
+        self.assertEqual(outcome["output"].count("2 fatbins loaded; the test kernel ran"), 2)
+        self.assertEqual(self.ctest(env=scripted("K80:3.7"), code=8)[DEVICE], "Failed")
+        self.configure("-DARCHPOLICY_REQUIRE_GPU=ON")
+        self.assertEqual(self.ctest(env=scripted(""), code=8)[DEVICE], "Failed")
+
+    def test_rejected_list(self):
+        self.source = ROOT / "examples/rejected_list"
+        output = self.configure(code=1)
+        self.assertIn("fix: 75-real;80-real;90a-real;90-virtual", output)
+        self.configure("-DFIXED=ON")
+        self.build()
+        self.assertEqual(self.ctest("-R", "inspect")[INSPECT], "Passed")
+        self.assertEqual(self.images_in("libkernels.so"), "compute_90 sm_75 sm_80 sm_90a".split())
+        self.configure("-DFIXED=OFF", code=1)
+
+
+class Inspect(ProjectCase):
+    START = [MODULE, "archpolicy_select(GPUS a100 h100)", PROJECT, "enable_testing()"]
+
+    def test_it_fails_when_the_object_or_the_linked_file_lacks_an_image(self):
+        self.project(*self.START, LIBRARY, "archpolicy_add_tests(kernels)")
+        self.configure()
+        self.build()
+        self.assertEqual(self.ctest("-R", "inspect")[INSPECT], "Passed")
+        for built, flag in (("libkernels.so", "-shared"), ("CMakeFiles/kernels.dir/kernel.cu.o", "-c")):
+            path = self.build_folder / built
+            shutil.copy2(path, self.folder / "saved")
+            # Every GPU still has code, through PTX.
+            flags = [flag, "-Xcompiler=-fPIC", "-arch=sm_80", self.source / "kernel.cu"]
+            run(self.nvcc, *flags, "-o", path)
+            self.assertRegex(self.ctest("-R", "inspect", code=8)["output"], r"lacks sm_90\b")
+            shutil.copy2(self.folder / "saved", path)
+
+    def test_every_kind_of_target(self):
+        self.write("source/main.cpp", "int main() {}")
+        self.project(
+            MODULE,
+            "archpolicy_select(GPUS h100)",
+            "project(app CXX CUDA)\nenable_testing()",
+            "add_library(static STATIC kernel.cu main.cpp)",
+            "add_library(objects OBJECT kernel.cu)",
+            "add_executable(wrapper main.cpp $<TARGET_OBJECTS:objects>)",
+            "add_executable(separable kernel.cu main.cpp)",
+            "add_library(own MODULE kernel.cu)",
+            "foreach(target static objects wrapper separable own)",
+            "archpolicy_add_tests(${target})\nendforeach()",
+            "set_property(TARGET separable PROPERTY CUDA_SEPARABLE_COMPILATION ON)",
+            "set_property(TARGET own PROPERTY CUDA_ARCHITECTURES 90a)",
+            "set_property(TARGET own PROPERTY ARCHPOLICY_CLOSED ON)",
+        )
+        self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
+        self.build()
+        outcome = self.ctest(env=scripted("H100:9.0"))
+        self.assertNotIn("warning", outcome.pop("output"))
+        self.assertEqual(list(outcome.values()), ["Passed"] * 10)
+        kernel = next(self.build_folder.glob("CMakeFiles/own.archpolicy.kernel.dir/**/*.o"))
+        self.assertIn("sm_90a", self.tool("inspect", kernel, "--closed").stdout)

@@ -1,0 +1,31 @@
+// Compiles only if the tool's own declarations of the driver match the toolkit's cuda.h in the
+// number, size and pointer-ness of the parameters, and in each constant.
+#include <cuda.h>
+#include <type_traits>
+
+#include "driver_functions.h" // cut from tool/probe/driver.h by the test
+
+template <class Ours, class Theirs> constexpr bool alike() {
+    return sizeof(Ours) == sizeof(Theirs) && std::is_pointer_v<Ours> == std::is_pointer_v<Theirs>;
+}
+
+template <class... Ours, class... Theirs>
+constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
+    return (alike<Ours, Theirs>() && ...);
+}
+
+#define TEXT(name) #name
+#define EXPANDED_TEXT(name) TEXT(name)
+// A name that cuda.h redirects to a later version would be the old function in the library.
+#define CHECK(field, symbol, parameters)                                                   \
+    static_assert(matches(static_cast<int(*) parameters>(nullptr), &symbol), #symbol); \
+    static_assert(sizeof #symbol == sizeof EXPANDED_TEXT(symbol), #symbol);
+DRIVER_FUNCTIONS(CHECK)
+
+static_assert(+DRIVER_STUB_LIBRARY == CUDA_ERROR_STUB_LIBRARY);
+static_assert(+DRIVER_NO_DEVICE == CUDA_ERROR_NO_DEVICE);
+static_assert(+DRIVER_NO_BINARY_FOR_GPU == CUDA_ERROR_NO_BINARY_FOR_GPU);
+static_assert(+DRIVER_UNSUPPORTED_PTX_VERSION == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+static_assert(+DRIVER_NOT_FOUND == CUDA_ERROR_NOT_FOUND);
+static_assert(+DRIVER_ATTRIBUTE_MAJOR == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(+DRIVER_ATTRIBUTE_MINOR == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);

@@ -1,0 +1,216 @@
+// A stand-in for libcuda, scripted by environment variables. It reads fatbins and decides what runs
+// by its own code, and executes the real test kernel's source on the CPU.
+//
+//   SCRIPTED_GPUS        name:major.minor, with ',' between
+//   SCRIPTED_INIT        what cuInit returns
+//   SCRIPTED_LOAD        what a load returns on the last GPU
+//   SCRIPTED_LAUNCH      what a launch ends with on the last GPU
+//   SCRIPTED_CONTEXT     what taking the last GPU's context returns
+//   SCRIPTED_WRONG       the last GPU gets one bit of the result wrong
+//   SCRIPTED_RUNS_ALL    any image runs anywhere
+//   SCRIPTED_PTX         the newest PTX ISA that the JIT takes, such as 88
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+namespace {
+
+struct Gpu {
+    std::string name;
+    unsigned major, minor;
+};
+
+struct Module {
+    unsigned arch;
+    std::string bytes;
+};
+
+std::vector<Gpu> gpus;
+Gpu *current;
+bool eager, past_barrier;
+unsigned running_arch;
+struct {
+    unsigned x;
+} threadIdx;
+
+int setting(const char *name) {
+    const char *value = std::getenv(name);
+    return value ? std::atoi(value) : 0;
+}
+
+int setting_for_last(const char *name, const Gpu *gpu) {
+    return gpu == &gpus.back() ? setting(name) : 0;
+}
+
+template <class Field> Field field(const char *bytes, std::size_t offset) {
+    Field value;
+    std::memcpy(&value, bytes + offset, sizeof value);
+    return value;
+}
+
+bool fits(bool ptx, unsigned arch, std::uint64_t flags) {
+    unsigned own = current->major * 10 + current->minor;
+    if (flags & 0x100000)
+        return arch == own;
+    return arch <= own && (arch / 10 == current->major || (ptx && !(flags & 0x200000)));
+}
+
+} // namespace
+
+// Every thread runs up to the barrier, and then every thread runs to the end.
+#define __global__
+#define __shared__ static
+#define __CUDA_ARCH__ (running_arch * 10)
+#define __syncthreads() \
+    if (!past_barrier)  \
+    return
+#include "../../cmake/test_kernel.cu"
+
+extern "C" {
+
+int cuInit(unsigned) {
+    const char *loading = std::getenv("CUDA_MODULE_LOADING"), *rest = std::getenv("SCRIPTED_GPUS");
+    eager = loading && !std::strcmp(loading, "EAGER");
+    char name[100];
+    Gpu gpu;
+    int used = 0;
+    gpus.clear();
+    while (rest && std::sscanf(rest, "%99[^:]:%u.%u%n", name, &gpu.major, &gpu.minor, &used) == 3) {
+        gpu.name = name;
+        gpus.push_back(gpu);
+        rest += used + (rest[used] == ',');
+    }
+    return setting("SCRIPTED_INIT") ? setting("SCRIPTED_INIT") : gpus.empty() ? 100 : 0;
+}
+
+int cuDriverGetVersion(int *version) {
+    *version = 12080;
+    return 0;
+}
+
+int cuGetErrorName(int code, const char **name) {
+    if (code != 209)
+        return 1;
+    *name = "CUDA_ERROR_NO_BINARY_FOR_GPU";
+    return 0;
+}
+
+int cuDeviceGetCount(int *count) {
+    *count = static_cast<int>(gpus.size());
+    return 0;
+}
+
+// Handles differ from ordinals, so that mixing them up shows.
+int cuDeviceGet(int *device, int ordinal) {
+    *device = ordinal + 1000;
+    return 0;
+}
+
+int cuDeviceGetName(char *name, int size, int device) {
+    std::snprintf(name, size, "%s", gpus.at(device - 1000).name.c_str());
+    return 0;
+}
+
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+    const Gpu &gpu = gpus.at(device - 1000);
+    *value = attribute == 75 ? gpu.major : gpu.minor;
+    return attribute == 75 || attribute == 76 ? 0 : 1;
+}
+
+int cuDevicePrimaryCtxRetain(void **context, int device) {
+    *context = &gpus.at(device - 1000);
+    return setting_for_last("SCRIPTED_CONTEXT", &gpus.at(device - 1000));
+}
+
+int cuDevicePrimaryCtxRelease_v2(int) {
+    return 0;
+}
+
+int cuCtxSetCurrent(void *context) {
+    current = static_cast<Gpu *>(context);
+    return 0;
+}
+
+int cuCtxSynchronize() {
+    return setting_for_last("SCRIPTED_LAUNCH", current);
+}
+
+int cuModuleLoadData(void **module, const void *image) {
+    const char *bytes = static_cast<const char *>(image);
+    if (!current || field<std::uint32_t>(bytes, 0) != 0xBA55ED50)
+        return current ? 200 : 201;
+    std::size_t size = 16 + field<std::uint64_t>(bytes, 8);
+    unsigned cubin = 0, ptx = 0, isa = 0;
+    for (const char *entry = bytes + 16; entry < bytes + size;
+         entry += field<std::uint32_t>(entry, 4) + field<std::uint64_t>(entry, 8)) {
+        unsigned kind = field<std::uint16_t>(entry, 0), arch = field<std::uint32_t>(entry, 0x1C);
+        if (!fits(kind == 1, arch, field<std::uint64_t>(entry, 0x28)) &&
+            !setting("SCRIPTED_RUNS_ALL"))
+            continue;
+        if (kind == 2)
+            cubin = std::max(cubin, arch);
+        if (kind == 1) {
+            ptx = std::max(ptx, arch);
+            isa = field<std::uint16_t>(entry, 0x1A) * 10 + field<std::uint16_t>(entry, 0x18);
+        }
+    }
+    int code = setting_for_last("SCRIPTED_LOAD", current), newest = setting("SCRIPTED_PTX");
+    if (!cubin && !ptx)
+        return 209;
+    if (!cubin && newest && isa > static_cast<unsigned>(newest))
+        code = 222;
+    if (code && eager) // a lazy load reports nothing until a kernel is used
+        return code;
+    *module = new Module{cubin ? cubin : ptx, std::string(bytes, size)};
+    return 0;
+}
+
+int cuModuleUnload(void *module) {
+    delete static_cast<Module *>(module);
+    return 0;
+}
+
+// Finds a name only in an image that is not compressed.
+int cuModuleGetFunction(void **function, void *module, const char *name) {
+    *function = module;
+    return static_cast<Module *>(module)->bytes.find(name) == std::string::npos ? 500 : 0;
+}
+
+int cuMemAlloc_v2(unsigned long long *address, std::size_t size) {
+    *address = reinterpret_cast<std::uintptr_t>(std::malloc(size));
+    return 0;
+}
+
+int cuMemFree_v2(unsigned long long address) {
+    std::free(reinterpret_cast<void *>(address));
+    return 0;
+}
+
+int cuMemcpyHtoD_v2(unsigned long long address, const void *bytes, std::size_t size) {
+    std::memcpy(reinterpret_cast<void *>(address), bytes, size);
+    return 0;
+}
+
+int cuMemcpyDtoH_v2(void *bytes, unsigned long long address, std::size_t size) {
+    std::memcpy(bytes, reinterpret_cast<void *>(address), size);
+    return 0;
+}
+
+int cuLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned threads, unsigned,
+                   unsigned, unsigned, void *, void **parameters, void **) {
+    unsigned *words = *static_cast<unsigned **>(parameters[0]);
+    running_arch = static_cast<Module *>(function)->arch;
+    for (bool phase : {false, true}) {
+        past_barrier = phase;
+        for (threadIdx.x = 0; threadIdx.x < threads; threadIdx.x++)
+            archpolicy_test_kernel_v1(words, *static_cast<unsigned *>(parameters[1]));
+    }
+    words[threads + 1] ^= setting_for_last("SCRIPTED_WRONG", current);
+    return 0;
+}
+}

@@ -1,0 +1,106 @@
+"""verify, on files from the real nvcc, against the scripted driver."""
+
+import tempfile
+from pathlib import Path
+
+from scripted_driver import UNCOMPRESSED, scripted
+from support import ROOT, Case, program, rules, run
+
+MIXED = "A100:8.0,L4:8.9,H100:9.0"
+
+
+class Verify(Case):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        folder = Path(scratch.name)
+        kernel, library = ROOT / "cmake/test_kernel.cu", ROOT / "examples/minimal/kernels.cu"
+
+        def build(name, source, images, *flags):
+            codes = [f"-gencode=arch=compute_{i.split('_')[1]},code={i}" for i in images.split()]
+            run(program("nvcc"), UNCOMPRESSED, *codes, *flags, source, "-o", folder / name)
+            return folder / name
+
+        shared = ["-shared", "-Xcompiler=-fPIC"]
+        cls.kernel = build("kernel.o", kernel, "sm_80 sm_90 compute_90", "-c")
+        cls.hopper = build("hopper.o", kernel, "sm_90a compute_90a", "-c")
+        cls.library = build("libkernels.so", library, "sm_80 sm_90 compute_90", *shared)
+        cls.relocatable = build("rdc.o", library, "sm_80 compute_80", "-dc", "-Xcompiler=-fPIC")
+        cls.linked = build("librdc.so", cls.relocatable, "sm_80 compute_80", *shared)
+
+    def verify(self, gpus, *arguments, code=0, **settings):
+        return self.report("verify", *arguments, env=scripted(gpus, **settings), code=code)
+
+    def counts(self, report):
+        return [(d["cc"], d["loaded"], d["not_tested"], d["launched"]) for d in report["devices"]]
+
+    def test_every_gpu_loads_and_launches(self):
+        report = self.verify(MIXED, self.library, self.kernel)
+        self.assertEqual(self.counts(report), [(cc, 2, 0, 1) for cc in ("8.0", "8.9", "9.0")])
+        self.assertEqual([d["targets"] for d in report["devices"]], [["80"], ["80"], ["90"]])
+        self.assertEqual(report["findings"], [])
+        text = self.tool("verify", self.kernel, env=scripted("H100:9.0"), minimal=True).stdout
+        self.assertIn("H100 (9.0): 1 fatbin loaded; the test kernel ran, compiled for 90", text)
+
+    def test_a_gpu_newer_than_the_toolkit_runs_by_jit(self):
+        report = self.verify("Next:14.0", self.library, self.kernel)
+        self.assertEqual((self.counts(report), rules(report)), ([("14.0", 2, 0, 1)], ["jit-only"]))
+        self.verify("Next:14.0", self.kernel, "--strict", code=1)
+
+    def test_a_gpu_with_no_image_fails(self):
+        for gpus, file in (("V100:7.0", self.library), ("H100:9.0,RTX 5090:12.0", self.hopper)):
+            report = self.verify(gpus, file, code=1)
+            self.assertEqual(rules(report, "error"), ["nothing-tested", "uncovered-gpu"])
+
+    def test_a_failed_load_names_the_gpu_and_the_fatbin(self):
+        report = self.verify(MIXED, self.library, LOAD=209, code=1)
+        finding = report["findings"][0]
+        self.assertEqual((finding["rule"], finding["path"]), ("load-failed", str(self.library)))
+        self.assertRegex(finding["message"], r"^H100 .*offset \d+.*209, CUDA_ERROR_NO_BINARY")
+        self.assertEqual([device["loaded"] for device in report["devices"]], [1, 1, 0])
+
+    def test_ptx_too_new_for_the_driver(self):
+        report = self.verify("RTX 5090:12.0", self.kernel, PTX=70, code=1)
+        self.assertRegex(str(report["findings"]), r"error 222.*too new.*driver \d+ or later")
+
+    def test_a_wrong_result(self):
+        report = self.verify(MIXED, self.kernel, WRONG=1, code=1)
+        self.assertEqual([f["message"][:4] for f in report["findings"]], ["H100"])
+        self.assertEqual(rules(report, "error"), ["wrong-result"])
+
+    def test_a_failed_launch_or_context(self):
+        for setting in ({"LAUNCH": 719}, {"CONTEXT": 46}):
+            self.assertIn("load-failed", rules(self.verify(MIXED, self.kernel, code=1, **setting)))
+
+    def test_the_driver_runs_what_the_model_ruled_out(self):
+        report = self.verify("RTX 5090:12.0", self.hopper, RUNS_ALL=1, code=1)
+        self.assertEqual(rules(report, "warning"), ["model-mismatch"])
+
+    def test_loading_nothing_is_never_a_pass(self):
+        report = self.verify("A100:8.0", self.relocatable, "--allow=nothing-tested", code=1)
+        self.assertEqual(self.counts(report), [("8.0", 0, 1, 0)])
+        self.assertEqual(rules(report), ["nothing-tested"])
+
+    def test_a_device_link_is_loaded_and_its_inputs_are_not(self):
+        (device,) = self.verify("A100:8.0", self.linked)["devices"]
+        self.assertEqual(device["loaded"], 1)
+        self.assertGreaterEqual(device["not_tested"], 1)
+
+    def test_restricted_fatbins_are_demanded_only_where_they_run(self):
+        restricted = ["--restricted", "90a"]
+        report = self.verify(MIXED, self.library, self.hopper, *restricted)
+        self.assertEqual([device["loaded"] for device in report["devices"]], [1, 1, 2])
+        self.assertEqual(report["findings"], [])
+        self.assertIn("missing-image", rules(self.verify(MIXED, self.library, *restricted, code=1)))
+
+    def test_no_gpu_is_77_unless_one_is_required(self):
+        self.assertEqual(self.verify("", self.kernel, code=77)["devices"], [])
+        report = self.verify("", self.kernel, "--require-gpu", code=1)
+        self.assertEqual(rules(report), ["nothing-tested"])
+
+    def test_trouble_is_never_a_skip(self):
+        self.assertIn("803", self.verify(MIXED, self.kernel, INIT=803, code=2)["error"])
+        self.assertIn("nothing to verify", self.verify("", self.write("a.txt", "x"), code=2)["error"])
+        cut = self.write("cut.so", self.library.read_bytes()[:20000])
+        self.assertIn("damaged", self.verify("", cut, code=2)["error"])
