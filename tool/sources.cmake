@@ -21,9 +21,21 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
         set(system posix)
         list(APPEND macros _DEFAULT_SOURCE=1 _FILE_OFFSET_BITS=64)
     endif()
-    set(folders base base/${system} model probe binary verify cli)
-    list(TRANSFORM folders APPEND "/*.c")
-    _archpolicy_glob(files "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${folders}" ${ARGN})
+    # The system's own files come last, so that in one unit its macros reach no other file.
+    set(files "")
+    foreach(
+        folder
+        base
+        model
+        probe
+        binary
+        verify
+        cli
+        base/${system}
+    )
+        _archpolicy_glob(found "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${folder}/*.c" ${ARGN})
+        list(APPEND files ${found})
+    endforeach()
     set(${sources} "${files}" PARENT_SCOPE)
     set(${definitions} "${macros}" PARENT_SCOPE)
 endfunction()

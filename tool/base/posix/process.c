@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,8 +10,6 @@
 #include <unistd.h>
 
 extern char **environ;
-
-enum { CHILD_STREAMS = 2 }; /* output and errors */
 
 /* The child leads a process group, so that a hung wrapper script dies with its children. */
 static int spawn_child(const char *const *arguments, int pipes[CHILD_STREAMS][2], pid_t *child) {
@@ -88,14 +86,10 @@ bool process_run(struct arena *arena, const char *const *arguments, int seconds,
     if (!finished) {
         kill(-child, SIGKILL);
         waitpid(child, &status, 0);
-        if (system_milliseconds() < deadline)
-            return FAIL(error, "%s prints without end", arguments[0]);
-        return FAIL(error, "%s did not answer within %d s", arguments[0], seconds);
+        return process_overran(arguments[0], seconds, deadline, error);
     }
     if (WIFSIGNALED(status))
         return FAIL(error, "%s crashed (%s)", arguments[0], strsignal(WTERMSIG(status)));
-    *result = (struct process_result){WEXITSTATUS(status),
-                                      {buffer_text(&texts[0]), texts[0].length},
-                                      {buffer_text(&texts[1]), texts[1].length}};
+    *result = process_result_of(WEXITSTATUS(status), texts);
     return true;
 }

@@ -1,0 +1,13 @@
+/* What the POSIX and the Windows process_run share. */
+#ifndef ARCHPOLICY_BASE_PROCESS_H
+#define ARCHPOLICY_BASE_PROCESS_H
+
+#include "base/system.h"
+
+enum { CHILD_STREAMS = 2 }; /* output and errors */
+
+struct process_result process_result_of(int exit_code, const struct buffer texts[CHILD_STREAMS]);
+/* Says which limit a stopped child passed, and is false. */
+bool process_overran(const char *program, int seconds, uint64_t deadline, struct error *error);
+
+#endif
