@@ -12,6 +12,7 @@ project(ArchPolicy VERSION ${_archpolicy_version} LANGUAGES C)
 
 set(ARCHPOLICY_FULL AUTO CACHE STRING "Read packages, compressed images and CI files")
 set_property(CACHE ARCHPOLICY_FULL PROPERTY STRINGS AUTO ON OFF)
+option(ARCHPOLICY_STATIC "Link the full build's libraries statically, as a release does" OFF)
 option(ARCHPOLICY_TESTS "Build the tests" OFF)
 option(ARCHPOLICY_WERROR "Treat compiler warnings as errors" OFF)
 option(ARCHPOLICY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -28,7 +29,13 @@ set(CMAKE_C_EXTENSIONS OFF)
 if(MSVC)
     add_compile_options(/W3 /utf-8)
 else()
-    add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes)
+    add_compile_options(
+        -Wall
+        -Wextra
+        -Wconversion
+        -Wshadow
+        -Wmissing-prototypes
+    )
     if(ARCHPOLICY_WERROR)
         add_compile_options(-Werror)
     endif()
@@ -43,6 +50,7 @@ if(ARCHPOLICY_FUZZ)
 endif()
 
 add_subdirectory(tool)
+include(packaging/install.cmake)
 
 if(ARCHPOLICY_TESTS)
     enable_testing()

@@ -31,7 +31,9 @@ if(NOT COMMAND archpolicy_select)
     # With no edit to the project: -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=<this file> -DARCHPOLICY=p
     if(
         ARCHPOLICY
-        AND "${CMAKE_PROJECT_TOP_LEVEL_INCLUDES};${CMAKE_PROJECT_INCLUDE}" MATCHES "ArchPolicy(\\.cmake)?(;|$)"
+        AND "${CMAKE_PROJECT_TOP_LEVEL_INCLUDES};${CMAKE_PROJECT_INCLUDE}"
+            MATCHES
+            "ArchPolicy(\\.cmake)?(;|$)"
     )
         archpolicy_select()
     endif()

@@ -41,7 +41,15 @@ function(_archpolicy_finish_header target)
     endforeach()
     _archpolicy_compiler_options(compiler)
     string(MAKE_C_IDENTIFIER "${target}" name)
-    _archpolicy_run(report "${list}" header --dialect=cmake --name=${name} ${compiler} ${options})
+    _archpolicy_run(
+        report
+        "${list}"
+        header
+        --dialect=cmake
+        --name=${name}
+        ${compiler}
+        ${options}
+    )
     _archpolicy_report("${report}" "the features of ${target}" FATAL_ERROR "")
 
     # An unchanged header keeps its time, so that a configure rebuilds nothing.

@@ -89,12 +89,25 @@ function(_archpolicy_write_test_settings target list options restricted)
     if(has_cuda)
         set(objects "$<TARGET_OBJECTS:${target}>")
     endif()
-    set(variables tool compiler files objects list options restricted groups)
+    set(variables
+        tool
+        compiler
+        files
+        objects
+        list
+        options
+        restricted
+        groups
+    )
 
     set(groups "")
     get_property(all_groups TARGET ${target} PROPERTY _archpolicy_groups)
     foreach(group IN LISTS all_groups)
-        get_property(${group}.images TARGET ${target}.archpolicy.${group} PROPERTY _archpolicy_images)
+        get_property(
+            ${group}.images
+            TARGET ${target}.archpolicy.${group}
+            PROPERTY _archpolicy_images
+        )
         if(${group}.images)
             set(${group}.objects "$<TARGET_OBJECTS:${target}.archpolicy.${group}>")
             list(APPEND groups ${group})

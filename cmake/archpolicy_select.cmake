@@ -17,7 +17,14 @@ function(archpolicy_select)
     endif()
     _archpolicy_decide()
 
-    foreach(key policy fallback given origin options)
+    foreach(
+        key
+        policy
+        fallback
+        given
+        origin
+        options
+    )
         set_property(DIRECTORY PROPERTY _archpolicy_${key} "${${key}}")
     endforeach()
     set_property(DIRECTORY PROPERTY _archpolicy_output "${arg_OUTPUT}")
@@ -66,7 +73,11 @@ function(_archpolicy_decide)
     elseif(ARCHPOLICY)
         set(policy "${ARCHPOLICY}")
         set(origin "-DARCHPOLICY")
-    elseif(NOT current STREQUAL "" AND NOT current STREQUAL "${earlier}" AND (is_normal OR owner STREQUAL "project"))
+    elseif(
+        NOT current STREQUAL ""
+        AND NOT current STREQUAL "${earlier}"
+        AND (is_normal OR owner STREQUAL "project")
+    )
         set(given "${current}")
         set(origin "an earlier set(CMAKE_CUDA_ARCHITECTURES)")
         if(above)
@@ -79,14 +90,28 @@ function(_archpolicy_decide)
         set(policy "${arg_POLICY}")
         set(origin "POLICY")
     endif()
-    foreach(key policy fallback given origin options)
+    foreach(
+        key
+        policy
+        fallback
+        given
+        origin
+        options
+    )
         set(${key} "${${key}}" PARENT_SCOPE)
     endforeach()
 endfunction()
 
 # Makes or validates the list for the request of <directory>, now that the compiler is known.
 function(_archpolicy_resolve directory out)
-    foreach(key policy fallback given origin options)
+    foreach(
+        key
+        policy
+        fallback
+        given
+        origin
+        options
+    )
         get_property(${key} DIRECTORY "${directory}" PROPERTY _archpolicy_${key})
         set(${key} "${${key}}")
     endforeach()
@@ -117,7 +142,10 @@ function(_archpolicy_suggest)
     if(policy STREQUAL "native")
         string(APPEND escape " Or let another policy stand in: -DARCHPOLICY_FALLBACK=portable.")
         if(CMAKE_CROSSCOMPILING AND NOT fallback)
-            message(FATAL_ERROR "ArchPolicy: native cannot see the GPUs in a cross build. ${escape}")
+            message(
+                FATAL_ERROR
+                "ArchPolicy: native cannot see the GPUs in a cross build. ${escape}"
+            )
         elseif(CMAKE_CROSSCOMPILING)
             set(policy "${fallback}")
         endif()

@@ -16,7 +16,7 @@ extern "C" __global__ void archpolicy_test_kernel_v1(unsigned *words, unsigned s
         return;
     words[0] = __CUDA_ARCH__ / 10;
     // Up to CUDA 12.8 an a target has only the macro with its own number in it.
-#if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FEAT_SM90_ALL) || \
+#if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FEAT_SM90_ALL) ||      \
     defined(__CUDA_ARCH_FEAT_SM100_ALL) || defined(__CUDA_ARCH_FEAT_SM101_ALL) || \
     defined(__CUDA_ARCH_FEAT_SM120_ALL)
     words[1] = 1;

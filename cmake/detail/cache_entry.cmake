@@ -77,7 +77,10 @@ endfunction()
 # carry it no normal variable is left, so that it reaches the directories above too.
 macro(_archpolicy_publish directory variable)
     _archpolicy_store("${directory}" "${${variable}}")
-    if("$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "${${variable}}" AND "${directory}" STREQUAL CMAKE_SOURCE_DIR)
+    if(
+        "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "${${variable}}"
+        AND "${directory}" STREQUAL CMAKE_SOURCE_DIR
+    )
         unset(CMAKE_CUDA_ARCHITECTURES PARENT_SCOPE)
     else()
         set(CMAKE_CUDA_ARCHITECTURES "${${variable}}" PARENT_SCOPE)

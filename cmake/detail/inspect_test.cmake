@@ -2,10 +2,14 @@
 cmake_minimum_required(VERSION 3.20...4.0)
 include("${settings}")
 
-# Shows the tool's report, and fails the test if the tool does.
-function(inspect heading)
-    message(STATUS "${heading}")
-    execute_process(COMMAND "${tool}" inspect ${ARGN} RESULT_VARIABLE code)
+# Fails the test if the tool does. Shows its report, without the tables if <detail> is FINDINGS.
+function(inspect heading detail)
+    execute_process(COMMAND "${tool}" inspect ${ARGN} RESULT_VARIABLE code OUTPUT_VARIABLE report)
+    if(detail STREQUAL "FINDINGS")
+        string(REGEX REPLACE "\n(  [^f\n][^\n]*|  future[^\n]*)?" "\n" report "${report}")
+        string(REGEX REPLACE "\n+" "\n" report "${report}")
+    endif()
+    message(STATUS "${heading}\n${report}")
     if(NOT code STREQUAL "0")
         message(SEND_ERROR "${heading}: archpolicy inspect failed (${code})")
     endif()
@@ -30,33 +34,63 @@ endif()
 list(JOIN images "," expected)
 
 if(objects AND expected)
-    inspect("The target's own objects" --closed ${rules} "--expect=${expected}" -- ${objects})
+    inspect(
+        "The target's own objects"
+        FINDINGS
+        --closed
+        ${rules}
+        "--expect=${expected}"
+        --
+        ${objects}
+    )
 endif()
 foreach(group IN LISTS groups)
     inspect(
         "The ${group} objects"
-        --closed ${rules} "--expect=${${group}.images}" -- ${${group}.objects}
+        FINDINGS
+        --closed
+        ${rules}
+        "--expect=${${group}.images}"
+        --
+        ${${group}.objects}
     )
 endforeach()
 
 # Other libraries may be linked in, with lists of their own, so the linked file is judged for
 # coverage. It must still be at least what its own objects are.
 list(FILTER compiler INCLUDE REGEX "^--platform")
-inspect("The built file" ${compiler} ${options} ${restricted} -- ${files})
+inspect(
+    "The built file"
+    TABLES
+    ${compiler}
+    ${options}
+    ${restricted}
+    --
+    ${files}
+)
 if(objects AND expected AND NOT rules MATCHES "missing-image")
-    execute_process(COMMAND "${tool}" inspect --json -- ${files} OUTPUT_VARIABLE report)
+    execute_process(
+        COMMAND "${tool}" inspect --json -- ${files}
+        OUTPUT_VARIABLE report
+    )
     string(JSON count LENGTH "${report}" files)
     set(present "")
     foreach(number RANGE 1 ${count})
         math(EXPR index "${number} - 1")
-        string(JSON found GET "${report}" files ${index} images)
-        string(APPEND present "${found}")
+        string(JSON linked GET "${report}" files ${index} images)
+        string(JSON leftover GET "${report}" files ${index} leftover_images)
+        # A device link keeps the PTX of its inputs beside it, but their cubins are never loaded.
+        string(REPLACE "sm_" "" leftover "${leftover}")
+        string(APPEND present "${linked}${leftover}")
     endforeach()
     # LTO IR stands for the cubin that a later link makes of it.
     string(REPLACE "lto_" "sm_" present "${present}")
     foreach(image IN LISTS images)
         if(NOT present MATCHES "\"${image}\"")
-            message(SEND_ERROR "The built file lacks ${image}, which its list promises. [missing-image]")
+            message(
+                SEND_ERROR
+                "The built file lacks ${image}, which its list promises. [missing-image]"
+            )
         endif()
     endforeach()
 endif()

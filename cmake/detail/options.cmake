@@ -57,7 +57,15 @@ function(_archpolicy_parse_options command own_values own_lists)
 
     set(options "")
     list(APPEND arg_ALLOW ${ARCHPOLICY_ALLOW})
-    foreach(keyword GPUS MIN DRIVER CLOSED STRICT ALLOW)
+    foreach(
+        keyword
+        GPUS
+        MIN
+        DRIVER
+        CLOSED
+        STRICT
+        ALLOW
+    )
         set(value "${arg_${keyword}}")
         if(NOT keyword STREQUAL "ALLOW" AND NOT "${ARCHPOLICY_${keyword}}" STREQUAL "")
             set(value "${ARCHPOLICY_${keyword}}")
@@ -91,7 +99,10 @@ function(_archpolicy_compiler_options out)
         get_filename_component(name "${CMAKE_CUDA_COMPILER}" NAME)
         if(CMAKE_CUDA_COMPILER_ARG1 AND NOT name MATCHES "nvcc")
             # A launcher, as in CUDACXX="ccache nvcc", cannot be asked by itself.
-            set_property(GLOBAL PROPERTY _archpolicy_toolkit "--cuda=${CMAKE_CUDA_COMPILER_VERSION}")
+            set_property(
+                GLOBAL
+                PROPERTY _archpolicy_toolkit "--cuda=${CMAKE_CUDA_COMPILER_VERSION}"
+            )
         else()
             set_property(GLOBAL PROPERTY _archpolicy_toolkit "--nvcc=${CMAKE_CUDA_COMPILER}")
         endif()

@@ -27,9 +27,21 @@ function(_archpolicy_host_compilers out)
     endif()
     set(own ${CMAKE_C_COMPILER} $ENV{CC} ${CMAKE_CXX_COMPILER})
     if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME)
-        set(compilers cc gcc clang cl ${own})
+        set(compilers
+            cc
+            gcc
+            clang
+            cl
+            ${own}
+        )
     else()
-        set(compilers ${own} cc gcc clang cl)
+        set(compilers
+            ${own}
+            cc
+            gcc
+            clang
+            cl
+        )
     endif()
     list(REMOVE_DUPLICATES compilers)
     set(${out} "${compilers}" PARENT_SCOPE)
@@ -92,9 +104,28 @@ function(_archpolicy_compile_helper compiler root helper out)
     get_filename_component(name "${compiler}" NAME_WE)
     string(TOLOWER "${name}" name)
     if(name MATCHES "^(clang-)?cl$")
-        set(flags /nologo /std:c11 /utf-8 /Od "/I${root}" archpolicy.c "/Fe${helper}")
+        set(flags
+            /nologo
+            /std:c11
+            /utf-8
+            /Od
+            "/I${root}"
+            archpolicy.c
+            "/Fe${helper}"
+        )
     else()
-        set(flags -x c -std=c11 -O0 -w -pipe "-I${root}" archpolicy.c -o "${helper}")
+        set(flags
+            -x
+            c
+            -std=c11
+            -O0
+            -w
+            -pipe
+            "-I${root}"
+            archpolicy.c
+            -o
+            "${helper}"
+        )
         if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
             list(APPEND flags -ldl)
         endif()

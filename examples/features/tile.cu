@@ -37,7 +37,8 @@ static const char *launch_best(Tile *tile, int major, int minor) {
 bool tile_capability(int *major, int *minor) {
     int device = 0;
     return cudaGetDevice(&device) == cudaSuccess &&
-           cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, device) == cudaSuccess &&
+           cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, device) ==
+               cudaSuccess &&
            cudaDeviceGetAttribute(minor, cudaDevAttrComputeCapabilityMinor, device) == cudaSuccess;
 }
 

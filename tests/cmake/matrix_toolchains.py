@@ -28,7 +28,9 @@ class _VersionCase(ProjectCase):
             with self.subTest(generator=generator, place=place):
                 self.generator = generator
                 self.build_folder = self.folder / f"{generator} {place}"
-                self.write("source/fast.cu", '#include "kernels_archpolicy.h"\n__global__ void f() {}')
+                self.write(
+                    "source/fast.cu", '#include "kernels_archpolicy.h"\n__global__ void f() {}'
+                )
                 feature = "archpolicy_add_sources(kernels FEATURE block-scaled-mma SOURCES fast.cu)"
                 self.project(*PLACES[place], LIBRARY, feature, TESTS)
                 self.assertNotIn("Warning", self.configure())
@@ -36,7 +38,9 @@ class _VersionCase(ProjectCase):
                 self.assertEqual(self.final_list(), WITH_F)
                 self.build()
                 self.assertIn("sm_100f", self.images_in("libkernels.so"))
-                self.assertEqual(list(self.ctest(env=scripted("B300:10.3")).values())[:2], ["Passed"] * 2)
+                self.assertEqual(
+                    list(self.ctest(env=scripted("B300:10.3")).values())[:2], ["Passed"] * 2
+                )
 
                 self.configure("-DARCHPOLICY=portable")
                 self.assertEqual(self.final_list(), "100-real;120-real;120-virtual")
@@ -118,5 +122,8 @@ class FeatureExample(FeatureExampleCase):
             with self.subTest(cuda=cuda, policy=policy):
                 self.nvcc = provided("cuda", cuda) / "bin/nvcc"
                 self.build_folder = self.folder / cuda
-                special = {"wgmma": ["sm_90a"], "block-scaled-mma": blackwell.get(cuda, ["sm_120f"])}
+                special = {
+                    "wgmma": ["sm_90a"],
+                    "block-scaled-mma": blackwell.get(cuda, ["sm_120f"]),
+                }
                 self.check_example(policy, special)

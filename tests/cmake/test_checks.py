@@ -29,12 +29,16 @@ class Validate(ProjectCase):
 class EndOfConfigure(ProjectCase):
     def test_final_lists(self):
         self.write("source/host.c", "")
-        self.write("source/dependency/CMakeLists.txt", f"project(dependency CUDA)\n{self.bad('theirs')}")
+        self.write(
+            "source/dependency/CMakeLists.txt", f"project(dependency CUDA)\n{self.bad('theirs')}"
+        )
         self.write("source/part/CMakeLists.txt", self.bad("part"))
         start = [MODULE, "archpolicy_select(MIN 9.0)", "project(app C CUDA)"]
         overwrite = f'set(CMAKE_CUDA_ARCHITECTURES "{ONNXRUNTIME}")'
         property = "set_property(TARGET kernels PROPERTY {})".format
-        late = "cmake_language(DEFER CALL set_property TARGET kernels PROPERTY CUDA_ARCHITECTURES 90a)"
+        late = (
+            "cmake_language(DEFER CALL set_property TARGET kernels PROPERTY CUDA_ARCHITECTURES 90a)"
+        )
         for parts, code, words in [
             ([overwrite, LIBRARY], 1, "refuses the list of the target kernels"),
             ([LIBRARY, late], 1, "specific-ptx-tail"),

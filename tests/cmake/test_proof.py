@@ -16,8 +16,13 @@ class Examples(ProjectCase):
         self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
         self.build()
         self.assertEqual(self.images_in("libkernels.so"), sorted(self.suggested()["images"]))
-        self.assertNotIn(b"archpolicy", (self.build_folder / "libkernels.so").read_bytes().replace(
-            bytes(self.folder), b"").replace(bytes(ROOT), b""))
+        self.assertNotIn(
+            b"archpolicy",
+            (self.build_folder / "libkernels.so")
+            .read_bytes()
+            .replace(bytes(self.folder), b"")
+            .replace(bytes(ROOT), b""),
+        )
 
         outcome = self.ctest(env=scripted(""))
         self.assertEqual((outcome[INSPECT], outcome[DEVICE]), ("Passed", "Skipped"))
@@ -47,7 +52,10 @@ class Inspect(ProjectCase):
         self.configure()
         self.build()
         self.assertEqual(self.ctest("-R", "inspect")[INSPECT], "Passed")
-        for built, flag in (("libkernels.so", "-shared"), ("CMakeFiles/kernels.dir/kernel.cu.o", "-c")):
+        for built, flag in (
+            ("libkernels.so", "-shared"),
+            ("CMakeFiles/kernels.dir/kernel.cu.o", "-c"),
+        ):
             path = self.build_folder / built
             shutil.copy2(path, self.folder / "saved")
             # Every GPU still has code, through PTX.

@@ -153,7 +153,9 @@ class Native(ProjectCase):
 class Subprojects(ProjectCase):
     def child(self, name, select):
         library = f"add_library({name} ../kernel.cu)\nrecord({name})"
-        self.write(f"source/{name}/CMakeLists.txt", f"{MODULE}{select}\nproject({name} CUDA)\n{library}")
+        self.write(
+            f"source/{name}/CMakeLists.txt", f"{MODULE}{select}\nproject({name} CUDA)\n{library}"
+        )
         return f"add_subdirectory({name})"
 
     def test_each_child_has_its_own_policy_and_the_parent_keeps_its_default(self):

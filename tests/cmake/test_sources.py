@@ -35,7 +35,7 @@ class Settings(ProjectCase):
         self.write(
             "source/fast.cu",
             '#include "own.h"\n#include "used.h"\n#include "made.h"\n'
-            "static_assert(OWN + USED + OPTION == 3 && __cplusplus == 202002, \"\");\n"
+            'static_assert(OWN + USED + OPTION == 3 && __cplusplus == 202002, "");\n'
             "#if !defined(kernels_EXPORTS) || !defined(__PIC__) || defined(__PIE__)\n"
             "#error not built for a shared library\n#endif\n" + FAST,
         )

@@ -17,7 +17,7 @@ constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
 #define TEXT(name) #name
 #define EXPANDED_TEXT(name) TEXT(name)
 // A name that cuda.h redirects to a later version would be the old function in the library.
-#define CHECK(field, symbol, parameters)                                                   \
+#define CHECK(field, symbol, parameters)                                               \
     static_assert(matches(static_cast<int(*) parameters>(nullptr), &symbol), #symbol); \
     static_assert(sizeof #symbol == sizeof EXPANDED_TEXT(symbol), #symbol);
 DRIVER_FUNCTIONS(CHECK)

@@ -43,4 +43,6 @@ class Model(_GpuCase):
                     self.skipTest("the driver is older than the toolkit, and has no JIT for it")
                 for device in report["devices"]:
                     self.assertEqual(device["launched"], int(model[device["cc"]] != "none"))
-                self.assertFalse({"load-failed", "wrong-result", "model-mismatch"} & {*rules(report)})
+                self.assertFalse(
+                    {"load-failed", "wrong-result", "model-mismatch"} & {*rules(report)}
+                )

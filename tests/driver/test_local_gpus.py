@@ -77,7 +77,10 @@ class NvidiasLibraries(Case):
 
     def test_the_toolkits_stub(self):
         toolkit = Path(program("nvcc")).resolve().parent.parent
-        stubs = [*toolkit.glob("lib*/stubs/libcuda.so"), *toolkit.glob("targets/*/lib/stubs/libcuda.so")]
+        stubs = [
+            *toolkit.glob("lib*/stubs/libcuda.so"),
+            *toolkit.glob("targets/*/lib/stubs/libcuda.so"),
+        ]
         stub = stubs[0] if stubs else provided("conda", "cuda-driver-dev") / "lib/stubs/libcuda.so"
         (self.folder / "libcuda.so.1").symlink_to(stub)
         driver = self.report("probe", env={"LD_LIBRARY_PATH": self.folder})["driver"]

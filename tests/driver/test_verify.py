@@ -101,6 +101,8 @@ class Verify(Case):
 
     def test_trouble_is_never_a_skip(self):
         self.assertIn("803", self.verify(MIXED, self.kernel, INIT=803, code=2)["error"])
-        self.assertIn("nothing to verify", self.verify("", self.write("a.txt", "x"), code=2)["error"])
+        self.assertIn(
+            "nothing to verify", self.verify("", self.write("a.txt", "x"), code=2)["error"]
+        )
         cut = self.write("cut.so", self.library.read_bytes()[:20000])
         self.assertIn("damaged", self.verify("", cut, code=2)["error"])

@@ -69,10 +69,11 @@ const struct command command_check = {
     .examples = "  archpolicy check '75-real;80-real;90a-real;90a-virtual'\n"
                 "  archpolicy check '8.0 9.0+PTX' --gpus h100,rtx5090 --cuda 12.8\n"
                 "  archpolicy check -gencode arch=compute_90,code=sm_90 --closed\n",
-    .options = (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus,
-                                              &option_closed, &option_min, &option_platform,
-                                              &option_driver, &option_dialect, &option_feature, &option_format,
-                                              &option_json, &option_strict, &option_allow, NULL},
+    .options =
+        (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus, &option_closed,
+                                       &option_min, &option_platform, &option_driver,
+                                       &option_dialect, &option_feature, &option_format,
+                                       &option_json, &option_strict, &option_allow, NULL},
     .takes_nvcc_flags = true,
     .run = run_check,
 };

@@ -86,8 +86,9 @@ const struct command command_features = {
     .name = "features",
     .operands = "[NAME...]",
     .summary = "the special instructions, and the targets that have them",
-    .details = "Prints the features that --feature and archpolicy_add_sources take, with the first\n"
-               "toolkit and the targets that have each: by default those of the newest toolkit.\n",
+    .details =
+        "Prints the features that --feature and archpolicy_add_sources take, with the first\n"
+        "toolkit and the targets that have each: by default those of the newest toolkit.\n",
     .examples = "  archpolicy features\n"
                 "  archpolicy features tcgen05 --cuda 12.8 --json\n",
     .options = (const struct option *const[]){&option_cuda, &option_nvcc, &option_json, NULL},

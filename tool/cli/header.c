@@ -19,7 +19,8 @@ static bool is_header_name(struct span name) {
     return name.length > 0;
 }
 
-/* The images of NAME=ENTRIES. A target that this toolkit lacks is fine; one that all lack is not. */
+/* The images of NAME=ENTRIES. A target that this toolkit lacks is fine; one that all lack is not.
+ */
 static bool read_own_images(struct invocation *invocation, const char *entries,
                             const struct toolkit *toolkit, struct image_set *images) {
     char *text = span_copy(invocation->arena, span_of(entries));
@@ -149,9 +150,10 @@ const struct command command_header = {
     .details = "Prints the header that archpolicy_add_header generates, for builds without CMake.\n"
                "LIST is the library's own list; each feature gets what suggest --feature gives.\n",
     .examples = "  archpolicy header \"$(archpolicy --suggest)\" --name mylib --feature wgmma\n",
-    .options = (const struct option *const[]){&option_name, &option_group, &option_cuda,
-                                              &option_nvcc, &option_gpus, &option_min,
-                                              &option_platform, &option_dialect, &option_json, NULL},
+    .options =
+        (const struct option *const[]){&option_name, &option_group, &option_cuda, &option_nvcc,
+                                       &option_gpus, &option_min, &option_platform, &option_dialect,
+                                       &option_json, NULL},
     .takes_nvcc_flags = true,
     .run = run_header,
 };

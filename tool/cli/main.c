@@ -1,16 +1,14 @@
+#include "base/file.h"
 #include "base/system.h"
 #include "cli/check.h"
+#include "cli/diff.h"
+#include "cli/features.h"
+#include "cli/header.h"
+#include "cli/inspect.h"
 #include "cli/probe.h"
 #include "cli/report.h"
 #include "cli/suggest.h"
-#include "cli/inspect.h"
-#include "cli/features.h"
-#include "cli/header.h"
 #include "cli/verify.h"
-#if __has_include("cli/diff.h")
-#include "cli/diff.h"
-#define HAS_DIFF
-#endif
 
 #include <string.h>
 
@@ -26,13 +24,13 @@ static const struct command command_lint = {
 #define BUILD_KIND "minimal"
 #endif
 
-static const struct command *const commands[] = {
-    &command_suggest, &command_check, &command_probe, &command_lint,
-&command_inspect, &command_verify,
-#ifdef HAS_DIFF
-    &command_diff,
+#ifndef MODULE_FROM_TOOL
+#define MODULE_FROM_TOOL "../share/cmake/ArchPolicy"
 #endif
-&command_features, &command_header,
+
+static const struct command *const commands[] = {
+    &command_suggest, &command_check, &command_probe,    &command_lint,   &command_inspect,
+    &command_verify,  &command_diff,  &command_features, &command_header,
 };
 
 static void print_overview(FILE *stream) {
@@ -44,6 +42,7 @@ static void print_overview(FILE *stream) {
     fputs("\nOptions:\n"
           "  --help       this text; archpolicy COMMAND --help has a command's options\n"
           "  --version    the version, and which build this is\n"
+          "  --cmake-dir  the folder of the CMake module\n"
           "\nExamples:\n"
           "  archpolicy --suggest\n"
           "  archpolicy check '80-real;90a-real;90a-virtual'\n"
@@ -88,6 +87,22 @@ static void promote_suggest(struct strings *words) {
     words->items[1] = "suggest";
 }
 
+/* An installed tool finds the module by a relative path, so that the prefix can move. A build tree
+ * has a folder that forwards to the sources. */
+static enum exit_code print_module_folder(struct invocation *invocation) {
+    static const char *const places[] = {MODULE_FROM_TOOL, "cmake"};
+    struct arena *arena = invocation->arena;
+    const char *tool = system_executable(arena), *slash = tool ? strrchr(tool, '/') : NULL;
+    for (size_t i = 0; slash && i < COUNT_OF(places); i++) {
+        const char *folder = text_format(arena, "%.*s/%s", (int)(slash - tool), tool, places[i]);
+        if (file_kind(text_format(arena, "%s/ArchPolicy.cmake", folder)) == FILE_REGULAR) {
+            puts(file_real_path(arena, folder));
+            return EXIT_FINE;
+        }
+    }
+    return TROUBLE(invocation, "the CMake module is not installed beside this tool");
+}
+
 static enum exit_code dispatch(struct invocation *invocation, struct strings *words) {
     if (words->count < 2) {
         print_overview(stderr);
@@ -100,6 +115,8 @@ static enum exit_code dispatch(struct invocation *invocation, struct strings *wo
         puts("archpolicy " ARCHPOLICY_VERSION " (" BUILD_KIND " build)");
         return EXIT_FINE;
     }
+    if (!strcmp(first, "--cmake-dir"))
+        return print_module_folder(invocation);
     if (!strcmp(first, "help") && words->count > 2)
         first = words->items[2];
     if (help && (first[0] == '-' || !strcmp(first, "help"))) {

@@ -18,7 +18,8 @@ const struct option option_driver = {"--driver", "VERSION",
                                      "the oldest driver in use, such as 570"};
 const struct option option_dialect = {"--dialect", "NAME",
                                       "cmake, torch, nvcc, images, bazel or spack"};
-const struct option option_feature = {"--feature", "NAME", "for kernels that use this; see archpolicy features"};
+const struct option option_feature = {"--feature", "NAME",
+                                      "for kernels that use this; see archpolicy features"};
 const struct option option_format = {"--format", "NAME", "text, json or markdown"};
 const struct option option_json = {"--json", NULL, "print JSON"};
 const struct option option_strict = {"--strict", NULL, "warnings fail too"};
@@ -45,7 +46,7 @@ bool options_table_toolkit(struct invocation *invocation, struct span version,
 }
 
 static bool options_ask_nvcc(struct invocation *invocation, const char *path,
-                      const struct toolkit **toolkit) {
+                             const struct toolkit **toolkit) {
     struct nvcc *nvcc = arena_allocate(invocation->arena, 1, sizeof *nvcc);
     *toolkit = &nvcc->toolkit;
     return nvcc_ask(invocation->arena, path, nvcc, &invocation->error);

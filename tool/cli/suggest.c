@@ -143,7 +143,8 @@ static enum exit_code run_suggest(struct invocation *invocation) {
     struct criteria *criteria = &suggestion.criteria;
     bool matrix = option_given(invocation, &option_matrix);
     if (!(matrix ? options_read_fleet : options_read_criteria)(invocation, criteria) ||
-        !read_list_format(invocation, &suggestion.dialect) || !read_feature(invocation, &suggestion.feature) || !read_policy(invocation, &suggestion))
+        !read_list_format(invocation, &suggestion.dialect) ||
+        !read_feature(invocation, &suggestion.feature) || !read_policy(invocation, &suggestion))
         return EXIT_TROUBLE;
     if (matrix)
         return suggest_matrix(invocation, &suggestion);
@@ -179,11 +180,11 @@ const struct command command_suggest = {
                 "  archpolicy --suggest max-perf --gpus h100,rtx5090 --cuda 13.0\n"
                 "  archpolicy --suggest --cuda 12.8 --min 7.5 --format torch\n"
                 "  archpolicy --suggest --feature wgmma --format nvcc\n"
-"  archpolicy --suggest --matrix --cuda 12.8,13.0\n",
-    .options =
-        (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus, &option_closed,
-                                       &option_min, &option_platform, &option_driver,
-                                       &option_fallback, &option_feature, &option_list_format, &option_matrix,
-                                       &option_json, &option_strict, &option_allow, NULL},
+                "  archpolicy --suggest --matrix --cuda 12.8,13.0\n",
+    .options = (const struct option *const[]){&option_cuda, &option_nvcc, &option_gpus,
+                                              &option_closed, &option_min, &option_platform,
+                                              &option_driver, &option_fallback, &option_feature,
+                                              &option_list_format, &option_matrix, &option_json,
+                                              &option_strict, &option_allow, NULL},
     .run = run_suggest,
 };

@@ -73,7 +73,8 @@ static void demand_a_load(struct invocation *invocation, const struct driver *dr
             finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
                         "%s loaded nothing, so nothing is proved for it%s",
                         gpu_describe(arena, trials->items[i].device.gpu),
-                        trials->items[i].not_tested ? "; verify the file that links this code" : "");
+                        trials->items[i].not_tested ? "; verify the file that links this code"
+                                                    : "");
     if (trials->count == 0 && option_given(invocation, &option_require_gpu))
         finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
                     "a GPU is required, but %s", driver->message);

@@ -1,6 +1,7 @@
 #include "model/feature.h"
 
-#define ROOT(number, variant) {number, IMAGE_CUBIN, VARIANT_##variant}
+#define ROOT(number, variant) \
+    { number, IMAGE_CUBIN, VARIANT_##variant }
 
 /* tests/cli/test_features.py assembles each instruction for every target, and holds these to it. */
 const struct feature feature_table[] = {
@@ -101,12 +102,13 @@ static void add_special(const struct image_set *targets, int capability, struct 
 }
 
 void feature_serve(const struct feature *feature, const struct toolkit *toolkit,
-                               const struct fleet *fleet, bool jit, struct image_set *images) {
+                   const struct fleet *fleet, bool jit, struct image_set *images) {
     struct image_set targets = feature_targets(feature, toolkit);
     for (size_t i = 0; i < fleet->count; i++) {
         int capability = fleet->items[i].capability;
         if (coverage_of(images, capability, jit).status == STATUS_NONE)
-            (feature_is_plain(feature) ? add_lowest_plain : add_special)(&targets, capability, images);
+            (feature_is_plain(feature) ? add_lowest_plain : add_special)(&targets, capability,
+                                                                         images);
     }
 }
 
@@ -151,6 +153,7 @@ struct selection feature_select_among(struct arena *arena, const struct image_se
         selection.reason = text_format(arena, "CUDA %s has none of %s",
                                        version_name(criteria->toolkit->version).text, names);
     else if (selection.images.count == 0)
-        selection.reason = text_format(arena, "none of %s serves a GPU that the list is for", names);
+        selection.reason =
+            text_format(arena, "none of %s serves a GPU that the list is for", names);
     return selection;
 }

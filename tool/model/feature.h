@@ -41,7 +41,8 @@ struct selection feature_select(struct arena *arena, const struct feature *featu
                                 const struct image_set *list, const struct criteria *criteria);
 /* The same for kernels that name their own images: those of `wanted` that are of use. */
 struct selection feature_select_among(struct arena *arena, const struct image_set *wanted,
-                                      const struct image_set *list, const struct criteria *criteria);
+                                      const struct image_set *list,
+                                      const struct criteria *criteria);
 
 /* Adds missing-feature if a GPU that has the feature gets code from `list` that does not. */
 void feature_check(struct arena *arena, const struct feature *feature, const struct list *list,

@@ -36,6 +36,11 @@ static struct span product_key(struct arena *arena, struct span name) {
     return result;
 }
 
+/* Of equally near names, one with the right first letter is the likelier. */
+static size_t name_distance(struct span a, struct span b) {
+    return 2 * text_distance(a, b) + text_distance(span_slice(a, 0, 1), span_slice(b, 0, 1));
+}
+
 struct product_search {
     struct fleet matches;
     const char *nearest;
@@ -47,7 +52,7 @@ static void compare_product(struct arena *arena, struct span key, struct span pr
     struct span known = product_key(arena, product), brandless = known;
     if (!span_take_prefix(&brandless, "rtx") && !span_take_prefix(&brandless, "gtx"))
         span_take_prefix(&brandless, "quadro");
-    size_t distance = text_distance(key, known);
+    size_t distance = name_distance(key, known);
     if (distance == 0 || (key.length && text_distance(key, brandless) == 0))
         fleet_add(&search->matches, (struct gpu){capability, span_copy(arena, product)});
     if (distance < search->distance) {
@@ -65,7 +70,7 @@ static struct product_search search_products(struct arena *arena, struct span na
             compare_product(arena, key, product, kind->capability, &search);
     }
     for (const struct gpu_kind *kind = gpu_table; kind->capability; kind++) {
-        size_t distance = text_distance(name, span_of(kind->generation));
+        size_t distance = name_distance(name, span_of(kind->generation));
         if (distance < search.distance) {
             search.distance = distance;
             search.nearest = kind->generation;

@@ -36,9 +36,9 @@ static void write_function(struct buffer *text, const char *name, const struct i
     }
     buffer_format(text, "static inline int %s_runs_on(int major, int minor) {\n", name);
     if (ranges.length)
-        buffer_format(text,
-                      "    const int cc = major * 10 + (minor < 9 ? minor : 9);\n    return %s;\n}\n",
-                      buffer_text(&ranges));
+        buffer_format(
+            text, "    const int cc = major * 10 + (minor < 9 ? minor : 9);\n    return %s;\n}\n",
+            buffer_text(&ranges));
     else
         buffer_add(text, "    (void)major;\n    (void)minor;\n    return 0;\n}\n");
 }
@@ -62,7 +62,8 @@ static void add_condition(struct buffer *conditions, struct image target) {
         buffer_format(conditions,
                       "(defined(__CUDA_ARCH_%sSPECIFIC__) && __CUDA_ARCH__ >= %d0 && "
                       "__CUDA_ARCH__ <= %d0)%sdefined(__CUDA_ARCH_FEAT_SM%d_ALL)",
-                      target.variant == VARIANT_FAMILY ? "FAMILY_" : "", first, last, either, first);
+                      target.variant == VARIANT_FAMILY ? "FAMILY_" : "", first, last, either,
+                      first);
         first = last;
     }
 }
@@ -89,7 +90,7 @@ static void write_group(struct buffer *text, const char *prefix, const struct he
                   images->count > 0);
     buffer_format(text,
                   "#if defined(__CUDA_ARCH__) && ( \\\n    %s)\n"
-"#define %s_DEVICE_HAS_%s 1\n#else\n#define %s_DEVICE_HAS_%s 0\n#endif\n",
+                  "#define %s_DEVICE_HAS_%s 1\n#else\n#define %s_DEVICE_HAS_%s 0\n#endif\n",
                   device_condition(arena, group), upper, name, upper, name);
     const char *function = text_format(arena, "%s_%s", prefix, group->name);
     write_function(text, header_identifier(arena, function, false), images);
@@ -115,7 +116,8 @@ const char *header_text(struct arena *arena, const char *prefix, const struct im
         for (size_t i = 0; i < groups->count; i++)
             given |= groups->items[i].feature == feature;
         if (!given)
-            write_group(&text, prefix, &(struct header_group){.name = feature->name, .feature = feature});
+            write_group(&text, prefix,
+                        &(struct header_group){.name = feature->name, .feature = feature});
     }
     buffer_add(&text, "\n#endif\n");
     return buffer_text(&text);

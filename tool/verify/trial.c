@@ -30,11 +30,10 @@ static void trial_report(const struct trial_job *job, enum rule rule, const char
 }
 
 static const char *fatbin_describe(struct arena *arena, const struct fatbin *fatbin) {
-    return text_format(arena, "the fatbin at offset %llu (%s%s%s)",
-                       (unsigned long long)fatbin->offset,
-                       text_excerpt(arena, span_of(fatbin->name ? fatbin->name : "")),
-                       fatbin->name ? ": " : "",
-                       image_set_names(arena, &fatbin->shape->images, " "));
+    return text_format(
+        arena, "the fatbin at offset %llu (%s%s%s)", (unsigned long long)fatbin->offset,
+        text_excerpt(arena, span_of(fatbin->name ? fatbin->name : "")), fatbin->name ? ": " : "",
+        image_set_names(arena, &fatbin->shape->images, " "));
 }
 
 static const char *load_failure_cause(const struct trial_job *job, const struct fatbin *fatbin,
@@ -48,8 +47,9 @@ static const char *load_failure_cause(const struct trial_job *job, const struct 
                        ": its PTX is too new for this driver, which supports CUDA %s; build a "
                        "cubin for this GPU, or use %s",
                        version_name(job->driver->version).text,
-                       toolkit ? text_format(job->arena, "driver %d or later", driver_for_jit(toolkit))
-                               : "a newer driver");
+                       toolkit
+                           ? text_format(job->arena, "driver %d or later", driver_for_jit(toolkit))
+                           : "a newer driver");
 }
 
 static void launch_if_present(const struct trial_job *job, const struct fatbin *fatbin,
@@ -115,8 +115,8 @@ static bool try_fatbins(struct trial_job *job, const struct file *file, struct e
             coverage_of(&fatbin->shape->images, capability, true).status != STATUS_NONE;
         if (fatbin->content == CONTENT_EMPTY || (group->restricted && !predicted))
             continue;
-        if (!loadable || (!predicted &&
-                          group_verdict(job->artifact, group, capability, 0).status != STATUS_NONE)) {
+        if (!loadable || (!predicted && group_verdict(job->artifact, group, capability, 0).status !=
+                                            STATUS_NONE)) {
             job->trial->not_tested++;
             continue;
         }
@@ -148,8 +148,8 @@ static bool try_artifact(struct trial_job *job, struct error *error) {
 
 bool trial_run(struct arena *arena, const struct driver *driver, const struct artifacts *artifacts,
                struct trial *trial, struct findings *findings, struct error *error) {
-    struct trial_job job = {arena, driver, NULL, trial, findings,
-                            gpu_describe(arena, trial->device.gpu), 0};
+    struct trial_job job = {
+        arena, driver, NULL, trial, findings, gpu_describe(arena, trial->device.gpu), 0};
     struct criteria this_gpu = {.named = {1, {trial->device.gpu}}, .closed = true};
     for (size_t i = 0; i < artifacts->count; i++)
         artifact_audit(arena, &artifacts->items[i], &this_gpu, findings);
@@ -164,8 +164,9 @@ bool trial_run(struct arena *arena, const struct driver *driver, const struct ar
     }
     job.artifact = NULL;
     if (code)
-        trial_report(&job, RULE_LOAD_FAILED,
-                     text_format(arena, "cannot be used (%s)", driver_error_text(arena, driver, code)));
+        trial_report(
+            &job, RULE_LOAD_FAILED,
+            text_format(arena, "cannot be used (%s)", driver_error_text(arena, driver, code)));
     if (retained) {
         driver->call.set_context(NULL);
         driver->call.release_context(trial->device.handle);

@@ -1,0 +1,86 @@
+"""The manual says what the tool does."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from support import ROOT, TOOL, Case, program, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Pages(Case):
+    def test_console_blocks(self):
+        """Each command prints the lines below it; a line of `...` stands for any lines."""
+        self.need_full_build()
+        env = {"PATH": f"{Path(TOOL).parent}:{os.environ['PATH']}"}
+        commands = 0
+        for page in PAGES:
+            folder = self.folder / page.name
+            folder.mkdir()
+            for block in re.findall(r"(?s)```console\n(.*?)```", page.read_text()):
+                for command, shown in re.findall(r"(?ms)^\$ (.*?(?<!\\))\n(.*?)(?=^\$ |\Z)", block):
+                    with self.subTest(page=page.name, command=command):
+                        script = f"exec 2>&1; {command}"
+                        output = run("bash", "-c", script, cwd=folder, env=env, code=None).stdout
+                        pattern = "".join(
+                            r"(?:.*\n)*" if line.strip() == "..." else re.escape(line) + r" *\n"
+                            for line in shown.splitlines()
+                        )
+                        self.assertTrue(re.fullmatch(pattern, output), output)
+                        commands += 1
+        self.assertGreater(commands, 10)
+
+    def test_links(self):
+        for page in PAGES:
+            for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
+                with self.subTest(page=page.name, link=link):
+                    path, _, anchor = link.partition("#")
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors(target))
+
+    def test_every_rule_has_a_section(self):
+        names = re.findall(r'\] = \{"([a-z-]+)"', (ROOT / "tool/model/finding.c").read_text())
+        self.assertGreater(len(names), 20)
+        self.assertLessEqual(set(names), set().union(*map(anchors, PAGES)))
+
+
+class ManPage(Case):
+    def test_it_is_current_and_valid(self):
+        self.need_full_build()
+        page = ROOT / "packaging/archpolicy.1"
+        made = run(sys.executable, ROOT / "packaging/manual.py", TOOL).stdout
+        self.assertEqual(
+            page.read_text(), made, "run the command at the top of packaging/manual.py"
+        )
+        shown = run(program("groff"), "-man", "-Tascii", "-ww", "-P-cbou", page)
+        self.assertEqual(shown.stderr, "")
+        self.assertIn("--require-gpu", shown.stdout)
+
+
+class Completion(Case):
+    def test_words(self):
+        for line, expected in {
+            "ch": "check",
+            "--s": "--suggest",
+            "--suggest m": "max-perf",
+            "suggest --fa": "--fallback",
+            "suggest --format t": "torch",
+            "check --format m": "markdown",
+            "check --feature w": "wgmma",
+            "inspect li": "",
+        }.items():
+            script = (
+                'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1));'
+                '_archpolicy "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"'
+            )
+            completion = ROOT / "packaging/completion.bash"
+            result = run("bash", "-c", script, "bash", completion, TOOL, *line.split())
+            self.assertEqual(result.stdout.strip(), expected, line)
