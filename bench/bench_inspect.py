@@ -48,7 +48,7 @@ def against_cuobjdump(name: str, path: Path, cuobjdump: Path) -> None:
 
 
 def against_decompression(name: str, path: Path, decompress: Command) -> None:
-    ours, theirs = cpu_times([TOOL, "inspect", path], [*decompress, path])
+    ours, theirs = cpu_times([TOOL, "inspect", path], decompress)
     figure = f"{ours / theirs:.2f}x ({ours:.2f} s, {theirs:.2f} s)"
     show(f"inspect {name} / decompression", figure, "<= 1.3x", ours <= 1.3 * theirs)
     show_memory(name, path)
@@ -73,15 +73,15 @@ def repeat(path: Path, copy: Path, times: int) -> Path:
 
 
 def packages(folder: Path, wheel: Path) -> None:
-    against_decompression("wheel", wheel, [sys.executable, "-c", UNZIP])
+    against_decompression("wheel", wheel, [sys.executable, "-c", UNZIP, wheel])
     subprocess.run(["tar", "-czf", "app.tar.gz", PROVIDER], cwd=folder, check=True)
-    against_decompression("tar.gz", folder / "app.tar.gz", [sys.executable, "-c", GUNZIP])
+    against_decompression("tar.gz", folder / "app.tar.gz", [sys.executable, "-c", GUNZIP, wheel])
     subprocess.run(["tar", "--zstd", "-cf", "pkg.tar.zst", PROVIDER], cwd=folder, check=True)
-    against_decompression("tar.zst", folder / "pkg.tar.zst", ["zstd", "-dc"])
+    against_decompression("tar.zst", folder / "pkg.tar.zst", ["zstd", "-dc", folder / "pkg.tar.zst"])
     with zipfile.ZipFile(folder / "app.conda", "w") as conda:
         conda.write(folder / "pkg.tar.zst", "pkg.tar.zst")
-    unpack = ["sh", "-c", 'unzip -p "$0" | zstd -dc']
-    against_decompression("conda", folder / "app.conda", unpack)
+    # The members of a conda package are stored, so only this one needs decompressing.
+    against_decompression("conda", folder / "app.conda", ["zstd", "-dc", folder / "pkg.tar.zst"])
 
 
 def scaling(folder: Path) -> None:

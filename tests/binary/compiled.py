@@ -119,7 +119,11 @@ class ToolkitCase(CompiledCase):
     def assert_counts_match(self, name):
         found = self.inspect(name, "--closed")["files"][0]
         ours = visible([found["images"], found["leftover_images"]])
-        self.assertEqual(ours, cuobjdump_counts(self.folder / name, "-all"), name)
+        theirs = cuobjdump_counts(self.folder / name, "-all")
+        # cuobjdump goes by the cubin, where this nvlink leaves out the a that its fatbin has.
+        if self.version == (12, 4) and "sm_90" in theirs:
+            theirs["sm_90a"] += theirs.pop("sm_90")
+        self.assertEqual(ours, theirs, name)
 
     def test_whole_programs(self):
         self.check_whole_programs()

@@ -81,6 +81,11 @@ class Packages(InspectCase):
                     essence(self.inspect(zip_of({"m": data}))["files"][0]), essence(plain)
                 )
 
+    def test_a_false_cubin_does_not_hide_what_follows(self):
+        huge = cubin(75)[:40] + (1 << 40).to_bytes(8, "little") + cubin(75)[48:64]
+        data = zip_of({"k.so": elf({".rodata": huge, ".data": PORTABLE}, table=False)})
+        self.assertEqual(self.verdicts(data, "7.5,8.0"), "none cubin")
+
     def test_a_sparse_member(self):
         data = library(PORTABLE, embedded=[bytes(1 << 20), cubin(75)], tail=bytes(1 << 20))
         self.write("dense", data)

@@ -32,6 +32,8 @@ class Statuses(InspectCase):
                 library(fatbin("sm_75 sm_80", "data"), PORTABLE),
                 "none cubin partial partial",
             ),
+            "variables as PTX": (library(fatbin("compute_75", "data"), PORTABLE), "none cubin cubin jit"),
+"nothing but variables": (library(fatbin("compute_80", "data")), "none jit jit jit"),
             "a device link": (library(link, leftovers=[rdc], links=[0]), "none cubin jit jit"),
             "a link that lost its kernels": (
                 library(link, fatbin("sm_80", "empty"), leftovers=[HOPPER], links=[1]),
@@ -217,7 +219,7 @@ class Expectations(InspectCase):
 
     def test_restricted_fatbins(self):
         data = library(PORTABLE, HOPPER, fatbin("sm_100f sm_75"))
-        options = ("--restricted", "90a-real", "--restricted", "75-real,100f-real")
+        options = ("--restricted", "90a-real", "--restricted", "sm_75,sm_100f")
         self.assertEqual(self.verdicts(data, FLEET, *options), "none cubin cubin jit")
         self.assertEqual(rules(self.inspect(data, *options, "--expect", "80-real;90")), [])
         report = self.inspect(data, *options, "--restricted", "120a-real", code=1)

@@ -8,8 +8,8 @@
 
 #include <stdlib.h>
 
-/* The three directives that open all PTX leave no room in this for a kernel or a variable. */
-enum { LARGEST_EMPTY_PTX = 64 };
+/* nvcc's PTX for an empty file has 56 to 70 bytes, and with a single variable at least 80. */
+enum { LARGEST_EMPTY_PTX = 72 };
 
 static int compare_unpacked_sizes(const void *a, const void *b) {
     const struct fatbin_entry *left = a, *right = b;

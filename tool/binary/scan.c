@@ -168,7 +168,8 @@ static struct fatbin_entry *scan_only_entry(struct scan *scan) {
     return PUSH(scan->arena, &scan->entries);
 }
 
-/* Data that merely looks like an image is passed over. */
+/* Data that merely looks like an image is passed over, and so is a cubin too large for a stream to
+ * confirm: to trust its size could hide the fatbins that follow. */
 static bool scan_embedded(struct scan *scan, struct region file, uint64_t *position,
                           struct error *error) {
     struct region rest = region_slice(file, *position, UINT64_MAX);
@@ -177,7 +178,8 @@ static bool scan_embedded(struct scan *scan, struct region file, uint64_t *posit
     struct error ignored;
     if (ptx_read_header(view_text(head), entry)) {
         entry->size = scan_span(rest, 0, false);
-    } else if (!view_matches(head, 0, ELF_MAGIC) || !cubin_read(rest, entry, &ignored)) {
+    } else if (!view_matches(head, 0, ELF_MAGIC) || !cubin_read(rest, entry, &ignored) ||
+               !region_is_near(rest, 0, entry->size)) {
         ++*position;
         return true;
     }

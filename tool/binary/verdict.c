@@ -126,7 +126,7 @@ struct votes {
     struct verdict leading[STATUS_UNKNOWN + 1]; /* of the largest group with each status */
     uint64_t largest[STATUS_UNKNOWN + 1];
     uint64_t total;
-    uint64_t with_kernels, serving_kernels;
+    bool serves_kernels;
     int driver;
 };
 
@@ -139,16 +139,15 @@ static void votes_add(struct votes *votes, const struct group *group, struct ver
     }
     if (verdict.status == STATUS_JIT && verdict.driver > votes->driver)
         votes->driver = verdict.driver;
-    if (group->content >= CONTENT_UNREAD) {
-        votes->with_kernels++;
-        votes->serving_kernels += verdict.status == STATUS_JIT || verdict.status == STATUS_CUBIN;
-    }
+    votes->serves_kernels |= group->content >= CONTENT_UNREAD &&
+                             (verdict.status == STATUS_JIT || verdict.status == STATUS_CUBIN);
 }
 
 static uint64_t votes_serving(const struct votes *votes) {
     return votes->fatbins[STATUS_CUBIN] + votes->fatbins[STATUS_JIT];
 }
 
+/* The verdict of the worst status that any fatbin has, looking no lower than `from`. */
 static struct verdict votes_worst(const struct votes *votes, enum status from) {
     static const enum status order[] = {STATUS_NONE, STATUS_UNKNOWN, STATUS_JIT, STATUS_CUBIN};
     size_t at = 0;
@@ -166,14 +165,25 @@ static struct verdict votes_worst(const struct votes *votes, enum status from) {
 
 struct verdict artifact_verdict(const struct artifact *artifact, int capability, int driver) {
     struct votes general = {0}, restricted = {0}, embedded = {0};
+    bool has_kernels = false;
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        has_kernels |= group_counts(artifact, &artifact->groups.items[i]) &&
+                       artifact->groups.items[i].content >= CONTENT_UNREAD;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        if (group_is_loaded(artifact, group))
-            votes_add(group->restricted ? &restricted : &general, group,
-                      group_verdict(artifact, group, capability, driver));
-        else if (group->role == ROLE_EMBEDDED && group->content != CONTENT_EMPTY &&
-                 !group->restricted)
-            votes_add(&embedded, group, group_verdict(artifact, group, capability, driver));
+        bool is_embedded =
+            group->role == ROLE_EMBEDDED && group->content != CONTENT_EMPTY && !group->restricted;
+        if (!is_embedded && !group_is_loaded(artifact, group))
+            continue;
+        struct verdict verdict = group_verdict(artifact, group, capability, driver);
+        /* Variables must be there, but no kernel waits for their JIT. */
+        if (verdict.status == STATUS_JIT && group->content == CONTENT_DATA &&
+            group->role == ROLE_ORDINARY && has_kernels)
+            continue;
+        votes_add(is_embedded         ? &embedded
+                  : group->restricted ? &restricted
+                                      : &general,
+                  group, verdict);
     }
     bool embedded_fits = embedded.total > embedded.fatbins[STATUS_NONE];
     if (!general.total && votes_serving(&restricted))
@@ -188,7 +198,7 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
     if (verdict.status != STATUS_NONE)
         return verdict;
     /* Variables alone do not make a GPU served while every kernel is missing. */
-    if (general.with_kernels ? general.serving_kernels : votes_serving(&general)) {
+    if (has_kernels ? general.serves_kernels : votes_serving(&general) > 0) {
         verdict.status = STATUS_PARTIAL;
     } else if (general.fatbins[STATUS_UNKNOWN]) {
         verdict.status = STATUS_UNKNOWN;

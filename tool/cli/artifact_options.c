@@ -38,13 +38,8 @@ bool options_read_restricted(struct invocation *invocation, struct image_sets *s
     struct strings values = option_values(invocation, &option_restricted);
     for (size_t i = 0; i < values.count; i++) {
         struct span text = span_of(values.items[i]);
-        enum dialect dialect = dialect_detect(text);
-        /* CMake cannot pass a ';' through a command line whose lists it expands. */
-        char *entries = span_copy(invocation->arena, text);
-        for (char *comma; dialect == DIALECT_CMAKE && (comma = strchr(entries, ','));)
-            *comma = ';';
         struct list list;
-        list_parse(invocation->arena, span_of(entries), dialect, &list);
+        list_parse(invocation->arena, text, dialect_detect(text), &list);
         if (list.syntax > SYNTAX_DISPUTED || list.keyword != KEYWORD_NONE || !list.images.count)
             return options_refuse(invocation, &option_restricted, text, "a list such as 90a-real");
         *PUSH(invocation->arena, sets) = list.images;
