@@ -28,7 +28,7 @@ static bool is_silenced_at(const struct examiner *examiner, uint32_t offset, enu
 /* The comment may stand at the list, at the statement that holds it, or where it is used. */
 static bool is_silenced(const struct examiner *examiner, const struct ruling *ruling) {
     enum rule rule = ruling->finding.rule;
-    if (examiner->exam->criteria.allowed.has[rule] || examiner->exam->standing == STANDING_EXAMPLE)
+    if (examiner->exam->criteria.allowed.has[rule])
         return true;
     if (!examiner->silenced)
         return false;
@@ -51,8 +51,9 @@ static void keep_ruling(struct examiner *examiner, struct ruling ruling) {
         return;
     if (examiner->exam->standing == STANDING_TEST)
         finding->severity = SEVERITY_WARNING;
-    bool varies = finding->rule == RULE_UNSUPPORTED_ARCH || finding->rule == RULE_UNCOVERED_GPU ||
-                  finding->rule == RULE_JIT_ONLY || finding->rule == RULE_NEWER_GPU;
+    bool varies = (finding->rule == RULE_UNSUPPORTED_ARCH && ruling.sighting->stated) ||
+                  finding->rule == RULE_UNCOVERED_GPU || finding->rule == RULE_JIT_ONLY ||
+                  finding->rule == RULE_NEWER_GPU;
     uint32_t hash = span_hash(span_of(varies ? finding->message : ""),
                               ruling.offset * RULE_COUNT + finding->rule);
     struct rulings *kept = &examiner->result->rulings;

@@ -2,7 +2,10 @@
 
 #include "lint/index.h"
 
-enum { ROUND_LIMIT = 8, SINGLE_TRIAL_LIMIT = 64 };
+#include <stdlib.h>
+
+/* Each trial reads the whole file again. */
+enum { ROUND_LIMIT = 8, TRIAL_BYTE_LIMIT = 64 * 1024 * 1024 };
 
 struct edit {
     uint32_t start, end;
@@ -86,12 +89,14 @@ static bool keeps_gpus(struct arena *arena, const struct ruling *ruling, bool ke
     return true;
 }
 
-/* Whether the offset is inside a pair of `quote` on its line. */
-static bool is_inside(const struct source *source, uint32_t offset, char quote) {
-    bool inside = false;
-    for (size_t at = offset; at-- > 0 && source->text.data[at] != '\n';)
-        inside ^= source->text.data[at] == quote;
-    return inside;
+/* Whether a quote of either kind is open at the offset, on its line. */
+static bool is_quoted(const struct source *source, uint32_t offset) {
+    bool in_single = false, in_double = false;
+    for (size_t at = offset; at-- > 0 && source->text.data[at] != '\n';) {
+        in_single ^= source->text.data[at] == '\'';
+        in_double ^= source->text.data[at] == '"';
+    }
+    return in_single || in_double;
 }
 
 static bool plan_edit(struct arena *arena, const struct source *source, const struct index *usages,
@@ -108,7 +113,7 @@ static bool plan_edit(struct arena *arena, const struct source *source, const st
     if (!usage || usage->in_other_lists || !locate(source->text, list->text, edit, &separator))
         return false;
     if (finding->rule == RULE_UNQUOTED_LIST)
-        return !is_inside(source, edit->start, '"') && !is_inside(source, edit->start, '\'');
+        return !is_quoted(source, edit->start);
     bool is_unsupported = finding->rule == RULE_UNSUPPORTED_ARCH;
     if ((is_unsupported && (usage->with_other_toolkits || finding->severity != SEVERITY_ERROR)) ||
         !keeps_gpus(arena, ruling, !is_unsupported))
@@ -141,56 +146,96 @@ static struct edits plan_edits(struct arena *arena, const struct source *source,
     return edits;
 }
 
-static bool is_better(const struct examination *after, const struct examination *before,
-                      size_t edits) {
-    long balance[RULE_COUNT] = {0};
-    for (size_t i = 0; i < before->rulings.count; i++)
-        balance[before->rulings.items[i].finding.rule]++;
-    for (size_t i = 0; i < after->rulings.count; i++)
-        if (--balance[after->rulings.items[i].finding.rule] < 0)
-            return false;
-    return after->rulings.count + edits <= before->rulings.count &&
-           after->notes.count <= before->notes.count && after->lists.count >= before->lists.count;
+/* What lint finds in one version of the file. */
+struct score {
+    size_t by_rule[RULE_COUNT];
+    size_t findings, notes, lists;
+};
+
+static struct score score_of(const struct examination *result) {
+    struct score score = {{0}, result->rulings.count, result->notes.count, result->lists.count};
+    for (size_t i = 0; i < result->rulings.count; i++)
+        score.by_rule[result->rulings.items[i].finding.rule]++;
+    return score;
 }
 
+static bool is_better(const struct score *after, const struct score *before, size_t edits) {
+    for (size_t rule = 0; rule < RULE_COUNT; rule++)
+        if (after->by_rule[rule] > before->by_rule[rule])
+            return false;
+    return after->findings + edits <= before->findings && after->notes <= before->notes &&
+           after->lists >= before->lists;
+}
+
+struct repair {
+    struct arena *arena;
+    const struct exam *exam;
+    struct source *source;
+    struct score score;
+    size_t tried; /* bytes */
+    struct applied_fixes applied;
+};
+
 /* Keeps the edits if the file gets better. */
-static bool try_edits(struct arena *arena, const struct exam *exam, struct source *source,
-                      struct examination *result, const struct edit *edits, size_t count,
-                      struct applied_fixes *applied) {
-    struct buffer text = {.arena = arena};
+static bool try_edits(struct repair *repair, const struct edit *edits, size_t count) {
+    struct arena scratch = {0};
+    struct buffer text = {.arena = &scratch};
+    struct source changed = *repair->source;
     for (size_t i = 0; i < count; i++) {
-        buffer_append(&text, span_slice(source->text, i ? edits[i - 1].end : 0, edits[i].start));
+        buffer_append(&text, span_slice(changed.text, i ? edits[i - 1].end : 0, edits[i].start));
         buffer_add(&text, edits[i].text);
     }
-    buffer_append(&text, span_slice(source->text, edits[count - 1].end, SIZE_MAX));
-    struct source changed = {source->encoding, source->byte_order_mark,
-                             .text = {text.data, text.length}};
+    buffer_append(&text, span_slice(changed.text, edits[count - 1].end, SIZE_MAX));
+    changed.text = (struct span){text.data, text.length};
+    repair->tried += text.length;
     struct examination after;
-    examine(arena, exam, &changed, &after);
-    if (!is_better(&after, result, count))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        *PUSH(arena, applied) =
-            (struct applied_fix){edits[i].finding->line, edits[i].finding->rule, edits[i].text};
-    *source = changed;
-    *result = after;
-    return true;
+    examine(&scratch, repair->exam, &changed, &after);
+    struct score score = score_of(&after);
+    bool is_kept = is_better(&score, &repair->score, count);
+    if (is_kept) {
+        repair->score = score;
+        repair->source->text = (struct span){span_copy(repair->arena, changed.text), text.length};
+    }
+    for (size_t i = count; is_kept && i-- > 0;)
+        *PUSH(repair->arena, &repair->applied) = (struct applied_fix){
+            edits[i].finding->line, edits[i].finding->rule, edits[i].finding->fix};
+    arena_free(&scratch);
+    return is_kept;
+}
+
+/* Halves the edits until they are accepted. The later ones go first, so that none moves another. */
+static void apply_edits(struct repair *repair, const struct edit *edits, size_t count) {
+    if (!count || repair->tried > TRIAL_BYTE_LIMIT || try_edits(repair, edits, count))
+        return;
+    if (count > 1) {
+        apply_edits(repair, edits + count / 2, count - count / 2);
+        apply_edits(repair, edits, count / 2);
+    } else if (!is_quoted(repair->source, edits->start) && edits->text[0] != '"') {
+        /* A fix may bring the list's first semicolon to a shell. */
+        struct edit quoted = *edits;
+        quoted.text = text_format(repair->arena, "\"%s\"", edits->text);
+        try_edits(repair, &quoted, 1);
+    }
+}
+
+static int compare_lines(const void *a, const void *b) {
+    const struct applied_fix *left = a, *right = b;
+    return (left->line > right->line) - (left->line < right->line);
 }
 
 struct applied_fixes fix_source(struct arena *arena, const struct exam *exam, struct source *source,
                                 struct examination *result) {
-    struct applied_fixes applied = {0};
-    size_t trials = 0;
-    for (size_t round = 0, before = SIZE_MAX; round < ROUND_LIMIT && applied.count != before;
-         round++) {
-        before = applied.count;
+    struct repair repair = {arena, exam, source, .score = score_of(result)};
+    for (size_t round = 0; round < ROUND_LIMIT; round++) {
+        size_t before = repair.applied.count;
         struct edits edits = plan_edits(arena, source, result);
-        if (!edits.count ||
-            try_edits(arena, exam, source, result, edits.items, edits.count, &applied))
-            continue;
-        /* From the end, so that a kept edit does not move the ones still to try. */
-        for (size_t i = edits.count; edits.count > 1 && i-- > 0 && trials++ < SINGLE_TRIAL_LIMIT;)
-            try_edits(arena, exam, source, result, &edits.items[i], 1, &applied);
+        apply_edits(&repair, edits.items, edits.count);
+        if (repair.applied.count == before)
+            break;
+        examine(arena, exam, source, result);
     }
-    return applied;
+    if (repair.applied.count)
+        qsort(repair.applied.items, repair.applied.count, sizeof(struct applied_fix),
+              compare_lines);
+    return repair.applied;
 }

@@ -52,6 +52,8 @@ enum file_format format_of_path(struct span path) {
     struct span name = path_base_name(path), extension = take_extension(&name);
     if (span_is_among(extension, "c cc cpp cu cuh h hpp md"))
         return FILE_FORMAT_NONE; /* most files, so they leave first */
+    if (span_is_among(name, "package-lock pnpm-lock"))
+        return FILE_FORMAT_NONE;
     if (span_is_among(extension, "in j2 jinja jinja2 tmpl tpl template"))
         extension = take_extension(&name);
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -68,6 +70,7 @@ enum file_format format_of_path(struct span path) {
 enum file_format format_of_text(struct span text) {
     struct span line = span_slice(text, 0, 128);
     line = span_slice(line, 0, span_find(line, "\n"));
+
     if (!span_take_prefix(&line, "#!"))
         return FILE_FORMAT_NONE;
     return span_contains(line, "python") ? FILE_FORMAT_PYTHON

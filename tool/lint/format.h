@@ -23,7 +23,7 @@ enum file_format {
 enum standing {
     STANDING_BUILD,   /* part of how the project is built */
     STANDING_TEST,    /* builds a test, so nothing that ships can break: no errors */
-    STANDING_EXAMPLE, /* docs, or a test's input, which may be wrong on purpose: no findings */
+    STANDING_EXAMPLE, /* docs, or a test's input, which may be wrong on purpose: not read */
 };
 
 struct span path_base_name(struct span path);

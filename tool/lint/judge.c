@@ -57,23 +57,28 @@ void judge_read(struct arena *arena, const struct sighting *sighting, struct rea
 }
 
 const char *versions_describe(struct arena *arena, version_set versions) {
-    size_t rows = toolkit_count(), first = 0, last = rows - 1;
-    while (first < rows && !(versions & versions_of_row(first)))
-        first++;
-    if (first == rows)
-        return text_format(
-            arena, "%s %s", versions == VERSIONS_OLDER ? "before" : "after",
-            version_name(toolkit_version_at(versions == VERSIONS_OLDER ? 0 : last)).text);
-    while (!(versions & versions_of_row(last)))
-        last--;
-    struct name low = version_name(toolkit_version_at(first));
-    struct name high = version_name(toolkit_version_at(last));
-    if (versions & versions_of_row(rows))
-        return text_format(arena, "%s or later", low.text);
-    if (versions & VERSIONS_OLDER)
-        return text_format(arena, "%s or earlier", high.text);
-    return first == last ? text_format(arena, "%s", low.text)
-                         : text_format(arena, "%s to %s", low.text, high.text);
+    size_t rows = toolkit_count();
+    struct strings runs = {0};
+    for (size_t first = 0, last; first < rows; first = last + 1) {
+        for (last = first; versions & versions_of_row(first) && last + 1 < rows &&
+                           versions & versions_of_row(last + 1);)
+            last++;
+        if (!(versions & versions_of_row(first)))
+            continue;
+        struct name low = version_name(toolkit_version_at(first));
+        struct name high = version_name(toolkit_version_at(last));
+        *PUSH(arena, &runs) = last + 1 == rows && versions & versions_of_row(rows)
+                                  ? text_format(arena, "%s or later", low.text)
+                              : first == 0 && versions & VERSIONS_OLDER
+                                  ? text_format(arena, "%s or earlier", high.text)
+                              : first == last ? text_format(arena, "%s", low.text)
+                                              : text_format(arena, "%s to %s", low.text, high.text);
+    }
+    if (runs.count)
+        return text_enumerate(arena, &runs, "and");
+    return text_format(
+        arena, "%s %s", versions == VERSIONS_OLDER ? "before" : "after",
+        version_name(toolkit_version_at(versions == VERSIONS_OLDER ? 0 : rows - 1)).text);
 }
 
 static size_t count_lacking(const struct toolkit *toolkit, const struct image_set *images) {
@@ -244,17 +249,19 @@ static void judge_native(const struct court *court, const struct sighting *sight
 /* What a list says about the GPUs that it is for. */
 struct intent {
     bool one_gpu;      /* a job for one GPU */
+    bool only_jetson;  /* no later GPU takes the place of those */
     bool all_specific; /* kernels that exist only for their own GPUs */
     bool writes_tail;  /* it asks for `a` or `f` PTX in so many words */
 };
 
 static struct intent intent_of(const struct list *list) {
     const struct image_set *images = &list->images;
-    struct intent intent = {images->count > 0, images->count > 0, false};
+    struct intent intent = {images->count > 0, images->count > 0, images->count > 0, false};
     for (size_t i = 0; i < images->count; i++) {
         struct image image = images->items[i];
         intent.one_gpu &=
             capability_of_number(image.number) == capability_of_number(images->items[0].number);
+        intent.only_jetson &= capability_is_island(capability_of_number(image.number));
         intent.all_specific &= image.variant != VARIANT_PLAIN;
         intent.writes_tail |= image.kind == IMAGE_PTX && image.variant != VARIANT_PLAIN &&
                               !image_set_has(&list->bare, image_as(image, IMAGE_CUBIN));
@@ -282,14 +289,15 @@ static void limit_rules(const struct sighting *sighting, const struct reading *r
             rule != RULE_SYNTAX && rule != RULE_UNSUPPORTED_ARCH && rule != RULE_UNRESOLVED;
         criteria->allowed.has[rule] |= !applied.has[rule] && !(judges_coverage && is_general);
     }
-    criteria->closed |= intent.one_gpu;
+    criteria->closed |= intent.one_gpu || intent.only_jetson;
     /* One target's kernels may be for some GPUs only, with a fallback elsewhere. */
     if (sighting->site->traits & TRAIT_TARGET)
         criteria->allowed.has[RULE_NO_PTX] = criteria->allowed.has[RULE_GAP] = true;
 }
 
 static bool is_certain(const struct sighting *sighting, struct intent intent, enum rule rule) {
-    bool is_partial_build = intent.one_gpu || sighting->site->traits & TRAIT_TARGET;
+    bool is_partial_build =
+        intent.one_gpu || intent.only_jetson || sighting->site->traits & TRAIT_TARGET;
     if (rule == RULE_SPECIFIC_PTX_TAIL)
         return sighting->list.trust > TRUST_MENTION && !sighting->speculative &&
                !(intent.all_specific && (!intent.writes_tail || is_partial_build));
@@ -325,7 +333,9 @@ void judge_sighting(const struct court *court, const struct sighting *sighting,
         if (finding.rule == RULE_UNSUPPORTED_ARCH) {
             finding.message = text_format(arena, "%s%s", finding.message, pairing.remark);
             offset = unsupported_offset(arena, sighting, reading, criteria.toolkit);
-            is_sure = pairing.is_sure;
+            /* Code that picks targets one by one has its own ways to leave out the wrong ones. */
+            is_sure = pairing.is_sure && !(sighting->site->traits & TRAIT_CODE &&
+                                           sighting->list.partial && sighting->doubt != DOUBT_NONE);
         }
         if (!is_sure)
             finding.severity = SEVERITY_WARNING;

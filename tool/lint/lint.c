@@ -4,15 +4,19 @@
 #include "lint/callers.h"
 #include "lint/fix.h"
 #include "lint/index.h"
+#include "lint/sieve.h"
 #include "lint/walk.h"
 
 #include <string.h>
+
+enum { LARGEST_CI_FILE = 512 * 1024, FIRST_LINE_SIZE = 128 };
 
 struct run {
     struct arena *arena;
     const struct lint_request *request;
     struct lint_report *report;
     struct caller_search callers;
+    char *bytes;       /* for one file after another; only the pages that are used cost anything */
     struct index done; /* of rooted paths, when operands may overlap */
 };
 
@@ -94,11 +98,32 @@ static void fix_file(struct run *run, struct arena *scratch, const char *path,
     *result = after;
 }
 
-/* False if the file is not for lint; whoever named it is told why. */
+/* Returns why the file is passed over, or NULL. Without an extension, the first line decides. */
+static const char *read_source(struct run *run, struct arena *scratch, const struct file *file,
+                               enum file_format *format, struct source *source,
+                               struct error *error) {
+    size_t size = file->size < FIRST_LINE_SIZE ? (size_t)file->size : FIRST_LINE_SIZE;
+    if (*format <= FILE_FORMAT_UNKNOWN) {
+        if (!file_read_at(file, 0, run->bytes, size, error))
+            return NULL;
+        bool is_text = source_decode(scratch, (struct span){run->bytes, size}, source);
+        *format = is_text ? format_of_text(source->text) : FILE_FORMAT_NONE;
+    }
+    if (*format == FILE_FORMAT_NONE)
+        return NULL;
+    if (file->size > SOURCE_SIZE_LIMIT)
+        return "is larger than 8 MiB, so it is not checked";
+    size = (size_t)file->size;
+    if (file_read_at(file, 0, run->bytes, size, error) &&
+        !source_decode(scratch, (struct span){run->bytes, size}, source))
+        return "is not text, so it is not checked";
+    return NULL;
+}
+
+/* False if the file is not for lint. One that was named is at least scanned as text. */
 static bool load(struct run *run, struct arena *scratch, const struct target *target,
                  enum file_format *format, struct source *source) {
     bool is_named = !*target->below;
-    const char *reason = NULL;
     struct file file;
     struct error error;
     if (!file_open(target->path, &file, &error)) {
@@ -107,25 +132,18 @@ static bool load(struct run *run, struct arena *scratch, const struct target *ta
             remark(run, REMARK_TROUBLE, NULL, (struct position){0}, error.message);
         return false;
     }
-    size_t size = file.size > SOURCE_SIZE_LIMIT ? 0 : (size_t)file.size;
-    char *bytes = arena_allocate(scratch, size + 1, 1);
-    if (!file_read_at(&file, 0, bytes, size, &error))
-        remark(run, REMARK_TROUBLE, NULL, (struct position){0}, error.message);
-    else if (file.size > SOURCE_SIZE_LIMIT)
-        reason = "is larger than 8 MiB, so it is not checked";
-    else if (!source_decode(scratch, (struct span){bytes, size}, source))
-        reason = "is not text, so it is not checked";
-    file_close(&file);
-    bool has_reader = *format > FILE_FORMAT_UNKNOWN;
-    if (reason && (is_named || (has_reader && file.size > SOURCE_SIZE_LIMIT)))
-        remark(run, REMARK_NOTE, target->path, (struct position){0}, reason);
-    if (reason || !source->text.data)
-        return false;
-    if (!has_reader)
-        *format = format_of_text(source->text);
-    if (*format == FILE_FORMAT_NONE && is_named)
+    error.message[0] = '\0';
+    const char *reason = read_source(run, scratch, &file, format, source, &error);
+    if (is_named && *format == FILE_FORMAT_NONE) {
         *format = FILE_FORMAT_PLAIN;
-    return *format != FILE_FORMAT_NONE;
+        reason = read_source(run, scratch, &file, format, source, &error);
+    }
+    file_close(&file);
+    if (error.message[0])
+        remark(run, REMARK_TROUBLE, NULL, (struct position){0}, error.message);
+    else if (reason)
+        remark(run, REMARK_NOTE, target->path, (struct position){0}, reason);
+    return !error.message[0] && !reason && *format != FILE_FORMAT_NONE;
 }
 
 static bool is_done(struct run *run, const char *rooted) {
@@ -147,8 +165,10 @@ static void lint_file(struct run *run, struct arena *scratch, const struct targe
         !load(run, scratch, target, &format, &source))
         return;
     run->report->files++;
+    /* No CI file is that large; a tokenizer's vocabulary is. */
+    bool is_program = format == FILE_FORMAT_PYTHON || source.text.length > LARGEST_CI_FILE;
     /* A link's target is linted under its own name, or is not the project's. */
-    if (!text_may_hold_list(source.text) ||
+    if (!text_may_hold_list(source.text, is_program) ||
         (*target->below && file_own_kind(target->path) == FILE_LINK))
         return;
     struct exam exam = {format,
@@ -195,7 +215,8 @@ static bool lint_operand(struct run *run, const char *operand, struct error *err
     for (size_t i = 0; i < paths.count; i++) {
         const char *below = paths.items[i];
         enum file_format format = format_of_path(span_of(below));
-        if (format == FILE_FORMAT_NONE)
+        if (format == FILE_FORMAT_NONE ||
+            standing_of_path(span_of(below), format) == STANDING_EXAMPLE)
             continue;
         struct target target = {path_join(&scratch, operand, below),
                                 path_join(&scratch, rooted, below), below};
@@ -208,7 +229,7 @@ static bool lint_operand(struct run *run, const char *operand, struct error *err
 bool lint_run(struct arena *arena, const struct lint_request *request, struct lint_report *report,
               struct error *error) {
     *report = (struct lint_report){0};
-    struct run run = {arena, request, report,
+    struct run run = {arena, request, report, .bytes = arena_allocate(arena, SOURCE_SIZE_LIMIT, 1),
                       .callers = {.arena = arena, .config = request->config}};
     /* Before anything is rewritten. */
     for (size_t i = 0; i < request->paths.count; i++)

@@ -53,6 +53,7 @@ enum list_word {
     WORD_FOREIGN = 8,
     WORD_TABLE = 16,
     WORD_VARIANT = 32,
+    WORD_LAST = 64, /* the name ends in a word for targets */
 };
 
 static const struct {
@@ -60,21 +61,28 @@ static const struct {
     const char *words;
 } list_words[] = {
     {WORD_NVIDIA, "cuda cu gpu gpus nvcc nv nvidia torch nvptx cutlass"},
-    {WORD_TARGETS, "arch archs arches architecture architectures archlist capability capabilities "
-                   "sm sms"},
+    {WORD_TARGETS | WORD_LAST,
+     "arch archs arches architecture architectures archlist capability capabilities "
+     "sm sms"},
     {WORD_NVIDIA | WORD_TARGETS, "cudaarch cudaarchs cudaarchitectures gpuarch gpuarchs gencode "
                                  "gencodes ccap"},
-    {WORD_WEAK, "compute cap caps cc ccs target targets"},
+    {WORD_WEAK | WORD_LAST, "compute cap caps cc ccs target targets"},
     {WORD_FOREIGN, "hip rocm amd amdgpu gfx musa maca xpu cpu osx ios android description help doc "
                    "message msg regex pattern"},
-    {WORD_TABLE, "supported known valid all allowed available possible min max minimum maximum "
-                 "unsupported deprecated exclude excluded skip blacklist required ptx"},
-    {WORD_VARIANT, "old legacy new newer older latest modern extra additional base common"},
+    {WORD_TABLE,
+     "supported known valid all allowed available possible min max minimum maximum "
+     "earliest lowest highest oldest newest unsupported deprecated exclude excluded skip "
+     "blacklist required common ptx"},
+    {WORD_VARIANT, "old legacy new newer older latest modern extra additional base"},
 };
 
 static unsigned list_meanings(struct span name) {
     unsigned meanings = 0;
     for (struct span word; take_name_word(&name, &word);) {
+        /* sm_scale and arch_name are about something else than sm and arch. */
+        if (!is_digit(word.data[0]) &&
+            !span_is_among(word, "list lists values version versions string str"))
+            meanings &= ~(unsigned)WORD_LAST;
         if (is_digit(word.data[0]))
             meanings |= WORD_VARIANT;
         for (size_t i = 0; i < COUNT_OF(list_words); i++)
@@ -100,11 +108,12 @@ struct list_name name_as_list(struct span name) {
     }
     unsigned meanings = list_meanings(own);
     bool nvidia = meanings & WORD_NVIDIA;
-    if (meanings & WORD_FOREIGN)
+    /* PyTorch's gpu-arch-version is the toolkit's. */
+    if (meanings & WORD_FOREIGN || span_holds_any(own, "gpu_arch_version gpu-arch-version"))
         result.kind = NAME_FOREIGN;
     else if ((nvidia && meanings & WORD_TARGETS) || span_holds_any(own, "compute_cap computecap"))
         result.kind = NAME_OWN;
-    else if (meanings & WORD_TARGETS || (nvidia && meanings & WORD_WEAK))
+    else if (meanings & WORD_LAST && (nvidia || meanings & WORD_TARGETS))
         result.kind = NAME_VAGUE;
     if (span_holds_any(own, "torch_cuda_arch torch-cuda-arch"))
         result.dialect = DIALECT_TORCH;
@@ -152,81 +161,4 @@ bool words_suggest_toolkit(struct span condition) {
         return true;
     return span_holds_any(condition, "0 1 2 3 4 5 6 7 8 9") &&
            span_holds_any(condition, "cu ver major minor ctk 11 12 13 14");
-}
-
-/* The name around position `at`, with dashes for an option's. */
-static struct span name_around(struct span text, size_t at, size_t *end) {
-    size_t start = at;
-    while (start && at - start <= NAME_LENGTH_LIMIT &&
-           (is_name_character(text.data[start - 1]) || text.data[start - 1] == '-'))
-        start--;
-    for (*end = at; *end < text.length; ++*end)
-        if (!is_name_character(text.data[*end]) && text.data[*end] != '-')
-            break;
-    return span_slice(text, start, *end);
-}
-
-/* Whether the name is given a value that starts like a target. */
-static bool precedes_target(struct span rest) {
-    struct span value = span_trim(span_slice(rest, 0, 24), " \t\r\n\"'[(-:=?+");
-    int number;
-    return span_take_prefix(&value, "sm_") || span_take_prefix(&value, "compute_") ||
-           span_take_prefix(&value, "native") || span_take_number(&value, &number);
-}
-
-static bool name_suggests_list(struct span text, size_t *at) {
-    struct span name = name_around(text, *at, at);
-    bool has_value = precedes_target(span_slice(text, *at, SIZE_MAX));
-    if (!has_value && !span_holds_any(name, "cu gpu nv gencode compute"))
-        return false;
-    if (span_holds_any(name, "cudaarchs cuda_arch"))
-        return true;
-    enum name_kind kind = name_as_list(name).kind;
-    return kind >= NAME_OWN || (kind == NAME_VAGUE && has_value);
-}
-
-#define QUAD(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
-
-bool text_may_hold_list(struct span text) {
-    /* The last four characters. Setting bit 5 lowers letters, and turns `_` into DEL. */
-    uint32_t window = 0;
-    static const bool ends_a_trigger[256] = {
-        ['h'] = 1, ['l'] = 1, ['t'] = 1, ['x'] = 1, ['c'] = 1, ['p'] = 1, ['m'] = 1, [';'] = 1};
-    for (size_t at = 0; at < text.length; at++) {
-        unsigned c = (unsigned char)text.data[at] | 0x20u;
-        window = window << 8 | c;
-        if (!ends_a_trigger[c])
-            continue;
-        char before = (char)(at >= 4 ? text.data[at - 4] : ' ');
-        switch (window) {
-        case QUAD('r', 'e', 'a', 'l'):
-        case QUAD('v', 'i', 'r', 't'):
-            if (before == '-' && at >= 6 && is_digit(text.data[at - 6]))
-                return true;
-            break;
-        case QUAD('+', 'p', 't', 'x'):
-            return true;
-        case QUAD('a', 'r', 'c', 'h'):
-        case QUAD('g', 'e', 'n', 'c'):
-        case QUAD(0x7F, 'c', 'a', 'p'):
-        case QUAD('e', 'c', 'a', 'p'):
-        case QUAD('c', 'c', 'a', 'p'):
-        case QUAD('c', 'o', 'm', 'p'):
-            if (to_lower(before) != 'e' || c != 'h') { /* not "search" */
-                if (c == 'p' && window == QUAD('c', 'o', 'm', 'p') && before != '_')
-                    break;
-                if (name_suggests_list(text, &at))
-                    return true;
-            }
-            break;
-        default:
-            if (c == ';' && at && at + 2 < text.length && is_digit(text.data[at - 1]) &&
-                is_digit(text.data[at + 1]))
-                return true;
-            if (c == 'm' && (window >> 8 & 0xFF) == 's' && !is_letter((char)(window >> 16)) &&
-                name_suggests_list(text, &at))
-                return true;
-        }
-    }
-    return false;
 }

@@ -34,7 +34,5 @@ struct toolkit_name name_as_toolkit(struct span name);
 
 /* Whether a condition that is not understood may be asking about the toolkit. */
 bool words_suggest_toolkit(struct span condition);
-/* A quick test that is true of any text with a list in it, and false of most others. */
-bool text_may_hold_list(struct span text);
 
 #endif

@@ -157,9 +157,15 @@ static struct span next_listed(const char **words) {
 }
 
 bool span_is_among(struct span text, const char *words) {
-    while (*words)
-        if (span_same_any_case(text, next_listed(&words)))
+    if (text.length == 0)
+        return false;
+    char first = (char)(text.data[0] | 0x20);
+    while (*words) {
+        bool may_match = (*words | 0x20) == first;
+        struct span word = next_listed(&words);
+        if (may_match && span_same_any_case(text, word))
             return true;
+    }
     return false;
 }
 

@@ -15,7 +15,7 @@ enum operation {
     OPERATION_FALLBACK, /* `left`, or the value of `fallback` if that is unset or empty */
     OPERATION_REPLACE,  /* `left` with each `source` replaced by `text` */
     OPERATION_WITHOUT,  /* the CMake list `left` without the entries of `text` */
-    OPERATION_MAJOR,    /* `left` up to its first dot */
+    OPERATION_MAJOR,    /* the major of the version `left` */
     OPERATION_PASTE,    /* `left`, put unquoted into a script before the shell reads it */
     /* tests; a value as a test asks whether it is true */
     OPERATION_NOT,

@@ -34,16 +34,31 @@ static void read_comment(struct arena *arena, const struct source *source, struc
                  text_excerpt(arena, word));
 }
 
+static size_t indentation_of(struct span line) {
+    size_t width = 0;
+    while (width < line.length && is_one_of(line.data[width], " \t"))
+        width++;
+    return width;
+}
+
 const struct rule_set *silence_read(struct arena *arena, const struct source *source,
                                     struct notes *notes) {
     if (!span_contains(source->text, MARKER))
         return NULL;
     struct rule_set *allowed = arena_allocate(arena, source->lines.count + 2, sizeof *allowed);
+    /* For each rule, one more than the indentation of the line whose block it covers; or 0. */
+    size_t blocks[RULE_COUNT] = {0};
     for (size_t number = 1; number <= source->lines.count; number++) {
-        struct span line = span_trim(source_line(source, number), " \t");
+        struct span whole = source_line(source, number), line = span_trim(whole, " \t");
+        size_t level = indentation_of(whole) + 1;
         read_comment(arena, source, line, &allowed[number], notes);
         if (line.length && (is_comment(line) || is_one_of(line.data[line.length - 1], "\\^`")))
             allowed[number + 1] = allowed[number];
+        for (size_t rule = 0; rule < RULE_COUNT && line.length && !is_comment(line); rule++) {
+            if (!blocks[rule] || level <= blocks[rule])
+                blocks[rule] = allowed[number].has[rule] ? level : 0;
+            allowed[number].has[rule] = blocks[rule] != 0;
+        }
     }
     return allowed;
 }

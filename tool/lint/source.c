@@ -83,7 +83,8 @@ struct passage source_passage(struct arena *arena, struct source *source) {
     char *data = arena_allocate(arena, text.length + 1, 1);
     struct origin *origins = arena_allocate(arena, text.length + 1, sizeof *origins);
     size_t length = 0;
-    source->lines.count = 0;
+    source->lines.items = NULL;
+    source->lines.count = source->lines.capacity = 0;
     *PUSH(arena, &source->lines) = 0;
     for (size_t at = 0; at < text.length; at++) {
         char c = text.data[at];

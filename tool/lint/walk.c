@@ -15,8 +15,10 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
         continue;
     if (!start.length || span_equals(start, "."))
         return name;
-    return text_format(arena, "%s%s%s", start.data,
-                       is_one_of(start.data[start.length - 1], "/\\") ? "" : "/", name);
+    struct buffer path = {.arena = arena};
+    buffer_append(&path, start);
+    buffer_join(&path, is_one_of(start.data[start.length - 1], "/\\") ? "" : "/", name);
+    return buffer_text(&path);
 }
 
 static bool ask_git(struct arena *arena, const char *folder, struct strings *paths) {

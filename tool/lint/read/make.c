@@ -1,4 +1,5 @@
 /* Makefiles. */
+#include "lint/index.h"
 #include "lint/read/readers.h"
 
 /* The next line with its continuations. A recipe keeps them, for the shell. */
@@ -92,17 +93,43 @@ static const struct expression *take_condition(struct builder *builder, struct p
     return test && negated ? expression_of(builder, OPERATION_NOT, test, NULL) : test;
 }
 
-/* False if the line is a rule, or anything else that assigns nothing. */
-static bool read_assignment(struct builder *builder, struct passage line) {
+/* The file is read three times, as Make would use it. */
+enum pass {
+    PASS_ASSIGN,
+    PASS_DEFERRED, /* a variable with `=` sees what is assigned further down */
+    PASS_RECIPES,
+};
+
+struct makefile {
+    struct builder *builder;
+    enum pass pass;
+    struct index deferred; /* by the hash of the name */
+};
+
+static bool takes_effect(struct makefile *file, struct passage name, char kind,
+                         struct passage value) {
+    uint32_t hash = span_hash(passage_span(name), 0);
+    if (file->pass != PASS_DEFERRED)
+        return file->pass == PASS_ASSIGN;
+    if (index_first(&file->deferred, hash))
+        return true;
+    if (is_one_of(kind, ":?+!") || !passage_has_mark(value, '$'))
+        return false;
+    index_add(file->builder->arena, &file->deferred, hash, NULL);
+    return true;
+}
+
+static void read_assignment(struct makefile *file, struct passage line) {
+    struct builder *builder = file->builder;
     while (take_word(&line, "export override"))
         continue;
     size_t sign = until_outside(line, "=");
-    if (sign == line.length || sign == 0)
-        return false;
-    char kind = line.data[sign - 1];
+    char kind = passage_at(line, sign - 1);
     struct passage name = passage_trim(passage_slice(line, 0, sign), BLANKS ":?+!");
-    struct passage value = references_expand(
-        builder, LANGUAGE_MAKE, passage_trim(passage_slice(line, sign + 1, SIZE_MAX), BLANKS));
+    struct passage value = passage_trim(passage_slice(line, sign + 1, SIZE_MAX), BLANKS);
+    if (!takes_effect(file, name, kind, value))
+        return;
+    value = references_expand(builder, LANGUAGE_MAKE, value);
     size_t colon = until_outside(name, ":");
     if (colon < name.length) /* for one target only */
         build_use(builder, span_trim(span_slice(passage_span(name), colon + 1, SIZE_MAX), BLANKS),
@@ -114,48 +141,57 @@ static bool read_assignment(struct builder *builder, struct passage line) {
     else if (kind == '!')
         build_forget(builder, name);
     else
-        build_assign(builder, name, value, 0);
+        build_assign(builder, name, value, TRAIT_DECLARED);
+}
+
+/* Each line of a recipe has a shell of its own. */
+static void read_recipe(struct builder *builder, struct passage line) {
+    struct bookmark bookmark = build_enter(builder, 0);
+    build_scope(builder, STATEMENT_JOB);
+    read_shell(builder,
+               references_expand(builder, LANGUAGE_MAKE, passage_trim(line, BLANKS "@-+")));
+    build_leave(builder, bookmark);
+}
+
+/* False if the line is no part of a conditional. */
+static bool read_conditional(struct builder *builder, struct passage line) {
+    bool is_else = take_word(&line, "else");
+    const struct expression *test = take_condition(builder, line);
+    if (test)
+        (is_else ? build_else_if : build_if)(builder, test);
+    else if (is_else)
+        build_else(builder);
+    else if (take_word(&line, "endif"))
+        build_end(builder);
+    else
+        return false;
     return true;
 }
 
-/* Recipes run after the whole file is read, each line in a shell of its own. */
-static void read_pass(struct builder *builder, struct passage text, bool for_recipes) {
+static void read_pass(struct makefile *file, struct passage text) {
+    struct builder *builder = file->builder;
     bool in_rule = false, in_define = false;
     struct bookmark bookmark = build_enter(builder, 0);
     for (size_t at = 0; at < text.length;) {
-        struct passage whole = take_line(text, &at), line = without_comment(builder->arena, whole);
-        const struct expression *test;
+        struct passage whole = take_line(text, &at);
+        if (in_rule && passage_at(whole, 0) == '\t') {
+            if (file->pass == PASS_RECIPES)
+                read_recipe(builder, whole);
+            continue;
+        }
+        struct passage line = without_comment(builder->arena, whole);
         if (in_define || take_word(&line, "define")) {
+            in_rule = false;
             in_define = !take_word(&line, "endef");
-            if (!for_recipes && in_define)
+            if (file->pass == PASS_ASSIGN && in_define)
                 build_use(builder, span_of(""), references_expand(builder, LANGUAGE_MAKE, line),
                           TRAIT_MENTION);
-        } else if (take_word(&line, "endif")) {
-            build_end(builder);
-        } else if (take_word(&line, "else")) {
-            if ((test = take_condition(builder, line)))
-                build_else_if(builder, test);
-            else
-                build_else(builder);
-        } else if ((test = take_condition(builder, line))) {
-            build_if(builder, test);
-        } else if (in_rule && is_one_of(passage_at(whole, 0), BLANKS) &&
-                   (whole.data[0] == '\t' ||
-                    !is_one_of(
-                        passage_at(line, passage_skip(line, passage_name_end(line, 0), BLANKS)),
-                        "=:?+"))) {
-            if (!for_recipes)
-                continue;
-            struct bookmark recipe = build_enter(builder, 0);
-            build_scope(builder, STATEMENT_JOB);
-            read_shell(builder, references_expand(builder, LANGUAGE_MAKE,
-                                                  passage_trim(whole, BLANKS "@-+")));
-            build_leave(builder, recipe);
-        } else if (line.length) {
-            in_rule =
-                until_outside(line, "=") == line.length && until_outside(line, ":") < line.length;
-            if (!for_recipes && !in_rule && !read_assignment(builder, line) &&
-                passage_has_at(line, 0, "$(error"))
+        } else if (line.length && !read_conditional(builder, line)) {
+            bool assigns = until_outside(line, "=") < line.length;
+            in_rule = !assigns && until_outside(line, ":") < line.length;
+            if (assigns)
+                read_assignment(file, line);
+            else if (passage_has_at(line, 0, "$(error"))
                 build_stop(builder);
         }
     }
@@ -163,6 +199,6 @@ static void read_pass(struct builder *builder, struct passage text, bool for_rec
 }
 
 void read_make(struct builder *builder, struct passage text) {
-    read_pass(builder, text, false);
-    read_pass(builder, text, true);
+    for (struct makefile file = {.builder = builder}; file.pass <= PASS_RECIPES; file.pass++)
+        read_pass(&file, text);
 }

@@ -342,8 +342,10 @@ static void read_other(struct pipeline *pipeline, const struct node *owner, stru
         /* A hidden GitLab job is a template, and those that extend it choose the toolkit. */
         struct bookmark bookmark = build_enter(builder, 0);
         if (is_one_of(passage_at(member.key->text, 0), ".") ||
-            passage_has_at(member.key->text, 0, "x-"))
+            passage_has_at(member.key->text, 0, "x-")) {
+            build_enter(builder, TRAIT_DORMANT);
             build_if(builder, expression_any_toolkit(builder));
+        }
         read_node(pipeline, member.value, STATEMENT_JOB);
         build_leave(builder, bookmark);
     }

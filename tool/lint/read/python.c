@@ -1,6 +1,7 @@
 /* Python: strings, lists of them, and the variables and environment entries that hold them. */
 #include "lint/read/readers.h"
 #include "lint/read/tokens.h"
+#include "lint/sieve.h"
 
 struct module {
     struct builder *builder;
@@ -191,11 +192,35 @@ static void close_blocks(struct module *module, bool continues_if) {
     }
 }
 
+/* Passes over the body of a function that has no bearing on any list, as most have not. */
+static bool skip_function(struct module *module) {
+    struct lexer *lexer = &module->lexer;
+    struct passage text = lexer->text;
+    size_t end = lexer->at;
+    for (bool in_string = false; end < text.length;) {
+        size_t start = passage_skip(text, end, BLANKS), stop = passage_until(text, start, "\n");
+        if (!in_string && start < stop && start - end <= module->tokens.indentation &&
+            text.data[start] != '#')
+            break;
+        struct passage line = passage_slice(text, start, stop);
+        for (size_t at = 0; (at = passage_find(line, at, "\"\"\"")) < line.length; at += 3)
+            in_string = !in_string;
+        end = stop + 1;
+    }
+    struct span body = span_slice(passage_span(text), lexer->at, end);
+    if (text_may_hold_list(body, true) || span_contains(body, "'''") || span_contains(body, "ARCH"))
+        return false;
+    lexer->at = end;
+    return true;
+}
+
 static void read_statement(struct module *module) {
     struct builder *builder = module->builder;
     const struct tokens *tokens = &module->tokens;
     bool continues_if = token_is(tokens, 0, "elif else");
     close_blocks(module, continues_if);
+    if (token_is(tokens, 0, "def") && skip_function(module))
+        return;
     size_t colon = find_token(module, 0, tokens->count, ":");
     if (colon == tokens->count ||
         !token_is(tokens, 0, "if elif else def class for while with try except finally case")) {

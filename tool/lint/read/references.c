@@ -50,7 +50,7 @@ static const struct expression *shell_parameter(struct builder *builder, struct 
         return expression_unknown(builder, passage_span(inside));
     if (!rest.length || span_is_among(rest, "[@] [*]") || span_take_prefix(&rest, ":?"))
         return variable;
-    if (span_is_among(rest, "%%.* %%\\.*"))
+    if (span_is_among(rest, "%%.* %%\\.* :0:2"))
         return expression_of(builder, OPERATION_MAJOR, variable, NULL);
     if (span_take_prefix(&rest, ":-") || span_take_prefix(&rest, ":=") ||
         span_take_prefix(&rest, "-") || span_take_prefix(&rest, "=")) {
@@ -129,6 +129,8 @@ static const struct expression *batch_reference(struct builder *builder, struct 
     *at = close + 1;
     const struct expression *variable = variable_at(builder, text, start, end);
     struct passage edit = passage_slice(text, end + 1, close);
+    if (span_equals(passage_span(edit), "~0,2"))
+        return expression_of(builder, OPERATION_MAJOR, variable, NULL);
     size_t sign = passage_until(edit, 0, "=");
     if (sign < edit.length)
         return replacing(builder, variable, passage_slice(edit, 0, sign),

@@ -160,14 +160,20 @@ static const struct node *load(struct arena *arena, struct passage text,
 }
 
 /* YAML allows neither tabs as indentation nor bytes that are not UTF-8, but editors write both. */
-static struct passage made_acceptable(struct arena *arena, struct passage text) {
+static struct passage made_acceptable(struct arena *arena, struct passage text, size_t tab_width) {
     struct draft clean = {.arena = arena};
-    draft_add(&clean, text);
+    bool in_indentation = true;
     for (size_t at = 0; at < text.length;) {
-        unsigned code_point = 0;
-        size_t length = utf8_decode(span_slice(passage_span(text), at, SIZE_MAX), &code_point);
-        if (!length || code_point == '\t' || code_point == 0x7F)
-            clean.data[at] = length ? ' ' : '?';
+        unsigned c = 0;
+        size_t length = utf8_decode(span_slice(passage_span(text), at, SIZE_MAX), &c);
+        bool is_printable = length && (c < 0x7F || c > 0x9F);
+        for (size_t i = 0; c == '\t' && i < (in_indentation ? tab_width : 1); i++)
+            draft_put(&clean, ' ', text.origins[at]);
+        if (!is_printable)
+            draft_put(&clean, '?', text.origins[at]);
+        else if (c != '\t')
+            draft_add(&clean, passage_slice(text, at, at + length));
+        in_indentation = c == '\n' || (in_indentation && (c == ' ' || c == '\t'));
         at += length ? length : 1;
     }
     return draft_passage(&clean);
@@ -177,7 +183,16 @@ const struct node *tree_parse(struct arena *arena, struct passage text,
                               struct tree_problem *problem) {
     struct tree_problem again;
     const struct node *documents = load(arena, text, problem);
-    return documents ? documents : load(arena, made_acceptable(arena, text), &again);
+    /* Spaces that are left in the indentation are fewer than a tab stands for. */
+    size_t width = 2, most = passage_has_mark(text, '\t') ? 8 : 2;
+    for (size_t at = 0; !documents && at < text.length; at = passage_until(text, at, "\n") + 1) {
+        size_t spaces = passage_skip(text, at, " ") - at;
+        while (width <= spaces && width < most)
+            width *= 2;
+    }
+    for (; !documents && width <= most; width *= 2)
+        documents = load(arena, made_acceptable(arena, text, width), &again);
+    return documents;
 }
 
 const struct node *node_get(const struct node *mapping, const char *key) {

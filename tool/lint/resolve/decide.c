@@ -240,6 +240,9 @@ static struct verdict decide_test(struct resolver *resolver, const struct statem
     struct span words =
         is_comparison || !subject || !subject->as_toolkit.part ? test->source : span_of("");
     enum doubt doubt = doubt_about(subject, &values, words);
+    if (right && !has_other)
+        doubt = greater_doubt(doubt,
+                              doubt_about(subject_of(resolver, statement, right), &others, words));
     uint32_t serial = subject && subject->binding ? subject->binding->serial : 0;
     if (subject && has_other && operation == OPERATION_EQUAL)
         return assumed(span_hash(subject->name, serial), span_hash(other, 0), doubt);

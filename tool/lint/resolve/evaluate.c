@@ -44,11 +44,14 @@ static struct values with_fallback(struct resolver *resolver, struct values give
     struct values values = {0};
     for (size_t i = 0; i < given.count && values.count <= VALUE_COUNT_LIMIT; i++) {
         struct value value = given.items[i];
-        if (value.text.length && !span_equals(passage_span(value.text), "\1"))
+        if (value.text.length && !span_equals(passage_span(value.text), "\1")) {
             *PUSH(resolver->arena, &values) = value;
-        else
-            add_values(resolver, &values, evaluate_text(resolver, fallback, fallback->value),
-                       &value.guard);
+            continue;
+        }
+        struct values defaults = evaluate_text(resolver, fallback, fallback->value);
+        for (size_t j = 0; j < defaults.count; j++)
+            defaults.items[j].statement = fallback;
+        add_values(resolver, &values, defaults, &value.guard);
     }
     return values;
 }
@@ -112,7 +115,7 @@ static struct passage transformed(struct resolver *resolver, const struct expres
     case OPERATION_WITHOUT:
         return without_entries(resolver->arena, text, passage_span(expression->text));
     case OPERATION_MAJOR:
-        return passage_slice(text, 0, passage_until(text, 0, "."));
+        return passage_slice(text, 0, passage_until(passage_slice(text, 0, 2), 0, "."));
     default:
         /* A script that is one string has its semicolons in place; a variable has them elsewhere.
          */

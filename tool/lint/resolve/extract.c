@@ -5,6 +5,8 @@
 #define WORD_SEPARATORS " \t\n" BREAK
 #define QUOTES "\"'\\"
 
+#define FLAG_ENDS ";>)" WORD_SEPARATORS BARE_SEMICOLON
+
 struct extraction {
     struct arena *arena;
     const struct program *program;
@@ -52,6 +54,11 @@ static bool read_entry(struct span word, struct shape *shape) {
 bool is_entry(struct span word) {
     struct shape shape = {0};
     return read_entry(word, &shape);
+}
+
+bool is_known_entry(struct span word) {
+    struct shape shape = {0};
+    return read_entry(word, &shape) && shape.known;
 }
 
 static bool is_unknown(struct span word) {
@@ -118,6 +125,10 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
 static size_t flag_end(struct passage text, size_t at) {
     static const char *const options[] = {"-gencode",           "--generate-code", "-arch",
                                           "--gpu-architecture", "-code",           "--gpu-code"};
+    if (passage_has_at(text, at, "arch=compute_")) /* its -gencode was added by itself */
+        return passage_until(text, at, FLAG_ENDS);
+    if (passage_at(text, at) != '-')
+        return at;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (!passage_has_at(text, at, options[i]))
             continue;
@@ -129,7 +140,7 @@ static size_t flag_end(struct passage text, size_t at) {
               span_take_prefix(&start, "compute_") || span_take_prefix(&start, "native") ||
               (i < 2 && passage_at(text, value) == MARK_UNKNOWN)))
             return at;
-        return passage_until(text, value, ";>)" WORD_SEPARATORS BARE_SEMICOLON);
+        return passage_until(text, value, FLAG_ENDS);
     }
     return at;
 }
@@ -151,7 +162,7 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
     bool partial = false;
     for (size_t at = 0; at < text.length; at++) {
         partial |= is_unknown_argument(text, at);
-        size_t end = text.data[at] == '-' && starts_word(text, at) ? flag_end(text, at) : at;
+        size_t end = starts_word(text, at) ? flag_end(text, at) : at;
         if (end == at)
             continue;
         struct passage flag = passage_trim(passage_slice(text, at, end), QUOTES ",");
@@ -162,6 +173,8 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
         }
         if (flags.length)
             draft_mark(&flags, ' ');
+        for (const char *c = flag.data[0] == '-' ? "" : "-gencode "; *c; c++)
+            draft_put(&flags, *c, flag.origins[0]);
         for (size_t i = 0; i < flag.length; i++) {
             if (is_one_of(flag.data[i], ";" WORD_SEPARATORS))
                 draft_put(&flags, ' ', flag.origins[i]);
@@ -208,7 +221,11 @@ static struct passage value_at(struct passage text, size_t at, bool is_argument)
     size_t end = passage_until(text, at, "\"'`)>|&" WORD_SEPARATORS);
     size_t run = run_end(text, at, ";, " BARE_SEMICOLON);
     char next = passage_at(text, run);
-    if (run > end && (is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK))))
+    /* In `-DLIST=80;90 $MORE`, what is unknown is further options. */
+    bool goes_on = span_holds_any(span_slice(passage_span(text), end, run), "0 1 2 3 5 6 7 8 9") ||
+                   span_contains(span_slice(passage_span(text), at, end), ".");
+    if (goes_on && run > end &&
+        (is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK))))
         end = run;
     /* In `-DLIST=80;90;-DOTHER=1` and `LIST=80; make`, the last semicolon ends the list. */
     else if (run > at && run < end && is_one_of(next, ";," BARE_SEMICOLON) &&
@@ -247,9 +264,6 @@ static size_t take_named(struct extraction *extraction, struct passage text, siz
         value = passage_slice(text, sign + 1, passage_until(text, sign, BREAK));
     size_t after = value.length ? (size_t)(value.data - text.data) + value.length : end;
     if (meaning.kind == NAME_FOREIGN)
-        return after;
-    /* The arch= of a -gencode, and a bare word of prose. */
-    if (span_equals(name, "arch") && passage_has_at(value, 0, "compute_"))
         return after;
     if (take_list(extraction, name, meaning, without_backslashes(extraction->arena, value)) ||
         (meaning.dialect == DIALECT_NVCC && take_flags(extraction, name, meaning, value)))
@@ -290,7 +304,7 @@ struct candidates extract_lists(struct arena *arena, const struct program *progr
         size_t end = at;
         while (is_name_character(passage_at(value, end)) || passage_at(value, end) == '-')
             end++;
-        size_t next = at, flag = value.data[at] == '-' ? flag_end(value, at) : at;
+        size_t next = at, flag = flag_end(value, at);
         if (flag > at) {
             has_flags = true;
             next = flag;

@@ -34,6 +34,8 @@ struct candidates extract_lists(struct arena *arena, const struct program *progr
                                 struct span name, struct list_name meaning, struct passage value);
 /* Whether a word is spelled like an entry of a list: 86, 8.6+PTX, 90a-real, sm_90. */
 bool is_entry(struct span word);
+/* The same, and some toolkit has that target. */
+bool is_known_entry(struct span word);
 /* A hash that two values share if they differ only in options that have no bearing on a list. */
 uint32_t extract_signature(struct passage value);
 

@@ -99,6 +99,11 @@ bool guard_equals(const struct guard *a, const struct guard *b) {
     return true;
 }
 
+bool guard_implies(const struct guard *a, const struct guard *b) {
+    return a->count < ASSUMPTION_LIMIT && guard_both(a, b).count == a->count &&
+           a->doubt >= b->doubt;
+}
+
 bool guard_is_plain(const struct guard *guard) {
     return guard->count == 0 && guard->doubt == DOUBT_NONE;
 }

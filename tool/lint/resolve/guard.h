@@ -53,6 +53,8 @@ struct guard guard_of(version_set versions);
 struct guard guard_assuming(struct assumption assumption, enum doubt doubt);
 struct guard guard_both(const struct guard *a, const struct guard *b);
 bool guard_equals(const struct guard *a, const struct guard *b);
+/* Whether `a` assumes all that `b` does. */
+bool guard_implies(const struct guard *a, const struct guard *b);
 /* Whether it asks for nothing but versions. */
 bool guard_is_plain(const struct guard *guard);
 

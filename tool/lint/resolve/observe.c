@@ -73,7 +73,12 @@ static void pair_with_toolkit(struct resolver *resolver, const struct guard *gua
         }
         any |= fact->versions;
         all &= fact->versions;
-        doubt = both.doubt > doubt ? both.doubt : doubt;
+        /* A toolkit that is stated under the list's own conditions goes with it, whatever they
+         * mean. */
+        bool shares_conditions = guard->count && guard_implies(guard, &fact->guard) &&
+                                 guard_implies(&fact->guard, guard);
+        if (!shares_conditions && both.doubt > doubt)
+            doubt = both.doubt;
         if (fact->statement->traits & TRAIT_DEFAULT)
             by_default = fact->statement;
     }
@@ -139,6 +144,13 @@ static bool has_several_writers(struct passage text) {
     return false;
 }
 
+static bool has_doubtful_writer(const struct resolver *resolver, struct passage text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (resolver->doubtful[text.origins[i].link])
+            return true;
+    return false;
+}
+
 static struct sighting sighting_of(struct resolver *resolver, const struct statement *site,
                                    const struct value *value, struct candidate list) {
     struct guard guard = guard_both(&value->guard, &resolver->path);
@@ -150,6 +162,12 @@ static struct sighting sighting_of(struct resolver *resolver, const struct state
                                 .floor = guard.floor,
                                 .cell = resolver->cell};
     sighting.speculative = value->guard.count > 1 && has_several_writers(list.text);
+    /* A piece that some unread test of the toolkit adds may never meet the other pieces. */
+    if (value->guard.doubt == DOUBT_TOOLKIT && value->guard.versions != VERSIONS_ALL &&
+        has_several_writers(list.text) && has_doubtful_writer(resolver, list.text)) {
+        sighting.admitted = VERSIONS_ALL;
+        sighting.speculative = true;
+    }
     sighting.gpu = site->traits & TRAIT_NO_GPU ? GPU_IMAGE_BUILD
                    : resolver->hosted          ? GPU_HOSTED_RUNNER
                                                : GPU_POSSIBLE;
@@ -188,6 +206,11 @@ void observe_mentions(struct resolver *resolver) {
             extract_lists(resolver->arena, resolver->program, statement->name,
                           meaning_of(resolver, statement), draft_passage(&own));
         for (size_t j = 0; j < lists.count; j++) {
+            /* Programs have many a lone `arch = 90`. */
+            if (statement->traits & TRAIT_CODE &&
+                name_as_list(lists.items[j].name).kind == NAME_VAGUE &&
+                is_entry(passage_span(lists.items[j].text)) && lists.items[j].trust < TRUST_SHAPE)
+                continue;
             lists.items[j].trust = TRUST_MENTION;
             record(resolver,
                    (struct sighting){lists.items[j], statement, .versions = VERSIONS_ALL});

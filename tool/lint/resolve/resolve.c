@@ -148,27 +148,31 @@ static void assume_empty(struct resolver *resolver, const struct statement *stat
 
 struct arm {
     struct changes changes;
-    bool live; /* it can run, and does not stop the program */
+    struct guard end; /* the path after it; impossible if it cannot run, or stops the program */
 };
 
 static struct arm run_arm(struct resolver *resolver, const struct statement *statement,
-                          const struct guard *guard, bool outcome) {
+                          struct guard *guard, bool outcome) {
     struct guard outer = resolver->path;
-    struct arm arm = {{0}, false};
     const struct block *block = outcome ? &statement->body : &statement->otherwise;
-    resolver->path = guard_both(&outer, guard);
-    if (resolver->path.versions) {
-        size_t mark = resolver->trail.count;
-        resolver->depth++;
-        if (block->count)
-            assume_empty(resolver, statement, outcome);
-        run_block(resolver, block);
-        resolver->depth--;
-        arm = (struct arm){variables_rewind(resolver, mark), !resolver->stopped};
-        if (resolver->stopped)
-            observe_ending(resolver, &arm.changes, false);
-        resolver->stopped = false;
+    struct arm arm = {{0}, guard_both(&outer, guard)};
+    if (!arm.end.versions)
+        return arm;
+    size_t mark = resolver->trail.count;
+    resolver->path = arm.end;
+    resolver->depth++;
+    if (block->count)
+        assume_empty(resolver, statement, outcome);
+    run_block(resolver, block);
+    resolver->depth--;
+    /* Toolkits that the arm turned away do not get its values. */
+    guard->versions &= resolver->path.versions | ~arm.end.versions;
+    arm = (struct arm){variables_rewind(resolver, mark), resolver->path};
+    if (resolver->stopped) {
+        observe_ending(resolver, &arm.changes, false);
+        arm.end.versions = 0;
     }
+    resolver->stopped = false;
     resolver->path = outer;
     return arm;
 }
@@ -177,22 +181,21 @@ static void run_if(struct resolver *resolver, const struct statement *statement)
     struct verdict verdict = decide(resolver, statement, statement->condition);
     struct arm first = run_arm(resolver, statement, &verdict.if_true, true);
     struct arm second = run_arm(resolver, statement, &verdict.if_false, false);
-    if (first.live && second.live) {
+    resolver->stopped = !first.end.versions && !second.end.versions;
+    if (resolver->stopped)
+        return;
+    resolver->path.versions = first.end.versions | second.end.versions;
+    if (first.end.versions && second.end.versions) {
         variables_merge(resolver, &verdict, &first.changes, &second.changes);
         return;
     }
-    if (!first.live && !second.live) {
-        resolver->stopped = true;
-        return;
+    const struct arm *live = first.end.versions ? &first : &second;
+    for (size_t i = 0; i < live->changes.count; i++) {
+        struct change change = live->changes.items[i];
+        variable_bind(resolver, change.variable, change.binding->values, change.binding->lasting);
     }
-    const struct changes *changes = first.live ? &first.changes : &second.changes;
-    const struct guard *guard = first.live ? &verdict.if_true : &verdict.if_false;
-    for (size_t i = 0; i < changes->count; i++)
-        variable_bind(resolver, changes->items[i].variable, changes->items[i].binding->values,
-                      changes->items[i].binding->lasting);
-    /* What follows runs only for the toolkits that got past. */
-    resolver->path.versions &= guard->versions;
-    if (guard->doubt == DOUBT_TOOLKIT)
+    /* What follows runs only for whichever toolkits got past. */
+    if (live->end.doubt == DOUBT_TOOLKIT)
         resolver->path.doubt = DOUBT_TOOLKIT;
 }
 
@@ -276,6 +279,7 @@ static void run_block(struct resolver *resolver, const struct block *block) {
         spend(resolver, SIZE_MAX);
     for (size_t i = 0; i < block->count && !resolver->stopped && spend(resolver, 32); i++) {
         const struct statement *statement = block->items[i];
+        resolver->doubtful[statement->index] = resolver->path.doubt == DOUBT_TOOLKIT;
         switch (statement->kind) {
         case STATEMENT_ASSIGN:
             run_assignment(resolver, statement);
@@ -304,6 +308,7 @@ void resolve(struct arena *arena, const struct program *program, size_t size,
     *resolution = (struct resolution){0};
     struct resolver resolver = {arena, program, resolution, .path = guard_of(VERSIONS_ALL),
                                 .work = WORK_FOR_ANY_FILE + size * WORK_PER_BYTE};
+    resolver.doubtful = arena_allocate(arena, program->statements.count, sizeof(bool));
     observe_mentions(&resolver);
     for (size_t i = 0; i < program->statements.count; i++)
         mark_text_read(&resolver, program->statements.items[i], program->statements.items[i]->value,

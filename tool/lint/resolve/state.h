@@ -69,6 +69,7 @@ struct resolver {
         struct fact *items;
         size_t count, capacity;
     } facts;
+    bool *doubtful;    /* for each statement, whether it ran under DOUBT_TOOLKIT */
     struct guard path; /* what is known to hold at the statement being run */
     size_t depth, scope, calls;
     uint32_t serial;

@@ -1,0 +1,3 @@
+# The tests hold lists that are wrong on purpose.
+exclude:
+  - /tests/

@@ -1,0 +1,11 @@
+/* A quick look that spares most files the readers. Lint's speed rests on it. */
+#ifndef ARCHPOLICY_LINT_SIEVE_H
+#define ARCHPOLICY_LINT_SIEVE_H
+
+#include "base/text.h"
+
+/* True of a text that has a list's name or a list's shape in it. In a program, which has many
+ * numbers and many things called arch, only the surest names and shapes count. */
+bool text_may_hold_list(struct span text, bool is_program);
+
+#endif
