@@ -77,7 +77,9 @@ def packages(folder: Path, wheel: Path) -> None:
     subprocess.run(["tar", "-czf", "app.tar.gz", PROVIDER], cwd=folder, check=True)
     against_decompression("tar.gz", folder / "app.tar.gz", [sys.executable, "-c", GUNZIP, wheel])
     subprocess.run(["tar", "--zstd", "-cf", "pkg.tar.zst", PROVIDER], cwd=folder, check=True)
-    against_decompression("tar.zst", folder / "pkg.tar.zst", ["zstd", "-dc", folder / "pkg.tar.zst"])
+    against_decompression(
+        "tar.zst", folder / "pkg.tar.zst", ["zstd", "-dc", folder / "pkg.tar.zst"]
+    )
     with zipfile.ZipFile(folder / "app.conda", "w") as conda:
         conda.write(folder / "pkg.tar.zst", "pkg.tar.zst")
     # The members of a conda package are stored, so only this one needs decompressing.

@@ -86,6 +86,18 @@ class Artifacts(Case):
                 ["lost-gpu"],
                 [],
             ),
+            (
+                library(PORTABLE, HOPPER, fatbin("sm_120a")),
+                library(fatbin("sm_80 sm_90"), HOPPER, fatbin("sm_120a")),
+                ["lost-gpu"],
+                [],
+            ),
+            (
+                library(PORTABLE, fatbin("compute_80")),
+                library(*[fatbin("compute_80")] * 2),
+                [],
+                ["lost-cubin"],
+            ),
             (library(PORTABLE), library(embedded=[PORTABLE]), [], ["unknown-coverage"]),
         ]
         for index, (old, new, errors, warnings) in enumerate(cases):
@@ -147,6 +159,15 @@ class Reports(Case):
         self.assertEqual(
             *(self.report("diff", old, "90", code=1)["gpus"] for old in (saved, "app.whl"))
         )
+
+    def test_exclusions_apply_to_a_report_too(self):
+        self.write(
+            "old.whl", zip_of({"app/a.so": library(HOPPER), "tests/b.so": library(PORTABLE)})
+        )
+        self.write("new.whl", zip_of({"app/a.so": library(HOPPER)}))
+        for old in ("old.whl", self.save("inspect", "old.whl")):
+            self.tool("diff", old, "new.whl", code=1)
+            self.tool("diff", old, "new.whl", "--exclude", "tests", "--strict")
 
     def test_reports_of_lists(self):
         for arguments in (("check", "80-real;90"), ("suggest", "--cuda", "12.4", "--min", "8.0")):

@@ -32,8 +32,11 @@ class Statuses(InspectCase):
                 library(fatbin("sm_75 sm_80", "data"), PORTABLE),
                 "none cubin partial partial",
             ),
-            "variables as PTX": (library(fatbin("compute_75", "data"), PORTABLE), "none cubin cubin jit"),
-"nothing but variables": (library(fatbin("compute_80", "data")), "none jit jit jit"),
+            "variables as PTX": (
+                library(fatbin("compute_75", "data"), PORTABLE),
+                "none cubin cubin jit",
+            ),
+            "nothing but variables": (library(fatbin("compute_80", "data")), "none jit jit jit"),
             "a device link": (library(link, leftovers=[rdc], links=[0]), "none cubin jit jit"),
             "a link that lost its kernels": (
                 library(link, fatbin("sm_80", "empty"), leftovers=[HOPPER], links=[1]),
@@ -127,6 +130,13 @@ class Findings(InspectCase):
             (library(PORTABLE, HOPPER), [], [], ["partial-coverage"]),
             (library(PORTABLE, HOPPER), ["--gpus", "h100"], [], []),
             (library(PORTABLE, fatbin("sm_100a compute_100a")), [], [], ["partial-coverage"]),
+            (library(PORTABLE, fatbin("sm_80 sm_90")), ["--gpus", "h100"], [], ["no-ptx"]),
+            (
+                library(PORTABLE, fatbin("sm_80 sm_90a compute_90a")),
+                ["--gpus", "h100"],
+                [],
+                ["specific-ptx-tail"],
+            ),
             (library(embedded=[HOPPER]), ["--gpus", "t4"], [], ["unknown-coverage"]),
             (
                 library(fatbin("sm_80 sm_90"), fatbin("sm_90a compute_90a")),
@@ -192,6 +202,8 @@ class Expectations(InspectCase):
     def test_a_suffix_is_part_of_the_image(self):
         report = self.inspect(fatbin("sm_100"), "--expect", "100f-real", "--closed", code=1)
         self.assertEqual(rules(report), ["extra-image", "missing-image"])
+        self.inspect(fatbin("lto_90a"), "--expect", "90a-real")
+        self.inspect(fatbin("lto_90"), "--expect", "90a-real", code=1)
 
     def test_any_dialect(self):
         self.assertEqual(rules(self.inspect(PORTABLE, "--expect", "8.0 9.0+PTX")), [])

@@ -30,6 +30,9 @@ static bool read_all(struct arena *arena, struct region bytes, struct artifacts 
 
 static void judge(struct arena *arena, const struct artifacts *files) {
     struct criteria criteria = {.driver = 570, .named = {2, {{80, NULL}, {120, NULL}}}};
+    /* Fixes come from the model, which has its own target, and searching for them is slow. */
+    for (int rule = RULE_SYNTAX; rule <= RULE_UNRESOLVED; rule++)
+        criteria.allowed.has[rule] = true;
     struct image_set expected = {1, {image_of(IMAGE_PTX, 90, VARIANT_PLAIN)}};
     struct artifacts bundle = bundle_of(arena, "input", files);
     struct artifacts list = bundle_of_images(arena, &expected, 0);

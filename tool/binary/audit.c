@@ -120,18 +120,26 @@ static const char *audit_why_partial(const struct audit *audit, int capability) 
 }
 
 /* Kernels for several majors were built from a list, and are not one GPU's special path. */
+static bool group_is_portable(const struct artifact *artifact, const struct group *group) {
+    const struct image_set *images = &group->shape->images;
+    return group_counts(artifact, group) && group->content >= CONTENT_UNREAD && images->count &&
+           images->items[0].number / 10 != images->items[images->count - 1].number / 10;
+}
+
+static bool shape_has_specific_ptx(const struct shape *shape) {
+    for (size_t i = 0; i < shape->images.count; i++)
+        if (shape->images.items[i].kind == IMAGE_PTX &&
+            shape->images.items[i].variant != VARIANT_PLAIN)
+            return true;
+    return false;
+}
+
 static bool audit_has_portable_kernels(const struct audit *audit, bool with_specific_ptx) {
     for (size_t i = 0; i < audit->artifact->groups.count; i++) {
         const struct group *group = &audit->artifact->groups.items[i];
-        const struct image_set *images = &group->shape->images;
-        if (!group_counts(audit->artifact, group) || group->content < CONTENT_UNREAD ||
-            !images->count ||
-            images->items[0].number / 10 == images->items[images->count - 1].number / 10)
-            continue;
-        for (size_t j = 0; j < images->count; j++)
-            if (!with_specific_ptx ||
-                (images->items[j].kind == IMAGE_PTX && images->items[j].variant != VARIANT_PLAIN))
-                return true;
+        if (group_is_portable(audit->artifact, group) &&
+            (!with_specific_ptx || shape_has_specific_ptx(group->shape)))
+            return true;
     }
     return false;
 }
@@ -162,7 +170,7 @@ static const char *audit_explain(const struct audit *audit, int capability, enum
 static void audit_status(struct audit *audit, const struct fleet *fleet, enum status status,
                          enum rule rule, enum severity severity, const char *one,
                          const char *several) {
-    const char *reasons[FLEET_LIMIT];
+    const char *reasons[FLEET_LIMIT] = {0};
     for (size_t i = 0; i < fleet->count; i++)
         reasons[i] = audit_explain(audit, fleet->items[i].capability, status);
     for (size_t i = 0; i < fleet->count; i++) {
@@ -233,7 +241,7 @@ static void audit_take_advice(struct audit *audit) {
             /* In a mix of image sets, the tail may be that of one GPU's special path. */
             bool is_special =
                 audit_mixes_image_sets(audit) && !audit_has_portable_kernels(audit, true);
-            if (is_special && future != STATUS_NONE)
+            if (future == STATUS_PARTIAL || (is_special && future != STATUS_NONE))
                 continue;
             if (is_special || future != STATUS_NONE)
                 finding.severity = SEVERITY_WARNING;
@@ -242,6 +250,27 @@ static void audit_take_advice(struct audit *audit) {
             continue;
         }
         *PUSH(audit->arena, &audit->findings) = finding;
+    }
+}
+
+/* One fatbin's PTX must not hide that those built from another list have none for later GPUs. */
+static void audit_hidden_tail(struct audit *audit) {
+    const struct artifact *artifact = audit->artifact;
+    if (audit->criteria->closed ||
+        artifact_verdict(artifact, CAPABILITY_FUTURE, 0).status != STATUS_PARTIAL)
+        return;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if (!group_is_portable(artifact, group) ||
+            group_verdict(artifact, group, CAPABILITY_FUTURE, 0).status != STATUS_NONE)
+            continue;
+        finding_add(audit->arena, &audit->findings,
+                    shape_has_specific_ptx(group->shape) ? RULE_SPECIFIC_PTX_TAIL : RULE_NO_PTX,
+                    SEVERITY_WARNING,
+                    "later GPUs have no image in %s with only %s; that needs plain PTX",
+                    group_describe(audit->arena, group, AUDIT_NAMES_SHOWN),
+                    image_set_names(audit->arena, &group->shape->images, " "));
+        return;
     }
 }
 
@@ -286,6 +315,7 @@ void artifact_audit(struct arena *arena, const struct artifact *artifact,
     audit_status(&audit, named, STATUS_NONE, RULE_UNCOVERED_GPU, SEVERITY_ERROR, "gets nothing",
                  "get nothing");
     audit_take_advice(&audit);
+    audit_hidden_tail(&audit);
     audit_driver(&audit);
     audit_status(&audit, named, STATUS_PARTIAL, RULE_PARTIAL_COVERAGE, SEVERITY_WARNING,
                  "has no image in ", "have no image in ");

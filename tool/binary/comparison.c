@@ -65,14 +65,15 @@ static enum loss loss_between(struct holding before, struct holding after) {
         return LOSS_PERHAPS;
     if (after.status == STATUS_NONE || (before.served && !after.served))
         return LOSS_ALL;
-    if (after.status == STATUS_JIT)
-        return before.by_jit || !before.served ? LOSS_NONE : LOSS_CUBIN;
-    /* Libraries that mix image sets regroup them in every release, so only a whole one can lose. */
-    if (before.status != STATUS_PARTIAL)
-        return after.served < before.served || before.is_list ? LOSS_PART : LOSS_NEW_GAP;
-    if (after.missing > before.missing)
-        return LOSS_NEW_GAP;
-    return after.by_jit && !before.by_jit && before.served ? LOSS_CUBIN : LOSS_NONE;
+    if (after.missing > before.missing) {
+        /* A list promises all code, however many fatbins that is. */
+        bool has_fewer = after.served < before.served || before.is_list;
+        return has_fewer ? LOSS_PART : LOSS_NEW_GAP;
+    }
+    bool has_fewer_cubins = after.served - after.by_jit < before.served - before.by_jit;
+    bool had_only_cubins = before.served && !before.by_jit;
+    return after.by_jit > before.by_jit && (had_only_cubins || has_fewer_cubins) ? LOSS_CUBIN
+                                                                                 : LOSS_NONE;
 }
 
 /* With `only_news`, leaves out what has been said of a single file. */

@@ -20,24 +20,6 @@ static struct image_set images_without_kind(const struct image_set *images, enum
     return rest;
 }
 
-/* Before CUDA 13, the header of LTO IR does not say whether it is for an `a` or an `f` target. */
-static struct image_set expect_images_of(const struct group *group,
-                                         const struct image_set *expected) {
-    struct image_set built = group_built_images(group);
-    for (size_t i = 0; i < expected->count; i++) {
-        struct image wanted = expected->items[i];
-        struct image plain = image_of(IMAGE_CUBIN, wanted.number, VARIANT_PLAIN);
-        if (wanted.kind != IMAGE_CUBIN ||
-            !image_set_has(&group->shape->images, image_as(plain, IMAGE_LTO)) ||
-            (group->shape->toolkit >= 1300 && wanted.variant != VARIANT_PLAIN))
-            continue;
-        if (!image_set_has(expected, plain))
-            image_set_remove(&built, plain);
-        image_set_add(&built, wanted);
-    }
-    return built;
-}
-
 static void expect_report(struct arena *arena, const struct artifact *artifact,
                           const struct group *group, const struct image_set *missing,
                           const struct image_set *extra, struct findings *findings) {
@@ -69,7 +51,7 @@ static void expect_link_inputs(struct arena *arena, const struct artifact *artif
             if (group->role != ROLE_LEFTOVER || group->content == CONTENT_EMPTY ||
                 group->restricted)
                 continue;
-            struct image_set built = expect_images_of(group, expected);
+            struct image_set built = group_built_images(group);
             struct image_set extra = images_without(&built, expected);
             if (pass == 0 && image_set_has_kind(&extra, IMAGE_CUBIN))
                 continue;
@@ -90,7 +72,7 @@ void artifact_expect(struct arena *arena, const struct artifact *artifact,
         const struct group *group = &artifact->groups.items[i];
         if (!group_counts(artifact, group) || group->role == ROLE_LEFTOVER)
             continue;
-        struct image_set built = expect_images_of(group, expected);
+        struct image_set built = group_built_images(group);
         struct image_set missing = images_without(expected, &built);
         struct image_set extra = images_without(&built, expected);
         if (group->role == ROLE_DEVICE_LINK && shows_inputs)

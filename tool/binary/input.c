@@ -2,6 +2,7 @@
 
 #include "binary/ar.h"
 #include "binary/host.h"
+#include "binary/pattern.h"
 #ifdef ARCHPOLICY_FULL
 #include "binary/full/package.h"
 #endif
@@ -159,35 +160,6 @@ static bool reader_read_bytes(struct reader *reader, struct place place, struct 
     return ok;
 }
 
-static bool pattern_matches(const char *pattern, const char *text) {
-    const char *star = NULL, *resume = NULL;
-    while (*text) {
-        if (*pattern == '*') {
-            star = ++pattern;
-            resume = text;
-        } else if (*pattern == *text) {
-            pattern++;
-            text++;
-        } else if (star) {
-            pattern = star;
-            text = ++resume;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
-static bool reader_excludes(const struct reader *reader, struct place place) {
-    const char *member = place.path + place.member;
-    for (size_t i = 0; i < reader->excluded.count; i++)
-        for (const char *part = member; *part; part++)
-            if ((part == member || is_one_of(part[-1], "/!")) &&
-                pattern_matches(reader->excluded.items[i], part))
-                return true;
-    return false;
-}
-
 bool reader_read_member(struct reader *reader, struct place archive, const char *name,
                         struct region bytes, struct error *error) {
     struct arena scratch = {0};
@@ -196,8 +168,8 @@ bool reader_read_member(struct reader *reader, struct place archive, const char 
         place.path = text_format(&scratch, "%s!%s", archive.path, name);
         place.member = archive.member ? archive.member : strlen(archive.path) + 1;
     }
-    bool ok =
-        (name && reader_excludes(reader, place)) || reader_read_bytes(reader, place, bytes, error);
+    bool ok = (name && patterns_match(&reader->excluded, place.path + place.member)) ||
+              reader_read_bytes(reader, place, bytes, error);
     arena_free(&scratch);
     return ok;
 }
@@ -241,7 +213,7 @@ static bool reader_read_directory(struct reader *reader, struct place place, con
         struct directory_entry entry = entries.items[i];
         struct place child = {text_format(&scratch, "%s%s%s", place.path, separator, entry.name),
                               place.member ? place.member : length + strlen(separator), 0};
-        if (reader_excludes(reader, child))
+        if (patterns_match(&reader->excluded, child.path + child.member))
             continue;
         if (entry.kind == FILE_DIRECTORY)
             ok = reader_read_directory(reader, child, root, depth + 1, error);

@@ -20,7 +20,7 @@ struct place {
 /* Starts as {.scanner.arena = arena}, with any options; end it with reader_close. */
 struct reader {
     struct scanner scanner;
-    struct strings excluded; /* patterns with *, for a member's path or its last part */
+    struct strings excluded; /* patterns for the members to leave out */
     /* Called now and then while a package is read, or NULL. */
     void (*progress)(void *context, const char *path, uint64_t done, uint64_t total);
     void *progress_context;

@@ -1,6 +1,7 @@
 #include "cli/diff_side.h"
 
 #include "binary/comparison.h"
+#include "binary/pattern.h"
 #include "cli/artifact_options.h"
 #ifdef ARCHPOLICY_FULL
 #include "cli/full/saved_report.h"
@@ -38,9 +39,19 @@ static bool side_read_report(struct invocation *invocation, struct span text, st
         error_set(&error, "the report is in UTF-16; save it as UTF-8");
 #ifdef ARCHPOLICY_FULL
     else if (saved_report_read(invocation->arena, text, side, &error))
-        return true;
+        error.message[0] = '\0';
 #endif
-    return FAIL(&invocation->error, "%s: %s", side->operand, error.message);
+    if (error.message[0])
+        return FAIL(&invocation->error, "%s: %s", side->operand, error.message);
+    struct strings excluded = option_values(invocation, &option_exclude);
+    size_t kept = 0;
+    for (size_t i = 0; i < side->files.count; i++) {
+        const char *member = side->files.items[i].member;
+        if (!member || !patterns_match(&excluded, member))
+            side->files.items[kept++] = side->files.items[i];
+    }
+    side->files.count = kept;
+    return true;
 }
 
 static bool side_read_list(struct invocation *invocation, const char *text,

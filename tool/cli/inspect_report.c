@@ -37,7 +37,7 @@ static bool texts_equal(const char *a, const char *b) {
 }
 
 static bool rows_equal(const struct gpu_rows *a, const struct gpu_rows *b) {
-    for (size_t i = 0; i < a->count; i++)
+    for (size_t i = 0; i < a->count && i < b->count; i++)
         if (a->items[i].status != b->items[i].status ||
             !texts_equal(a->items[i].image, b->items[i].image) ||
             !texts_equal(a->items[i].remark, b->items[i].remark))
@@ -61,7 +61,7 @@ static struct sheets sheets_of(struct arena *arena, const struct inspection *ins
 }
 
 static const char *size_in_words(struct arena *arena, uint64_t bytes) {
-    bool large = bytes >= 1000 * 1000;
+    bool large = bytes >= 1000000;
     return text_format(arena, "%.1f %s", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB");
 }
 
