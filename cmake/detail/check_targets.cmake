@@ -18,7 +18,7 @@ function(_archpolicy_check_directory directory)
         get_directory_property(project DIRECTORY "${directory}" DEFINITION PROJECT_SOURCE_DIR)
         get_directory_property(own DIRECTORY "${claimed}" DEFINITION PROJECT_SOURCE_DIR)
         set(level WARNING) # a dependency, which is not this project's to mend
-        if(project STREQUAL own)
+        if(project STREQUAL own OR ARCHPOLICY_STRICT)
             set(level FATAL_ERROR)
         endif()
         get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)

@@ -64,6 +64,9 @@ class EndOfConfigure(ProjectCase):
                     self.assertIn(words, output)
                 else:
                     self.assertNotIn("Warning", output)
+        self.project(*start, "add_subdirectory(dependency)")
+        self.assertIn("-DARCHPOLICY_STRICT=ON stops it", self.configure())
+        self.assertIn("target theirs", self.configure("-DARCHPOLICY_STRICT=ON", code=1))
 
     def bad(self, name):
         return (

@@ -6,7 +6,7 @@ import shlex
 import sys
 
 from cmake_project import LIBRARY, MODULE, ProjectCase
-from support import ROOT, program, run
+from support import ROOT, program, provided, run
 
 # What needs neither a POSIX shell nor this machine's own nvcc as the tool's child.
 PORTABLE_TESTS = {
@@ -101,17 +101,17 @@ class Arm(_PortCase):
         self.assertEqual(own, self.tool("suggest", "--cuda=13.0", "--platform=aarch64").stdout)
 
     def test_a_cross_compiling_project_gets_the_aarch64_fleet(self):
+        toolkit, runtime = provided("cuda", "13.0"), provided("arm-runtime")
+        self.nvcc = toolkit / "bin/nvcc"
         toolchain = self.write(
             "aarch64.cmake",
             "set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_SYSTEM_PROCESSOR aarch64)\n"
             f"set(CMAKE_C_COMPILER {program('aarch64-linux-gnu-gcc')})\n"
             f"set(CMAKE_CUDA_HOST_COMPILER {program('aarch64-linux-gnu-g++')})\n"
-            # This toolkit has no libraries for AArch64, so nothing is linked.
-            "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\n"
-            'set(CMAKE_CUDA_FLAGS_INIT "-cudart=none -cudadevrt=none")\n',
+            f'set(CMAKE_CUDA_FLAGS_INIT "-I{toolkit}/include -L{runtime}/lib")\n',
         )
         self.executable = None
-        library = LIBRARY.replace("SHARED", "STATIC") + "archpolicy_add_tests(kernels)"
+        library = LIBRARY + "archpolicy_add_tests(kernels)"
         self.project(
             MODULE, "archpolicy_select()", "project(app C CUDA)\nenable_testing()", library
         )
@@ -121,5 +121,6 @@ class Arm(_PortCase):
         self.build()
         promise = self.suggested("--platform=aarch64")["images"]
         self.assertIn("sm_87", promise)
-        self.assertEqual(self.images_in("libkernels.a"), sorted(promise))
+        self.assertEqual(self.report("inspect", "build/libkernels.so")["platform"], "aarch64")
+        self.assertEqual(self.images_in("libkernels.so"), sorted(promise))
         self.assertIn("Jetson Orin", self.ctest("-R", "inspect")["output"])

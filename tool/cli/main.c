@@ -12,16 +12,13 @@
 
 #include <string.h>
 
-#if defined(ARCHPOLICY_FULL) && __has_include("cli/full/lint.h")
-#include "cli/full/lint.h"
-#else
-static const struct command command_lint = {
-    .name = "lint", .summary = "find and check every list in CI and build files (full build)"};
-#endif
 #ifdef ARCHPOLICY_FULL
+#include "cli/full/lint.h"
 #define BUILD_KIND "full"
 #else
 #define BUILD_KIND "minimal"
+static const struct command command_lint = {
+    .name = "lint", .summary = "find and check every list in CI and build files (full build)"};
 #endif
 
 #ifndef MODULE_FROM_TOOL
