@@ -26,9 +26,17 @@ function(archpolicy_add_tests target)
     set(source "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/test_kernel.cu")
     configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/test_kernel.cu" "${source}" COPYONLY)
     _archpolicy_add_objects(${kernel} "${source}")
+    if(
+        CMAKE_CUDA_FLAGS MATCHES "(-rdc|-device-code)[= ]true"
+        AND NOT CMAKE_CUDA_FLAGS MATCHES "-dlto"
+    )
+        target_compile_options(${kernel} PRIVATE -rdc=false) # or the driver could not load it
+    endif()
     add_dependencies(${target} ${kernel})
     set_property(TARGET ${kernel} PROPERTY EXCLUDE_FROM_ALL TRUE)
     set_property(GLOBAL APPEND PROPERTY _archpolicy_targets_with_tests ${target})
+
+    _archpolicy_enable_testing()
 
     # The target may still change, so the tests read what _archpolicy_finish_tests leaves for them.
     get_property(type TARGET ${target} PROPERTY TYPE)
@@ -58,6 +66,19 @@ function(archpolicy_add_tests target)
         ${target}.archpolicy.device
         PROPERTIES LABELS "archpolicy;gpu" SKIP_RETURN_CODE 77
     )
+endfunction()
+
+# Without enable_testing() the tests would silently not exist. It acts on a directory's own scope,
+# so it is deferred, from here up to the top of the calling project.
+function(_archpolicy_enable_testing)
+    set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
+    while(directory AND NOT CMAKE_TESTING_ENABLED)
+        cmake_language(DEFER DIRECTORY "${directory}" CALL enable_testing)
+        if(directory STREQUAL PROJECT_SOURCE_DIR)
+            break()
+        endif()
+        get_property(directory DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+    endwhile()
 endfunction()
 
 function(_archpolicy_finish_tests target)

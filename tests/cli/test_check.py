@@ -37,7 +37,7 @@ class Rules(Case):
             ("8.6", "warning no-ptx 8.6+PTX"),
             ("100a-real;120-virtual", "warning gap 100-real;100a-real;120-virtual"),
             ("80 --min 7.5", "warning gap 75-real;80"),
-            ("72-real;80",),
+            ("72-real;80", "warning gap 72-real;75-real;80"),
             ("90 --gpus rtx5090 --cuda 12.4", "warning newer-gpu"),
             ("100 --gpus b300 --cuda 12.8", "warning newer-gpu"),
             ("90 --gpus rtx5090", "warning jit-only 90;120-real"),

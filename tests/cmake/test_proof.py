@@ -45,7 +45,7 @@ class Examples(ProjectCase):
 
 
 class Inspect(ProjectCase):
-    START = [MODULE, "archpolicy_select(GPUS a100 h100)", PROJECT, "enable_testing()"]
+    START = [MODULE, "archpolicy_select(GPUS a100 h100)", PROJECT]
 
     def test_it_fails_when_the_object_or_the_linked_file_lacks_an_image(self):
         self.project(*self.START, LIBRARY, "archpolicy_add_tests(kernels)")
@@ -81,9 +81,10 @@ class Inspect(ProjectCase):
             "set_property(TARGET own PROPERTY CUDA_ARCHITECTURES 90a)",
             "set_property(TARGET own PROPERTY ARCHPOLICY_CLOSED ON)",
         )
+        self.generator = "Ninja Multi-Config"
         self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
-        self.build()
-        outcome = self.ctest(env=scripted("H100:9.0"))
+        self.build("--config", "Release")
+        outcome = self.ctest("-C", "Release", env=scripted("H100:9.0"))
         self.assertNotIn("warning", outcome.pop("output"))
         self.assertEqual(list(outcome.values()), ["Passed"] * 10)
         kernel = next(self.build_folder.glob("CMakeFiles/own.archpolicy.kernel.dir/**/*.o"))

@@ -50,7 +50,8 @@ class Settings(ProjectCase):
             "target_link_libraries(kernels PRIVATE used)",
             "target_include_directories(kernels PRIVATE own ${CMAKE_BINARY_DIR})",
             "target_compile_definitions(kernels PRIVATE OWN=1)",
-            "target_compile_options(kernels PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-DOPTION=1> -std=c++20)",
+            "target_compile_options(kernels PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-DOPTION=1>)",
+            "target_compile_options(kernels PRIVATE -std=c++20)",
         )
         self.configure()
         self.build()

@@ -61,9 +61,6 @@ static void diagnose_gaps(const struct image_set *images, const struct criteria 
     int lowest = CAPABILITY_FUTURE, highest = 0;
     for (size_t i = 0; i < images->count; i++) {
         int capability = capability_of_number(images->items[i].number);
-        /* A Jetson's cubin reaches no other GPU, so it says nothing of the range that is meant. */
-        if (capability_is_island(capability) && images->items[i].kind != IMAGE_PTX)
-            continue;
         lowest = capability < lowest ? capability : lowest;
         highest = capability > highest ? capability : highest;
     }
