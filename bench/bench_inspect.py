@@ -48,6 +48,7 @@ def against_cuobjdump(name: str, path: Path, cuobjdump: Path) -> None:
 
 
 def against_decompression(name: str, path: Path, decompress: Command) -> None:
+    subprocess.run(decompress, check=True, stdout=subprocess.DEVNULL)
     ours, theirs = cpu_times([TOOL, "inspect", path], decompress)
     figure = f"{ours / theirs:.2f}x ({ours:.2f} s, {theirs:.2f} s)"
     show(f"inspect {name} / decompression", figure, "<= 1.3x", ours <= 1.3 * theirs)
@@ -73,17 +74,16 @@ def repeat(path: Path, copy: Path, times: int) -> Path:
 
 
 def packages(folder: Path, wheel: Path) -> None:
+    gzipped, packed, conda = (folder / name for name in ("a.tar.gz", "pkg.tar.zst", "a.conda"))
+    subprocess.run(["tar", "-czf", gzipped, PROVIDER], cwd=folder, check=True)
+    subprocess.run(["tar", "--zstd", "-cf", packed, PROVIDER], cwd=folder, check=True)
+    with zipfile.ZipFile(conda, "w") as archive:
+        archive.write(packed, packed.name)
     against_decompression("wheel", wheel, [sys.executable, "-c", UNZIP, wheel])
-    subprocess.run(["tar", "-czf", "app.tar.gz", PROVIDER], cwd=folder, check=True)
-    against_decompression("tar.gz", folder / "app.tar.gz", [sys.executable, "-c", GUNZIP, wheel])
-    subprocess.run(["tar", "--zstd", "-cf", "pkg.tar.zst", PROVIDER], cwd=folder, check=True)
-    against_decompression(
-        "tar.zst", folder / "pkg.tar.zst", ["zstd", "-dc", folder / "pkg.tar.zst"]
-    )
-    with zipfile.ZipFile(folder / "app.conda", "w") as conda:
-        conda.write(folder / "pkg.tar.zst", "pkg.tar.zst")
+    against_decompression("tar.gz", gzipped, [sys.executable, "-c", GUNZIP, gzipped])
+    against_decompression("tar.zst", packed, ["zstd", "-dc", packed])
     # The members of a conda package are stored, so only this one needs decompressing.
-    against_decompression("conda", folder / "app.conda", ["zstd", "-dc", folder / "pkg.tar.zst"])
+    against_decompression("conda", conda, ["zstd", "-dc", packed])
 
 
 def scaling(folder: Path) -> None:

@@ -89,6 +89,15 @@ class CompiledCase(InspectCase):
         self.nvcc("program", "-dlto", "scale.o", "main.o", *gencode("sm_80", "sm_90a"))
         self.assert_built_as_listed("program")
 
+    def check_large_images(self):
+        table = "__device__ char table[1 << 20] = {1};\n"
+        self.write("kernel.cu", table + "__global__ void look(char *c) { *c = table[*c]; }\n")
+        self.write("data.cu", table)
+        for name, content, names in (("kernel", "kernels", ["look"]), ("data", "data", [])):
+            self.nvcc(name, "-fatbin", name + ".cu", *gencode("sm_80"), "-Xfatbin=-compress-all")
+            (group,) = self.inspect(name)["files"][0]["groups"]
+            self.assertEqual((group["content"], group["names"]), (content, names))
+
     def check_bare_images(self):
         targets = ["80", "90", "90a"]
         targets += ["100", "100a"] if self.version >= (12, 8) else []
@@ -136,6 +145,9 @@ class ToolkitCase(CompiledCase):
 
     def test_bare_images(self):
         self.check_bare_images()
+
+    def test_large_images(self):
+        self.check_large_images()
 
     def test_each_compression(self):
         for flags in [*self.compressions(), ["-G"], ["-lineinfo"]]:

@@ -36,6 +36,10 @@ class BareImages(CompiledCase):
     def test_cubins_and_ptx(self):
         self.check_bare_images()
 
+    def test_large_images(self):
+        self.need_full_build()
+        self.check_large_images()
+
     def test_damage_to_a_compressed_image(self):
         self.need_full_build()
         self.nvcc("packed", "-fatbin", "scale.cu", *gencode("sm_80"), "-Xfatbin=-compress-all")

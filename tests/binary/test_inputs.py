@@ -116,6 +116,8 @@ class Packages(InspectCase):
             data = zip_of({"inner": data})
         self.inspect(data)
         self.assert_refused(zip_of({"inner": data}), "limit of 8 nested")
+        sets = [fatbin(f"sm_{10 + i % 80} compute_{10 + i // 80}") for i in range(1025)]
+        self.assert_refused(b"".join(sets), "1024 different image sets")
         claim = tarfile.TarInfo("zeros")
         claim.size = 5 << 30
         self.assert_refused(gzip.compress(claim.tobuf() + bytes(1 << 20)), "limit on unpacked size")

@@ -10,6 +10,7 @@
 
 /* nvcc's PTX for an empty file has 56 to 70 bytes, and with a single variable at least 80. */
 enum { LARGEST_EMPTY_PTX = 72 };
+enum { CONTENT_HEAD = 128 * 1024 };
 
 static int compare_unpacked_sizes(const void *a, const void *b) {
     const struct fatbin_entry *left = a, *right = b;
@@ -18,15 +19,16 @@ static int compare_unpacked_sizes(const void *a, const void *b) {
     return left->payload_offset < right->payload_offset ? -1 : 1;
 }
 
-/* Leaves `image` empty if this build, or this source, cannot give it. */
+/* Up to `most` bytes of an image; none if this build, or this source, cannot give them. */
 static bool entry_image(struct examiner *examiner, struct region file,
-                        const struct fatbin_entry *entry, struct view *image, struct error *error) {
+                        const struct fatbin_entry *entry, uint64_t most, struct view *image,
+                        struct error *error) {
     *image = (struct view){0};
     if (!entry->is_known || entry->image.kind == IMAGE_LTO || entry->packing == PACKING_OTHER ||
         offset_max(entry->payload_size, entry->unpacked_size) > CONTENT_IMAGE_LIMIT)
         return true;
     if (entry->packing == PACKING_NONE) {
-        *image = region_view(file, entry->payload_offset, entry->payload_size);
+        *image = region_view(file, entry->payload_offset, offset_min(entry->payload_size, most));
         return true;
     }
 #ifdef ARCHPOLICY_FULL
@@ -34,8 +36,8 @@ static bool entry_image(struct examiner *examiner, struct region file,
     if (!payload.size)
         return true;
     examiner->images++;
-    examiner->bytes += entry->unpacked_size;
-    return unpack(&examiner->unpacker, entry, payload, image, error);
+    examiner->bytes += offset_min(entry->unpacked_size, most);
+    return unpack(&examiner->unpacker, entry, payload, most, image, error);
 #else
     (void)examiner;
     (void)error;
@@ -47,7 +49,13 @@ static bool entry_examine(struct arena *arena, struct examiner *examiner, struct
                           const struct fatbin_entry *entry, struct examination *result,
                           struct error *error) {
     struct view image;
-    if (!entry_image(examiner, file, entry, &image, error))
+    if (entry->image.kind == IMAGE_CUBIN && entry->unpacked_size / 4 > CONTENT_HEAD) {
+        if (!entry_image(examiner, file, entry, CONTENT_HEAD, &image, error))
+            return false;
+        if (cubin_head_has_kernel(arena, image, result))
+            return true;
+    }
+    if (!entry_image(examiner, file, entry, UINT64_MAX, &image, error))
         return false;
     bool is_ptx = entry->is_known && entry->image.kind == IMAGE_PTX;
     if (!image.size) {

@@ -103,3 +103,17 @@ bool cubin_examine(struct arena *arena, struct region file, struct examination *
     }
     return true;
 }
+
+/* The section names come first, and each kernel has a section for its parameters. */
+bool cubin_head_has_kernel(struct arena *arena, struct view head, struct examination *result) {
+    static const char marker[] = ".nv.constant0.";
+    struct elf elf;
+    size_t at = span_find(view_text(head), marker);
+    if (at == SIZE_MAX || !elf_read_header(head, &elf))
+        return false;
+    const char *name = naming_device_source(arena, view_text(head));
+    if (!name)
+        name = naming_kernel(arena, view_string(head, at + sizeof marker - 1));
+    *result = (struct examination){CONTENT_KERNELS, name, elf.relocatable};
+    return true;
+}

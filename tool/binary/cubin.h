@@ -12,4 +12,7 @@ bool cubin_read(struct region file, struct fatbin_entry *entry, struct error *er
 bool cubin_examine(struct arena *arena, struct region file, struct examination *result,
                    struct error *error);
 
+/* Examines a large cubin from its first bytes alone. False if they show no kernel. */
+bool cubin_head_has_kernel(struct arena *arena, struct view head, struct examination *result);
+
 #endif

@@ -4,7 +4,9 @@
 #include "binary/ptx.h"
 #include "model/toolkit.h"
 
-enum { SCAN_FIRST_CHUNK = 1024, SCAN_LARGEST_CHUNK = 128 * 1024, SCAN_OVERLAP = 32 };
+enum { SCAN_FIRST_CHUNK = 256, SCAN_LARGEST_CHUNK = 128 * 1024, SCAN_OVERLAP = 32 };
+/* Each costs the reading of a section table, so a file full of them would take for ever. */
+enum { SCAN_MOST_FALSE_CUBINS = 64 };
 enum { SCAN_NAMES_WANTED = 3, SCAN_LARGEST_FOR_NAME = 256 * 1024 };
 enum { SCAN_RUN_GAP = 4096, SCAN_LARGEST_EMPTY = 8192, SCAN_LARGEST_EMPTY_LINK = 3072 };
 
@@ -176,10 +178,14 @@ static bool scan_embedded(struct scan *scan, struct region file, uint64_t *posit
     struct view head = region_view(rest, 0, 256);
     struct fatbin_entry *entry = scan_only_entry(scan);
     struct error ignored;
+    bool may_be_cubin = view_matches(head, 0, ELF_MAGIC) &&
+                        view_u16(head, 18) == ELF_MACHINE_CUDA &&
+                        scan->false_cubins < SCAN_MOST_FALSE_CUBINS;
     if (ptx_read_header(view_text(head), entry)) {
         entry->size = scan_span(rest, 0, false);
-    } else if (!view_matches(head, 0, ELF_MAGIC) || !cubin_read(rest, entry, &ignored) ||
+    } else if (!may_be_cubin || !cubin_read(rest, entry, &ignored) ||
                !region_is_near(rest, 0, entry->size)) {
+        scan->false_cubins += may_be_cubin;
         ++*position;
         return true;
     }

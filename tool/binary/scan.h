@@ -4,7 +4,7 @@
 
 #include "binary/content.h"
 
-enum { SHAPE_LIMIT = 4096, FATBIN_LIMIT = 250000 };
+enum { SHAPE_LIMIT = 1024, FATBIN_LIMIT = 250000 };
 
 /* What lasts from file to file. Starts as {.arena = arena}; end it with examiner_close. */
 struct scanner {
@@ -31,7 +31,7 @@ struct scan {
         struct scan_kind *items;
         size_t count, capacity;
     } kinds;
-    size_t kinds_with_kernels;
+    size_t kinds_with_kernels, false_cubins;
     uint64_t run; /* counts the stretches of fatbins that lie together */
 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Hopping from header to header is the common case, and a small read serves it best. */
-enum { SMALLEST_READ = 1024 };
+enum { SMALLEST_READ = 2048 };
 
 struct region source_of_file(struct source *source, const struct file *file) {
     *source = (struct source){.file = file, .size = file->size};

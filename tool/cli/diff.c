@@ -51,7 +51,9 @@ static struct gpu_rows diff_rows(struct arena *arena, const struct difference *d
         row->status = diff_status(difference, SIDE_NEW, i);
         int old_driver = diff_driver(difference, SIDE_OLD, i);
         int new_driver = diff_driver(difference, SIDE_NEW, i);
-        if (row->status != before)
+        if ((row->status == STATUS_UNKNOWN) != (before == STATUS_UNKNOWN))
+            row->remark = text_format(arena, "was %s", status_name(before));
+        else if (row->status != before)
             row->remark = text_format(arena, "%s: was %s", change_name(before, row->status),
                                       status_name(before));
         else if (before == STATUS_JIT && old_driver && new_driver && old_driver != new_driver)

@@ -11,23 +11,38 @@ struct unpacker {
     unsigned char image[CONTENT_IMAGE_LIMIT]; /* only the pages in use take up memory */
 };
 
+/* Each returns a size of at most `room`, or else an error code, which is larger. */
+static size_t unpack_zstd(struct unpacker *unpacker, struct view payload, size_t room, bool whole) {
+    if (whole)
+        return ZSTD_decompressDCtx(unpacker->zstd, unpacker->image, room, payload.data,
+                                   payload.size);
+    ZSTD_inBuffer input = {payload.data, payload.size, 0};
+    ZSTD_outBuffer output = {unpacker->image, room, 0};
+    ZSTD_DCtx_reset(unpacker->zstd, ZSTD_reset_session_only);
+    size_t status = ZSTD_decompressStream(unpacker->zstd, &output, &input);
+    return ZSTD_isError(status) ? status : output.pos;
+}
+
+static size_t unpack_lz4(struct unpacker *unpacker, struct view payload, size_t room, bool whole) {
+    const char *input = (const char *)payload.data;
+    char *output = (char *)unpacker->image;
+    return (size_t)(whole ? LZ4_decompress_safe(input, output, (int)payload.size, (int)room)
+                          : LZ4_decompress_safe_partial(input, output, (int)payload.size, (int)room,
+                                                        (int)room));
+}
+
 bool unpack(struct unpacker **unpacker, const struct fatbin_entry *entry, struct view payload,
-            struct view *image, struct error *error) {
+            uint64_t most, struct view *image, struct error *error) {
     if (!*unpacker && (*unpacker = malloc(sizeof **unpacker)))
         (*unpacker)->zstd = ZSTD_createDCtx();
     if (!*unpacker || !(*unpacker)->zstd)
         return FAIL(error, "out of memory");
-    unsigned char *bytes = (*unpacker)->image;
-    size_t room = (size_t)offset_min(entry->unpacked_size, CONTENT_IMAGE_LIMIT);
-    /* Either library's error code is a size that no image has. */
-    size_t size =
-        entry->packing == PACKING_ZSTD
-            ? ZSTD_decompressDCtx((*unpacker)->zstd, bytes, room, payload.data, payload.size)
-            : (size_t)LZ4_decompress_safe((const char *)payload.data, (char *)bytes,
-                                          (int)payload.size, (int)room);
+    size_t room = (size_t)offset_min(entry->unpacked_size, offset_min(most, CONTENT_IMAGE_LIMIT));
+    size_t size = (entry->packing == PACKING_ZSTD ? unpack_zstd : unpack_lz4)(
+        *unpacker, payload, room, room == entry->unpacked_size);
     if (size == 0 || size > room)
         return FAIL(error, "damaged: %s does not decompress", image_name(entry->image).text);
-    *image = (struct view){bytes, size};
+    *image = (struct view){(*unpacker)->image, size};
     return true;
 }
 

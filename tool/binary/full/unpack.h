@@ -6,9 +6,9 @@
 
 struct unpacker;
 
-/* Makes `*unpacker` if it is NULL. `image` is good until the next call. */
+/* Gives the first `most` bytes, good until the next call. Makes `*unpacker` if it is NULL. */
 bool unpack(struct unpacker **unpacker, const struct fatbin_entry *entry, struct view payload,
-            struct view *image, struct error *error);
+            uint64_t most, struct view *image, struct error *error);
 void unpacker_free(struct unpacker *unpacker);
 
 #endif
