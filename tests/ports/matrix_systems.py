@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import sys
 
 from cmake_project import LIBRARY, MODULE, ProjectCase
@@ -52,7 +53,7 @@ class Windows(_PortCase):
     def ask(self, *arguments, code=0, **env):
         return run(*self.ported, *arguments, cwd=self.folder, code=code, env=self.env | env)
 
-    def test(self):
+    def test_the_minimal_tool(self):
         self.emulator = [program("wine")]
         self.env = {"WINEPREFIX": self.folder / "wine", "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
         # A server that stays up spares each command Wine's start.
@@ -89,6 +90,17 @@ class Windows(_PortCase):
         report = json.loads(self.ask("inspect", "--json", "Program Files").stdout)
         self.assertTrue(report["files"][0]["path"].endswith("核.fatbin"))
         self.assertTrue(self.ask("--cmake-dir").stdout.endswith("/cross/cmake\n"))
+
+    def test_the_full_builds_sources_compile(self):
+        """Debian has none of its libraries for MinGW, so this borrows their headers alone."""
+        names = "archive archive_entry zlib zconf zstd zstd_errors lz4 yaml jansson jansson_config"
+        for name in names.split():
+            shutil.copy(f"/usr/include/{name}.h", self.folder)
+        sources = [path for path in ROOT.glob("tool/**/*.c") if path.parent.name != "posix"]
+        flags = ["-std=c11", "-fsyntax-only", "-Wall", "-Wpedantic", "-Wvla", "-Wconversion"]
+        flags += ["-DARCHPOLICY_FULL", '-DARCHPOLICY_VERSION="0"', "-D__USE_MINGW_ANSI_STDIO"]
+        flags += ["-I", ROOT / "tool", "-isystem", self.folder]
+        self.assertEqual(run(program("x86_64-w64-mingw32-gcc"), *flags, *sources).stderr, "")
 
 
 class Arm(_PortCase):
