@@ -1,3 +1,5 @@
-# The tests hold lists that are wrong on purpose.
+# These hold lists that are wrong on purpose.
 exclude:
   - /tests/
+  - /bench/
+  - /examples/rejected_list/

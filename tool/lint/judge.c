@@ -135,8 +135,11 @@ static struct pairing pair(const struct court *court, const struct sighting *sig
             !toolkit_from_table(toolkit_version_at(row), &toolkit))
             continue;
         lowest = count++ ? lowest : toolkit.version;
-        if (count_lacking(&toolkit, images) < fewest) {
-            fewest = count_lacking(&toolkit, images);
+        size_t lacking = count_lacking(&toolkit, images);
+        bool is_too_old = lacking && lacking == fewest &&
+                          some_toolkit_builds(~(versions_of_row(row) - 1), images);
+        if (lacking < fewest || is_too_old) {
+            fewest = lacking;
             *nearest = toolkit;
         }
     }
@@ -170,16 +173,31 @@ static void consider_callers(const struct court *court, const struct sighting *s
                                   pairing->is_sure ? "" : ", which another file overrides");
 }
 
-/* The literal with the first target that the toolkit lacks. */
-static uint32_t unsupported_offset(struct arena *arena, const struct sighting *sighting,
-                                   const struct reading *reading, const struct toolkit *toolkit) {
+static bool has_specific_ptx(const struct image_set *images) {
+    for (size_t i = 0; i < images->count; i++)
+        if (images->items[i].kind == IMAGE_PTX && images->items[i].variant != VARIANT_PLAIN)
+            return true;
+    return false;
+}
+
+/* Of the literals that a list is put together from, the one that a finding is about. */
+static uint32_t culprit_offset(struct arena *arena, const struct sighting *sighting,
+                               const struct reading *reading, enum rule rule,
+                               const struct toolkit *toolkit) {
     struct passage text = sighting->list.text;
-    struct span rest = passage_span(text), word;
-    while (toolkit && span_take_word(&rest, ENTRY_SEPARATORS "=", &word)) {
+    enum dialect dialect = sighting->list.dialect;
+    for (struct span rest = passage_span(text), word;
+         span_take_word(&rest, ENTRY_SEPARATORS, &word);) {
         struct list entry;
-        enum dialect dialect = sighting->list.dialect;
-        list_parse(arena, word, dialect == DIALECT_NVCC ? DIALECT_IMAGES : dialect, &entry);
-        if (is_entry(word) && !offers_all(toolkit, &entry.images))
+        size_t code = span_find(word, "code=");
+        struct span target =
+            code == SIZE_MAX ? word : span_trim(span_slice(word, code + 5, SIZE_MAX), "[]");
+        if (!is_entry(target))
+            continue;
+        list_parse(arena, target, dialect == DIALECT_NVCC ? DIALECT_IMAGES : dialect, &entry);
+        if (rule == RULE_UNSUPPORTED_ARCH    ? toolkit && !offers_all(toolkit, &entry.images)
+            : rule == RULE_SPECIFIC_PTX_TAIL ? has_specific_ptx(&entry.images)
+                                             : rule == RULE_SYNTAX && entry.syntax != SYNTAX_VALID)
             return literal_offset(text, (size_t)(word.data - text.data));
     }
     return reading->offset;
@@ -328,11 +346,11 @@ void judge_sighting(const struct court *court, const struct sighting *sighting,
     rules_check_list(arena, &list, &criteria, &findings);
     for (size_t i = 0; i < findings.count; i++) {
         struct finding finding = findings.items[i];
-        uint32_t offset = reading->offset;
+        uint32_t offset = culprit_offset(arena, sighting, reading, finding.rule, criteria.toolkit);
         bool is_sure = is_certain(sighting, intent, finding.rule);
         if (finding.rule == RULE_UNSUPPORTED_ARCH) {
             finding.message = text_format(arena, "%s%s", finding.message, pairing.remark);
-            offset = unsupported_offset(arena, sighting, reading, criteria.toolkit);
+
             /* Code that picks targets one by one has its own ways to leave out the wrong ones. */
             is_sure = pairing.is_sure && !(sighting->site->traits & TRAIT_CODE &&
                                            sighting->list.partial && sighting->doubt != DOUBT_NONE);

@@ -54,6 +54,7 @@ enum trait {
     TRAIT_TARGET = 1 << 13,   /* the property of one CMake target */
     TRAIT_UNQUOTED = 1 << 14, /* CMake takes only the first entry of the value */
     TRAIT_TOO_LATE = 1 << 15, /* a default for what CMake has already set */
+    TRAIT_EXPORTED = 1 << 16, /* in the environment of every job below it */
 };
 
 enum statement_kind {

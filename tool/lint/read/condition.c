@@ -139,6 +139,23 @@ static const struct expression *compare(struct parser *parser, const struct comp
     return comparison->negated ? expression_of(builder, OPERATION_NOT, test, NULL) : test;
 }
 
+/* format('{0}-real', value) */
+static const struct expression *formatted(struct builder *builder,
+                                          const struct expression *const *arguments, size_t count) {
+    struct passage pattern = arguments[0]->text;
+    struct draft text = {.arena = builder->arena};
+    for (size_t at = 0; at < pattern.length; at++) {
+        size_t number = (size_t)(passage_at(pattern, at + 1) - '0');
+        if (pattern.data[at] == '{' && passage_at(pattern, at + 2) == '}' && number < count - 1) {
+            draft_refer(builder, &text, arguments[number + 1], passage_offset(pattern, at));
+            at += 2;
+        } else {
+            draft_copy(&text, pattern, at);
+        }
+    }
+    return expression_text(builder, draft_passage(&text));
+}
+
 /* After the `(` of a call. `receiver` is the object of a method, or NULL. */
 static const struct expression *parse_call(struct parser *parser, struct span name,
                                            const struct expression *receiver, size_t start) {
@@ -173,6 +190,8 @@ static const struct expression *parse_call(struct parser *parser, struct span na
     }
     if (result && span_is_among(name, "fromJSON Version LooseVersion parse int float str"))
         return arguments[count - 1];
+    if (result && result->operation == OPERATION_TEXT && span_is_among(name, "format"))
+        return formatted(builder, arguments, count);
     if (span_is_among(name, "success succeeded always"))
         return expression_text(builder, passage_invent(builder->arena, "true", 0));
     if (parser->language == LANGUAGE_PYTHON && span_holds_any(name, "version"))

@@ -64,9 +64,11 @@ static void read_from(struct dockerfile *file, struct passage line) {
     const struct index_entry *entry = index_first(&file->stages, span_hash(passage_span(image), 0));
     const struct stage *base = entry ? entry->item : NULL;
     if (base && span_same_any_case(base->name, passage_span(image))) {
-        builder->program->incomplete |= base->job->body.count > 4096;
-        for (size_t i = 0; i < base->job->body.count && i < 4096; i++)
-            build_place(builder, base->job->body.items[i]);
+        struct statement *again =
+            build_detached(builder, STATEMENT_IF, 0, span_of(""), (struct passage){0}, 0);
+        again->condition = expression_text(builder, passage_invent(builder->arena, "true", 0));
+        again->body = base->job->body;
+        build_place(builder, again);
     } else {
         build_use(builder, span_of(""), image, TRAIT_IMAGE);
     }

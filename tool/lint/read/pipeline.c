@@ -153,7 +153,8 @@ static void read_environment(struct pipeline *pipeline, const struct node *owner
                              struct member member) {
     (void)owner;
     bool for_cmake = span_equals(node_text(member.key), "cacheVariables");
-    read_variables(pipeline, member.value, (struct naming){"", for_cmake ? TRAIT_CMAKE : 0});
+    read_variables(pipeline, member.value,
+                   (struct naming){"", for_cmake ? TRAIT_CMAKE : TRAIT_EXPORTED});
 }
 
 static void read_triggers(struct pipeline *pipeline, const struct node *owner,

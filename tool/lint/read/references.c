@@ -104,8 +104,11 @@ static const struct expression *shell_reference(struct builder *builder, struct 
         return shell_parameter(builder, take_bracketed(text, start, at));
     if (first == '(') {
         *at = substitution_end(text, start) + 1;
-        return references_computed(builder, LANGUAGE_SHELL,
-                                   passage_slice(text, start + 1, *at - 1));
+        const struct expression *output =
+            references_computed(builder, LANGUAGE_SHELL, passage_slice(text, start + 1, *at - 1));
+        if (passage_find(output->text, 0, " -D") < output->text.length) /* a build, for its log */
+            build_use(builder, span_of(""), output->text, 0);
+        return output;
     }
     if (!is_name_character(first) && !is_one_of(first, "@*#?!$"))
         return NULL;

@@ -16,6 +16,7 @@ struct extraction {
 /* What the entries of a would-be list look like. */
 struct shape {
     size_t entries, known; /* `known` are targets of some toolkit */
+    size_t toolkits;       /* entries that are also the version of one */
     size_t unknowns, strangers;
     bool suffixed, with_ptx, dotted, prefixed;
 };
@@ -31,6 +32,8 @@ static bool read_entry(struct span word, struct shape *shape) {
     if (span_take_prefix(&word, ".")) {
         if (!span_take_number(&word, &minor) || minor > 9 || number > 99)
             return false;
+        int version = number * 100 + minor;
+        own.toolkits += !word.length && versions_between(version, version) > VERSIONS_OLDER;
         number = number * 10 + minor;
         own.dotted = true;
     } else if (length - word.length < 2) {
@@ -115,7 +118,8 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
     candidate.trust = telling || candidate.dialect == meaning.dialect ? TRUST_SHAPE
                       : meaning.kind >= NAME_VAGUE                    ? TRUST_TARGETS
                                                                       : TRUST_MENTION;
-    if (meaning.is_table)
+    /* CUDA_ARCHES = ["12.1"] may as well name toolkits. */
+    if (meaning.is_table || (candidate.trust == TRUST_TARGETS && shape.toolkits == shape.entries))
         candidate.trust = TRUST_MENTION;
     add_candidate(extraction, candidate);
     return true;
@@ -155,6 +159,27 @@ static bool is_unknown_argument(struct passage text, size_t at) {
            (at + 1 == text.length || is_one_of(text.data[at + 1], ";" WORD_SEPARATORS));
 }
 
+/* Adds the flag as nvcc gets it. Quotes after `code=` are nvcc's own, and mean what brackets do. */
+static void add_flag(struct draft *flags, struct passage flag) {
+    bool is_open = false;
+    if (flags->length)
+        draft_mark(flags, ' ');
+    for (const char *c = flag.data[0] == '-' ? "" : "-gencode "; *c; c++)
+        draft_put(flags, *c, flag.origins[0]);
+    for (size_t i = 0; i < flag.length; i++) {
+        if (is_one_of(flag.data[i], ";" WORD_SEPARATORS)) {
+            draft_put(flags, ' ', flag.origins[i]);
+        } else if (!is_one_of(flag.data[i], QUOTES)) {
+            draft_copy(flags, flag, i);
+        } else if (i >= 6 && passage_has_at(flag, i - 6, ",code=")) {
+            draft_put(flags, '[', flag.origins[i]);
+            is_open = true;
+        }
+    }
+    if (is_open)
+        draft_put(flags, ']', flag.origins[flag.length - 1]);
+}
+
 /* Takes the nvcc flags of `text` together as one list. */
 static bool take_flags(struct extraction *extraction, struct span name, struct list_name meaning,
                        struct passage text) {
@@ -167,20 +192,11 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
             continue;
         struct passage flag = passage_trim(passage_slice(text, at, end), QUOTES ",");
         at = end - 1;
-        if (passage_until(flag, 0, "\1{%$@<*") < flag.length) {
+        if (passage_until(flag, 0, "\1{%$@<*") < flag.length ||
+            passage_has_mark(flag, '[') != passage_has_mark(flag, ']'))
             partial = true;
-            continue;
-        }
-        if (flags.length)
-            draft_mark(&flags, ' ');
-        for (const char *c = flag.data[0] == '-' ? "" : "-gencode "; *c; c++)
-            draft_put(&flags, *c, flag.origins[0]);
-        for (size_t i = 0; i < flag.length; i++) {
-            if (is_one_of(flag.data[i], ";" WORD_SEPARATORS))
-                draft_put(&flags, ' ', flag.origins[i]);
-            else if (!is_one_of(flag.data[i], QUOTES))
-                draft_copy(&flags, flag, i);
-        }
+        else
+            add_flag(&flags, flag);
     }
     if (!flags.length || meaning.kind == NAME_FOREIGN)
         return false;

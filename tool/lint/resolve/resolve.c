@@ -3,8 +3,8 @@
 #include "lint/resolve/matrix.h"
 #include "lint/resolve/state.h"
 
-/* In characters handled. The fixed part lets a small file have the largest matrix. */
-enum { WORK_FOR_ANY_FILE = 40 * 1000 * 1000, WORK_PER_BYTE = 100 };
+/* Roughly in bytes of memory. The fixed part lets a small file have the largest matrix. */
+enum { WORK_FOR_ANY_FILE = 100 * 1000 * 1000, WORK_PER_BYTE = 100 };
 
 static void run_block(struct resolver *resolver, const struct block *block);
 
@@ -203,7 +203,11 @@ static void run_if(struct resolver *resolver, const struct statement *statement)
 static void add_inherited(struct resolver *resolver, struct changes *ending, uint32_t visit) {
     for (size_t i = 0; i < resolver->environment.count; i++) {
         struct variable *variable = resolver->environment.items[i].variable;
-        if (variable->visit == visit || !variable->binding)
+        if (!spend(resolver, 1) || variable->visit == visit || !variable->binding)
+            continue;
+        const struct statement *assignment = variable->binding->values.items[0].statement;
+        if (variable->as_list.kind != NAME_STANDARD &&
+            !(assignment && assignment->traits & TRAIT_EXPORTED))
             continue;
         *PUSH(resolver->arena, ending) = (struct change){variable, variable->binding};
         variable->binding->settled = true;

@@ -64,7 +64,7 @@ struct resolver {
     struct resolution *result;
     struct index variables, sightings;
     struct changes trail;       /* each change with the binding that it replaced */
-    struct changes environment; /* the variables that a build reads unasked; no bindings */
+    struct changes environment; /* the variables that a build may read unasked; no bindings */
     struct {
         struct fact *items;
         size_t count, capacity;

@@ -18,7 +18,7 @@ struct variable *variable_named(struct resolver *resolver, struct span name, uns
     struct variable *variable = arena_allocate(resolver->arena, 1, sizeof *variable);
     *variable = (struct variable){name, name_as_list(name), .as_toolkit = name_as_toolkit(name)};
     index_add(resolver->arena, &resolver->variables, hash, variable);
-    if (variable->as_list.kind == NAME_STANDARD)
+    if (variable->as_list.kind >= NAME_OWN)
         PUSH(resolver->arena, &resolver->environment)->variable = variable;
     return variable;
 }

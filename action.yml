@@ -1,0 +1,71 @@
+name: ArchPolicy lint
+description: Finds the CUDA architecture lists in a repository and annotates those that break.
+branding:
+  icon: cpu
+  color: green
+
+inputs:
+  paths:
+    description: Files and folders to lint, one on each line. By default, the whole workspace.
+    default: ""
+  options:
+    description: Further options for archpolicy lint, such as "--strict --cuda 12.8".
+    default: ""
+  sarif:
+    description: Also write the findings to this file, as SARIF.
+    default: ""
+  executable:
+    description: An archpolicy program to run. By default, the action builds its own.
+    default: ""
+
+outputs:
+  executable:
+    description: The archpolicy program, for later steps.
+    value: ${{ steps.build.outputs.executable }}
+
+runs:
+  using: composite
+  steps:
+    - id: build
+      name: Build ArchPolicy
+      shell: bash
+      env:
+        EXECUTABLE: ${{ inputs.executable }}
+      run: |
+        build=$RUNNER_TEMP/archpolicy-build
+        configure() { cmake -S "$GITHUB_ACTION_PATH" -B "$build" -DARCHPOLICY_FULL=ON; }
+        if [ -z "$EXECUTABLE" ]; then
+          if ! configure >/dev/null 2>&1; then
+            if ! command -v apt-get >/dev/null; then
+              configure
+            fi
+            as_root=()
+            [ "$(id -u)" = 0 ] || as_root=(sudo)
+            "${as_root[@]}" apt-get update -qq
+            "${as_root[@]}" apt-get install -qq --no-install-recommends cmake make gcc libc6-dev \
+              libarchive-dev libjansson-dev liblz4-dev libyaml-dev libzstd-dev zlib1g-dev
+            configure
+          fi
+          cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" >/dev/null
+          EXECUTABLE=$build/archpolicy
+        fi
+        echo "executable=$EXECUTABLE" >>"$GITHUB_OUTPUT"
+
+    # Inputs come through the environment, so that no shell reads them as code.
+    - name: Lint
+      shell: bash
+      env:
+        EXECUTABLE: ${{ steps.build.outputs.executable }}
+        PATHS: ${{ inputs.paths }}
+        OPTIONS: ${{ inputs.options }}
+        SARIF: ${{ inputs.sarif }}
+      run: |
+        read -r -d '' -a arguments <<<"$OPTIONS" || true
+        arguments+=(--)
+        while IFS= read -r path; do
+          [ -z "$path" ] || arguments+=("$path")
+        done <<<"$PATHS"
+        if [ -n "$SARIF" ]; then
+          "$EXECUTABLE" lint --format sarif "${arguments[@]}" >"$SARIF" 2>/dev/null || true
+        fi
+        "$EXECUTABLE" lint --format github "${arguments[@]}"

@@ -1,0 +1,280 @@
+"""Which files lint reads, what it prints, and how it fails."""
+
+import json
+import os
+import unittest
+from urllib.parse import unquote
+
+from support import ROOT, Case, program, rules, run
+
+BAD = 'cmake "-DCMAKE_CUDA_ARCHITECTURES=80-real;90a-real;90a-virtual" .\n'
+WEAK = 'cmake "-DCMAKE_CUDA_ARCHITECTURES=80-real;90-real" .\n'
+on_posix = unittest.skipUnless(os.name == "posix", "needs POSIX files")
+
+
+class Full(Case):
+    def setUp(self):
+        super().setUp()
+        self.need_full_build()
+
+    def paths(self, *arguments, **options):
+        report = self.report("lint", *arguments, code=None, **options)
+        return [finding["path"] for finding in report["findings"]]
+
+
+class Files(Full, Case):
+    def ignoring_project(self):
+        self.write(".gitignore", "/build/\n*.local.sh\n!kept.local.sh\n")
+        self.write("ci/.gitignore", "generated\n")
+        for name in ["a.sh", "build/b.sh", "c.local.sh", "kept.local.sh", "ci/generated/d.sh"]:
+            self.write(name, BAD)
+        self.write("ci/build/e.sh", BAD)
+        return ["a.sh", "ci/build/e.sh", "kept.local.sh"]
+
+    def test_git_decides_what_is_ignored(self):
+        expected = self.ignoring_project()
+        run(program("git"), "init", "-q", cwd=self.folder)
+        self.assertEqual(self.paths(), expected)
+        self.write("gone.sh", BAD)
+        run("git", "add", "-f", "c.local.sh", "gone.sh", cwd=self.folder)
+        (self.folder / "gone.sh").unlink()
+        self.assertEqual(self.paths(), sorted([*expected, "c.local.sh"]))
+        self.assertEqual(self.paths("build"), ["build/b.sh"])
+
+    def test_ignore_files_count_without_git(self):
+        expected = self.ignoring_project()
+        self.assertEqual(self.paths(env={"PATH": self.folder}), expected)
+
+    def test_a_named_file_is_read_wherever_it_is_and_once(self):
+        self.write("tests/fixtures/a.sh", BAD)
+        self.write("flags.txt", BAD)
+        self.assertEqual(self.paths(), [])
+        self.assertEqual(
+            self.paths("tests/fixtures/a.sh", "flags.txt", "./flags.txt"),
+            ["tests/fixtures/a.sh", "flags.txt"],
+        )
+
+    def test_a_test_build_has_no_errors(self):
+        self.write("tests/build.sh", BAD)
+        self.assertEqual(rules(self.report("lint"), "warning"), ["specific-ptx-tail"])
+
+    def test_a_named_file_that_is_passed_over_gets_a_note(self):
+        self.write("README.md", BAD)
+        self.write("a.sh", b"\x7fELF\x02\x01\0\0" + BAD.encode())
+        said = self.tool("lint", "README.md", "a.sh").stderr
+        self.assertIn("README.md: note: is no CI or build file", said)
+        self.assertIn("a.sh: note: is not text", said)
+
+    def test_a_missing_path_stops_it_before_any_fix(self):
+        script = self.write("a.sh", BAD)
+        result = self.tool("lint", "--fix", "a.sh", "nowhere", code=2)
+        self.assertIn("nowhere: no such file", result.stderr)
+        self.assertEqual(script.read_text(), BAD)
+
+    @on_posix
+    def test_links_and_pipes_cannot_hang_it(self):
+        self.write("a.sh", BAD)
+        (self.folder / "loop").symlink_to(".")
+        (self.folder / "self.sh").symlink_to("self.sh")
+        (self.folder / "again.sh").symlink_to("a.sh")
+        os.mkfifo(self.folder / "pipe.sh")
+        self.assertEqual(self.paths(timeout=60), ["a.sh"])
+        self.assertIn("not a regular file", self.tool("lint", "pipe.sh", code=2).stderr)
+
+    @on_posix
+    def test_fix_keeps_the_mode_and_leaves_nothing_behind(self):
+        script = self.write("a.sh", b"# caf\xe9\r\n" + BAD.encode())
+        script.chmod(0o751)
+        self.assertIn("a.sh:2: fixed: ", self.tool("lint", "--fix").stdout)
+        fixed = BAD.replace("90a-virtual", "90-virtual").encode()
+        self.assertEqual(script.read_bytes(), b"# caf\xe9\r\n" + fixed)
+        self.assertEqual(script.stat().st_mode & 0o777, 0o751)
+        self.assertEqual(os.listdir(self.folder), ["a.sh"])
+
+    def test_this_project_is_clean(self):
+        self.tool("lint", "--strict", cwd=ROOT)
+
+
+class Settings(Full, Case):
+    def test_the_nearest_file_applies_from_any_folder(self):
+        self.write("project/.archpolicy.yaml", "exclude: [/ci/old]\n")
+        self.write("project/ci/old/a.sh", BAD)
+        self.write("project/ci/b.sh", BAD)
+        self.assertEqual(self.paths("project"), ["project/ci/b.sh"])
+        self.assertEqual(self.paths(cwd=self.folder / "project/ci"), ["b.sh"])
+        self.assertEqual(self.paths("project/ci/old/a.sh"), [])
+
+    def test_options_come_before_the_file(self):
+        self.write("other.yaml", "gpus: b200\nallow: no-ptx\n")
+        self.write("a.sh", WEAK)
+        report = self.report("lint", "--config", "other.yaml", code=1)
+        self.assertEqual(rules(report), ["uncovered-gpu"])
+        self.assertEqual(rules(self.report("lint", "--config", "other.yaml", "--gpus", "h100")), [])
+
+    def test_a_bad_file_names_the_place_and_the_cause(self):
+        for content, words in [
+            ("gpu: h100\n", ":1:1: unknown key 'gpu'; the keys are"),
+            ("closed: true\ngpus: [h1000]\n", ":2:7: "),
+            ("allow: [no-pt]\n", "'no-pt' is not the name of a rule"),
+            ("allow:\n  - rules: [gap]\n", ":2:5: expected the name of a rule, or 'paths'"),
+            ("cuda: 12.10\n", "'12.10' is not a known CUDA version"),
+            ("exclude: a\nexclude: b\n", "'exclude' is given twice"),
+            ("gpus: [h100\n", "not YAML"),
+            ("- h100\n", "expected one mapping"),
+        ]:
+            with self.subTest(content):
+                self.write(".archpolicy.yaml", content)
+                self.assertIn(words, self.tool("lint", code=2).stderr)
+
+    def test_an_empty_file_is_fine(self):
+        self.write("a.sh", BAD)
+        for content in ["", "# nothing yet\n", "exclude:\nallow:\n"]:
+            self.write(".archpolicy.yaml", content)
+            self.assertEqual(self.paths(), ["a.sh"])
+
+    def test_a_comment_with_an_unknown_rule_gets_a_note(self):
+        self.write("a.sh", "# archpolicy: allow no-pt\n" + WEAK)
+        self.assertIn("a.sh:1:3: note: 'no-pt' is not the name", self.tool("lint").stderr)
+
+
+class Output(Full, Case):
+    AWKWARD = "::error::a,b %0A [x](y) {0} ##[error]"
+    WORKFLOW = (
+        "jobs:\n  a:\n    strategy:\n      matrix:\n"
+        f'        label: ["{AWKWARD}"]\n'
+        '        archs: ["80-real;90a-virtual"]\n'
+        "    steps:\n"
+        "      - run: cmake -DCMAKE_CUDA_ARCHITECTURES='${{ matrix.archs }}'\n"
+    )
+
+    def test_text(self):
+        self.write("a.sh", BAD)
+        result = self.tool("lint", code=1)
+        self.assertRegex(
+            result.stdout,
+            r"\Aa\.sh:1:35: error: 90a-virtual runs only on 9\.0, .* \[specific-ptx-tail\]\n"
+            r"  fix: 80-real;90a-real;90-virtual\n\Z",
+        )
+        self.assertIn("1 list in 1 file: 1 error, 0 warnings", result.stderr)
+
+    def test_exit_codes(self):
+        self.write("a.sh", WEAK)
+        self.tool("lint", code=0)
+        self.tool("lint", "--strict", code=1)
+        self.tool("lint", "--strict", "--allow", "no-ptx", code=0)
+        self.tool("lint", "--strict", "--closed", code=0)
+        self.tool("lint", "--format", "markdown", code=2)
+
+    def test_verbose_shows_lists_and_what_is_unknown(self):
+        self.write("a.sh", 'export CUDAARCHS="80;90"\ncmake "-DCMAKE_CUDA_ARCHITECTURES=$LIST"\n')
+        self.assertEqual(self.tool("lint").stdout, "")
+        self.assertEqual(
+            self.tool("lint", "--verbose").stdout.splitlines(),
+            [
+                "a.sh:1:19: list: 80;90 (cmake, CUDAARCHS)",
+                "a.sh:2:1: unresolved: the file does not tell the whole value of "
+                "CMAKE_CUDA_ARCHITECTURES",
+            ],
+        )
+
+    def test_json_has_the_images(self):
+        self.write("a.sh", BAD)
+        (entry,) = self.report("lint", code=1)["lists"]
+        self.assertEqual((entry["path"], entry["line"]), ("a.sh", 1))
+        self.assertEqual(sorted(entry["images"]), ["compute_90a", "sm_80", "sm_90a"])
+
+    def test_yaml_that_does_not_parse_gets_a_note(self):
+        self.write("a.yml", "{% if x %}\nCUDAARCHS: 80;90\n")
+        self.assertRegex(self.tool("lint").stderr, r"a\.yml:1:\d+: note: does not parse .* as text")
+
+    @on_posix
+    def test_sarif_keeps_text_as_text(self):
+        name = "a b%:é\n.yml"
+        self.write(name, self.WORKFLOW)
+        log = json.loads(self.tool("lint", "--format", "sarif", code=1).stdout)
+        self.assertEqual(log["version"], "2.1.0")
+        (sarif_run,) = log["runs"]
+        (result,) = sarif_run["results"]
+        rule = sarif_run["tool"]["driver"]["rules"][result["ruleIndex"]]
+        self.assertEqual((rule["id"], result["level"]), ("specific-ptx-tail", "error"))
+        self.assertIn(r"\[x\](y) {{0}}", result["message"]["text"])
+        place = result["locations"][0]["physicalLocation"]
+        self.assertRegex(place["artifactLocation"]["uri"], r"\A[\w.%]+\Z")
+        self.assertEqual(unquote(place["artifactLocation"]["uri"]), name)
+        self.assertEqual(place["region"], {"startLine": 6, "startColumn": 18})
+
+    @on_posix
+    def test_workflow_commands_keep_text_as_text(self):
+        self.write("::warning::a,b\n::error::##[error].yml", self.WORKFLOW)
+        result = self.tool("lint", "--format", "github", "--verbose", code=1)
+        (command,) = result.stdout.splitlines()
+        properties, message = command.removeprefix("::error ").split("::", 1)
+        self.assertEqual(
+            [part.partition("=")[0] for part in properties.split(",")],
+            ["file", "line", "col", "title"],
+        )
+        self.assertIn("a,b %250A", message)
+        self.assertIn("%0Afix: 80-real;", message)
+        self.assertNotRegex(result.stderr, r"(?m)^\s*::|##\[")
+
+
+class Limits(Full, Case):
+    """Each of these would take hours without its limit, and still has its list found."""
+
+    def assert_finishes(self, name, content, note=None):
+        self.write(name, content)
+        report = self.report("lint", name, code=None, timeout=120)
+        self.assertIn("specific-ptx-tail", rules(report))
+        if note:
+            self.assertIn(note, " ".join(entry["message"] for entry in report["notes"]))
+
+    def test_alias_bomb(self):
+        levels = "".join(
+            f"l{n}: &l{n} {{{', '.join(f'k{k}: *l{n - 1}' for k in range(9))}}}\n"
+            for n in range(1, 30)
+        )
+        content = f"l0: &l0 {{a: b}}\n{levels}CUDAARCHS: 80-real;90a-virtual\n"
+        self.assert_finishes("a.yml", content, "scanned as text")
+
+    def test_alias_and_inheritance_cycles(self):
+        tail = "CUDAARCHS: 80-real;90a-virtual\n"
+        self.assert_finishes("a.yml", "a: &a [*a]\n" + tail, "scanned as text")
+        self.assert_finishes("b.yml", "a: {extends: [b, b]}\nb: {extends: [a, a]}\n" + tail)
+
+    def test_huge_matrix(self):
+        axes = "".join(f"        k{n}: {list(range(20))}\n" for n in range(20))
+        self.assert_finishes(
+            "a.yml",
+            f"jobs:\n  a:\n    strategy:\n      matrix:\n{axes}"
+            '        archs: ["80-real;90a-virtual"]\n'
+            "    steps:\n      - run: cmake -DCMAKE_CUDA_ARCHITECTURES='${{ matrix.archs }}'\n",
+            "more than 1024 cells",
+        )
+
+    def test_deep_nesting(self):
+        for name, opening in [
+            ("a.sh", "if a; then\n"),
+            ("b.sh", "x=$(y "),
+            ("a.cmake", "if(a)\n"),
+            ("a.ps1", "if ($a) {\n"),
+            ("a.py", "["),
+            ("a.json", "["),
+            ("a.mk", "$(a "),
+            ("a.bat", "if a==b (\n"),
+        ]:
+            with self.subTest(name):
+                self.assert_finishes(name, opening * 20000 + "\n" + BAD)
+
+    def test_values_that_double(self):
+        self.assert_finishes("a.sh", "a=80\n" + 'a="$a;$a"\n' * 200 + BAD)
+        calls = "".join(f"f{n}() {{ f{n - 1}; f{n - 1}; }}\n" for n in range(1, 80))
+        self.assert_finishes("b.sh", f"f0() {{ x=1; }}\n{calls}f79\n{BAD}")
+
+    def test_many_optional_flags_leave_the_list_whole(self):
+        flags = "".join(f'[ "$V{n}" = 1 ] && A="$A -DOPTION{n}=ON"\n' for n in range(100))
+        self.write("a.sh", f'A="-DCMAKE_CUDA_ARCHITECTURES=80-real;90-real"\n{flags}cmake $A\n')
+        self.assertEqual(rules(self.report("lint")), ["no-ptx"])
+
+    def test_a_huge_file_gets_a_note(self):
+        self.write("a.sh", BAD + "#" * 8 * 1024 * 1024)
+        self.assertIn("larger than 8 MiB", self.tool("lint").stderr)
