@@ -50,7 +50,9 @@ class LintCase(Case):
     def finding_rows(self, report, expected):
         """Each finding, in as much detail as the row that is expected in its place."""
         rows = []
-        for finding, wanted in zip(report["findings"], [*expected, *[""] * len(report["findings"])]):
+        for finding, wanted in zip(
+            report["findings"], [*expected, *[""] * len(report["findings"])]
+        ):
             place, _, words = wanted.partition(" | ")
             row = f"{finding['path']}:{finding['line']}"
             if place.count(":") == 2:

@@ -149,7 +149,7 @@ static void add_notes(struct arena *arena, struct notes *all, const struct notes
 static void read_and_resolve(struct arena *arena, enum file_format format, struct passage text,
                              struct examination *result) {
     format_read(arena, format, text, &result->program);
-    if (!result->program.incomplete)
+    if (!result->program.incomplete || format == FILE_FORMAT_PLAIN)
         resolve(arena, &result->program, text.length, &result->resolution);
     if (format != FILE_FORMAT_PLAIN &&
         (result->program.incomplete || result->resolution.incomplete)) {

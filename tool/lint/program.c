@@ -19,6 +19,7 @@ struct statement *build_detached(struct builder *builder, enum statement_kind ki
                                     .name = name,
                                     .value = value};
     *PUSH(builder->arena, table) = statement;
+    builder->program->incomplete |= table->count > STATEMENT_LIMIT;
     return statement;
 }
 
@@ -144,10 +145,10 @@ void build_leave(struct builder *builder, struct bookmark bookmark) {
 
 bool build_descend(struct builder *builder) {
     enum { CALL_LIMIT = 64 };
-    if (builder->calls == CALL_LIMIT) {
-        builder->program->incomplete = true;
+    builder->program->incomplete |=
+        builder->calls == CALL_LIMIT || builder->program->references.count > STATEMENT_LIMIT;
+    if (builder->program->incomplete)
         return false;
-    }
     builder->calls++;
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include "lint/passage.h"
 
-enum { NESTING_LIMIT = 200 };
+enum { NESTING_LIMIT = 200, STATEMENT_LIMIT = 500 * 1000 };
 
 enum operation {
     /* values */
@@ -117,7 +117,7 @@ struct program {
         size_t count, capacity;
     } references;
     struct notes notes; /* what could not be read as it was meant */
-    bool incomplete;    /* a limit was reached */
+    bool incomplete;    /* a limit was reached, and the readers stop */
 };
 
 /* Starts as builder_start leaves it. */

@@ -48,13 +48,12 @@ static void add_utf16(struct buffer *bytes, struct span text, enum encoding enco
 
 bool source_decode(struct arena *arena, struct span bytes, struct source *source) {
     *source = (struct source){.text = bytes};
-    if (span_take_prefix(&source->text, "\xFF\xFE"))
+    /* Without a mark, UTF-16 shows in the zero bytes of its first two characters. */
+    bool is_little = bytes.length >= 4 && !bytes.data[1] && !bytes.data[3];
+    bool is_big = bytes.length >= 4 && !bytes.data[0] && !bytes.data[2];
+    if (span_take_prefix(&source->text, "\xFF\xFE") || is_little)
         source->encoding = ENCODING_UTF16_LITTLE;
-    else if (span_take_prefix(&source->text, "\xFE\xFF"))
-        source->encoding = ENCODING_UTF16_BIG;
-    else if (bytes.length >= 4 && !bytes.data[1] && !bytes.data[3])
-        source->encoding = ENCODING_UTF16_LITTLE;
-    else if (bytes.length >= 4 && !bytes.data[0] && !bytes.data[2])
+    else if (span_take_prefix(&source->text, "\xFE\xFF") || is_big)
         source->encoding = ENCODING_UTF16_BIG;
     else
         span_take_prefix(&source->text, "\xEF\xBB\xBF");

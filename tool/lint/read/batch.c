@@ -120,7 +120,8 @@ static struct passage read_command(struct builder *builder, struct passage line)
 static void read_commands(struct builder *builder, struct passage line) {
     if (!build_descend(builder))
         return;
-    while ((line = passage_slice(line, passage_skip(line, 0, BLANKS "@&|"), SIZE_MAX)).length)
+    while ((line = passage_slice(line, passage_skip(line, 0, BLANKS "@&|"), SIZE_MAX)).length &&
+           !builder->program->incomplete)
         line = read_command(builder, line);
     build_ascend(builder);
 }
@@ -135,7 +136,7 @@ void read_batch(struct builder *builder, struct passage text) {
         build_scope(builder, STATEMENT_STEP);
         build_enter(builder, TRAIT_LASTING);
     }
-    for (size_t at = 0; at < text.length; at++) {
+    for (size_t at = 0; at < text.length && !builder->program->incomplete; at++) {
         struct draft line = {.arena = builder->arena};
         for (at = passage_skip(text, at, BLANKS); at < text.length && text.data[at] != '\n'; at++) {
             at += text.data[at] == '^';

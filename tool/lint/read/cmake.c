@@ -355,7 +355,8 @@ static const struct {
 void read_cmake(struct builder *builder, struct passage text) {
     struct listfile file = {.builder = builder};
     struct bookmark bookmark = build_enter(builder, TRAIT_CODE | TRAIT_CMAKE);
-    for (size_t at = 0; (at = skip_space(text, at)) < text.length;) {
+    for (size_t at = 0;
+         (at = skip_space(text, at)) < text.length && !builder->program->incomplete;) {
         size_t end = passage_name_end(text, at);
         struct call call = {.name = span_slice(passage_span(text), at, end)};
         at = passage_skip(text, end, BLANKS);

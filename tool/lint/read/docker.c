@@ -139,7 +139,7 @@ void read_docker(struct builder *builder, struct passage text) {
     struct dockerfile file = {builder, text, .escape = for_windows ? '`' : '\\',
                               .shell = for_windows ? read_batch : read_shell,
                               .top = build_enter(builder, TRAIT_NO_GPU)};
-    while (file.at < text.length) {
+    while (file.at < text.length && !builder->program->incomplete) {
         struct passage line = take_instruction(&file);
         size_t end = passage_until(line, 0, BLANKS);
         struct span keyword = span_slice(passage_span(line), 0, end);

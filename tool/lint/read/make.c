@@ -172,7 +172,7 @@ static void read_pass(struct makefile *file, struct passage text) {
     struct builder *builder = file->builder;
     bool in_rule = false, in_define = false;
     struct bookmark bookmark = build_enter(builder, 0);
-    for (size_t at = 0; at < text.length;) {
+    for (size_t at = 0; at < text.length && !builder->program->incomplete;) {
         struct passage whole = take_line(text, &at);
         if (in_rule && passage_at(whole, 0) == '\t') {
             if (file->pass == PASS_RECIPES)

@@ -4,7 +4,6 @@
 
 enum { WORK_FOR_ANY_FILE = 1000 * 1000, WORK_PER_BYTE = 16, ANY_SERVICE = 0xFF };
 
-static void read_node(struct pipeline *pipeline, const struct node *node, enum statement_kind kind);
 static void read_members(struct pipeline *pipeline, const struct node *mapping);
 
 bool pipeline_spend(struct pipeline *pipeline, size_t work) {
@@ -43,118 +42,13 @@ struct passage pipeline_name(struct pipeline *pipeline, const char *prefix,
     return draft_passage(&name);
 }
 
-static bool holds_only_scalars(const struct node *node) {
-    for (size_t i = 0; i < node->count; i++)
-        if (node->items[i].value->kind != NODE_SCALAR)
-            return false;
-    return node->kind != NODE_MAPPING;
-}
-
-/* Opens the branch of an Azure `${{ if ... }}` key, or closes the one before any other key. */
-static bool follow_directive(struct pipeline *pipeline, const struct node *key, bool *in_if) {
-    struct builder *builder = pipeline->builder;
-    struct passage inside = passage_trim(key ? key->text : (struct passage){0}, "${} ");
-    size_t end = passage_name_end(inside, 0);
-    struct span word = span_slice(passage_span(inside), 0, end);
-    bool is_directive = key && passage_has_at(key->text, 0, "${{");
-    if (*in_if && !(is_directive && span_is_among(word, "elseif else"))) {
-        build_end(builder);
-        *in_if = false;
-    }
-    if (!is_directive)
-        return false;
-    const struct expression *test =
-        span_is_among(word, "if elseif")
-            ? condition_read(builder, LANGUAGE_AZURE, passage_slice(inside, end, SIZE_MAX))
-            : NULL;
-    if (test)
-        (*in_if ? build_else_if : build_if)(builder, test);
-    else if (*in_if)
-        build_else(builder);
-    *in_if |= test != NULL;
-    return true;
-}
-
-/* How a key's variables are named and treated. */
-struct naming {
-    const char *prefix;
-    unsigned traits;
-};
-
-static void read_variables(struct pipeline *pipeline, const struct node *node,
-                           struct naming naming);
-
-/* One variable: a scalar, or a mapping with its `value` or `default`. */
-static void read_variable(struct pipeline *pipeline, const struct node *name,
-                          const struct node *value, struct naming naming) {
-    bool in_if = false;
-    if (holds_only_scalars(value)) {
-        struct passage text = pipeline_value(pipeline, value);
-        build_assign(pipeline->builder, pipeline_name(pipeline, naming.prefix, name), text,
-                     naming.traits | TRAIT_DECLARED);
-        return;
-    }
-    if (!build_descend(pipeline->builder))
-        return;
-    for (size_t i = 0; i < value->count && pipeline_spend(pipeline, 8); i++) {
-        struct member member = value->items[i];
-        if (follow_directive(pipeline, member.key, &in_if) ||
-            span_is_among(node_text(member.key), "value default"))
-            read_variable(pipeline, name, member.value, naming);
-        else if (span_is_among(node_text(member.key), "options values"))
-            build_use(pipeline->builder, node_text(name), pipeline_value(pipeline, member.value),
-                      TRAIT_MENTION);
-        else
-            read_node(pipeline, member.value, STATEMENT_JOB);
-    }
-    follow_directive(pipeline, NULL, &in_if);
-    build_ascend(pipeline->builder);
-}
-
-/* Lines of NAME=value, as compose files and Docker's actions take them. */
-static void read_variable_lines(struct pipeline *pipeline, const struct node *scalar) {
-    struct passage text = pipeline_value(pipeline, scalar);
-    for (size_t at = 0, end; at < text.length; at = end + 1) {
-        end = passage_until(text, at, "\n");
-        struct passage line = passage_unquote(passage_slice(text, at, end));
-        size_t sign = passage_name_end(line, 0);
-        if (sign && passage_at(line, sign) == '=')
-            build_assign(pipeline->builder, passage_slice(line, 0, sign),
-                         passage_unquote(passage_slice(line, sign + 1, SIZE_MAX)), TRAIT_DECLARED);
-        else if (passage_at(line, 0) != '#')
-            build_use(pipeline->builder, span_of(""), line, 0);
-    }
-}
-
-static void read_variables(struct pipeline *pipeline, const struct node *node,
-                           struct naming naming) {
-    bool in_if = false;
-    if (!build_descend(pipeline->builder))
-        return;
-    node = pipeline_inherit(pipeline, node);
-    if (node->kind == NODE_SCALAR)
-        read_variable_lines(pipeline, node);
-    for (size_t i = 0; i < node->count && pipeline_spend(pipeline, 8); i++) {
-        struct member member = node->items[i];
-        if (!member.key && member.value->count == 1 && member.value->items[0].key)
-            member = member.value->items[0];
-        const struct node *name = member.key ? member.key : node_get(member.value, "name");
-        if (follow_directive(pipeline, member.key, &in_if) || !name)
-            read_variables(pipeline, member.value, naming);
-        else if (!span_equals(node_text(name), "<<"))
-            read_variable(pipeline, name, member.value, naming);
-    }
-    follow_directive(pipeline, NULL, &in_if);
-    build_ascend(pipeline->builder);
-}
-
 /* What follows reads one key of `owner`. */
 static void read_environment(struct pipeline *pipeline, const struct node *owner,
                              struct member member) {
     (void)owner;
     bool for_cmake = span_equals(node_text(member.key), "cacheVariables");
-    read_variables(pipeline, member.value,
-                   (struct naming){"", for_cmake ? TRAIT_CMAKE : TRAIT_EXPORTED});
+    pipeline_variables(pipeline, member.value,
+                       (struct naming){"", for_cmake ? TRAIT_CMAKE : TRAIT_EXPORTED});
 }
 
 static void read_triggers(struct pipeline *pipeline, const struct node *owner,
@@ -163,7 +57,7 @@ static void read_triggers(struct pipeline *pipeline, const struct node *owner,
     for (size_t i = 0; i < member.value->count; i++) {
         const struct node *inputs = node_get(member.value->items[i].value, "inputs");
         if (inputs)
-            read_variables(pipeline, inputs, (struct naming){"inputs.", TRAIT_DEFAULT});
+            pipeline_variables(pipeline, inputs, (struct naming){"inputs.", TRAIT_DEFAULT});
     }
 }
 
@@ -172,11 +66,11 @@ static void read_parameters(struct pipeline *pipeline, const struct node *owner,
                             struct member member) {
     const char *prefix = pipeline->service == SERVICE_AZURE ? "parameters." : "inputs.";
     if (owner == pipeline->root)
-        read_variables(pipeline, member.value, (struct naming){prefix, TRAIT_DEFAULT});
+        pipeline_variables(pipeline, member.value, (struct naming){prefix, TRAIT_DEFAULT});
     else if (member.value->kind == NODE_MAPPING)
         read_members(pipeline, member.value);
     else
-        read_node(pipeline, member.value, STATEMENT_JOB);
+        pipeline_node(pipeline, member.value, STATEMENT_JOB);
 }
 
 static void read_image(struct pipeline *pipeline, const struct node *owner, struct member member) {
@@ -250,7 +144,7 @@ static void add_script_lines(struct pipeline *pipeline, const struct node *node,
 static void read_script(struct pipeline *pipeline, const struct node *owner, struct member member) {
     struct builder *builder = pipeline->builder;
     if (member.value->kind == NODE_MAPPING) {
-        read_node(pipeline, member.value, STATEMENT_JOB);
+        pipeline_node(pipeline, member.value, STATEMENT_JOB);
         return;
     }
     /* GitLab runs a job's scripts in one shell. */
@@ -274,17 +168,17 @@ static void read_items(struct pipeline *pipeline, const struct node *sequence,
     bool in_if = false;
     for (size_t i = 0; i < sequence->count && pipeline_spend(pipeline, 8); i++) {
         const struct node *item = sequence->items[i].value;
-        bool is_branch =
-            follow_directive(pipeline, item->count == 1 ? item->items[0].key : NULL, &in_if);
-        read_node(pipeline, is_branch ? item->items[0].value : item, kind);
+        bool is_branch = pipeline_follow_directive(
+            pipeline, item->count == 1 ? item->items[0].key : NULL, &in_if);
+        pipeline_node(pipeline, is_branch ? item->items[0].value : item, kind);
     }
-    follow_directive(pipeline, NULL, &in_if);
+    pipeline_follow_directive(pipeline, NULL, &in_if);
 }
 
 static void read_steps(struct pipeline *pipeline, const struct node *owner, struct member member) {
     (void)owner;
     bool share_machine = pipeline->service & (SERVICE_GITHUB | SERVICE_AZURE);
-    read_node(pipeline, member.value, share_machine ? STATEMENT_STEP : STATEMENT_JOB);
+    pipeline_node(pipeline, member.value, share_machine ? STATEMENT_STEP : STATEMENT_JOB);
 }
 
 /* GitLab's rules may set variables, and may keep the job from some cells of its matrix. */
@@ -301,7 +195,7 @@ static void read_rules(struct pipeline *pipeline, const struct node *owner, stru
         else
             build_else(builder);
         if (node_get(rule, "variables"))
-            read_variables(pipeline, node_get(rule, "variables"), (struct naming){"", 0});
+            pipeline_variables(pipeline, node_get(rule, "variables"), (struct naming){"", 0});
         if (span_equals(node_text(node_get(rule, "when")), "never") && test)
             build_stop(builder);
         always_runs |= !test || span_equals(node_text(node_get(rule, "when")), "never");
@@ -329,8 +223,8 @@ static void read_other(struct pipeline *pipeline, const struct node *owner, stru
     (void)owner;
     struct builder *builder = pipeline->builder;
     if (member.value->kind == NODE_SCALAR) {
-        read_variable(pipeline, member.key, member.value, (struct naming){"", 0});
-    } else if (holds_only_scalars(member.value)) {
+        pipeline_variable(pipeline, member.key, member.value, (struct naming){"", 0});
+    } else if (node_holds_only_scalars(member.value)) {
         /* The items may be the entries of one list, or several lists to choose from. */
         for (size_t i = 0; i < member.value->count && pipeline->work; i++)
             if (passage_until(member.value->items[i].value->text, 0, "; =") <
@@ -347,7 +241,7 @@ static void read_other(struct pipeline *pipeline, const struct node *owner, stru
             build_enter(builder, TRAIT_DORMANT);
             build_if(builder, expression_any_toolkit(builder));
         }
-        read_node(pipeline, member.value, STATEMENT_JOB);
+        pipeline_node(pipeline, member.value, STATEMENT_JOB);
         build_leave(builder, bookmark);
     }
 }
@@ -409,14 +303,14 @@ static void read_members(struct pipeline *pipeline, const struct node *mapping) 
                 readers[i] = reader_for(pipeline, mapping, member);
             if (readers[i].phase != phase)
                 continue;
-            if (!follow_directive(pipeline, member.key, &in_if))
+            if (!pipeline_follow_directive(pipeline, member.key, &in_if))
                 readers[i].read(pipeline, mapping, member);
             else if (member.value->kind == NODE_MAPPING)
                 read_members(pipeline, member.value);
             else
-                read_node(pipeline, member.value, STATEMENT_JOB);
+                pipeline_node(pipeline, member.value, STATEMENT_JOB);
         }
-        follow_directive(pipeline, NULL, &in_if);
+        pipeline_follow_directive(pipeline, NULL, &in_if);
     }
     build_ascend(pipeline->builder);
 }
@@ -451,8 +345,7 @@ static void read_scope(struct pipeline *pipeline, const struct node *mapping,
     pipeline->runner = outer.runner;
 }
 
-static void read_node(struct pipeline *pipeline, const struct node *node,
-                      enum statement_kind kind) {
+void pipeline_node(struct pipeline *pipeline, const struct node *node, enum statement_kind kind) {
     if (node->kind == NODE_SCALAR || !pipeline_spend(pipeline, 16 + node->count) ||
         !build_descend(pipeline->builder))
         return;
@@ -473,8 +366,8 @@ static enum service service_of(const struct node *root, struct span text) {
     if (node_get(root, "runs") ||
         (jobs && jobs->kind == NODE_MAPPING && !node_get(root, "workflows")))
         return SERVICE_GITHUB;
-    if (jobs || (node_count(stages) && !holds_only_scalars(stages)) || node_get(root, "pool") ||
-        node_get(root, "extends") ||
+    if (jobs || (node_count(stages) && !node_holds_only_scalars(stages)) ||
+        node_get(root, "pool") || node_get(root, "extends") ||
         (node_get(root, "parameters") && !node_get(root, "workflows")) ||
         (node_get(root, "steps") && !span_contains(text, "label:")) ||
         (node_get(root, "variables") && span_contains(text, "${{")))
@@ -502,7 +395,7 @@ void read_document(struct builder *builder, struct passage text) {
             pipeline.root, span_slice(passage_span(text), i ? pipeline.root->offset : 0, end));
         struct bookmark bookmark =
             build_enter(builder, pipeline.service == SERVICE_AZURE ? TRAIT_ANY_CASE : 0);
-        read_node(&pipeline, pipeline.root, STATEMENT_JOB);
+        pipeline_node(&pipeline, pipeline.root, STATEMENT_JOB);
         build_leave(builder, bookmark);
     }
 }

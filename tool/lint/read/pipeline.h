@@ -29,6 +29,24 @@ struct passage pipeline_value(struct pipeline *pipeline, const struct node *node
 /* `prefix` and `key` as one name. */
 struct passage pipeline_name(struct pipeline *pipeline, const char *prefix, const struct node *key);
 
+/* Reads a mapping as a scope of that kind, or a sequence as several. */
+void pipeline_node(struct pipeline *pipeline, const struct node *node, enum statement_kind kind);
+
+/* How the variables under one key are named and treated. */
+struct naming {
+    const char *prefix;
+    unsigned traits;
+};
+
+/* One variable: a scalar, or a mapping with its `value` or `default`. */
+void pipeline_variable(struct pipeline *pipeline, const struct node *name, const struct node *value,
+                       struct naming naming);
+/* A mapping of variables, a sequence of them, or lines of NAME=value. */
+void pipeline_variables(struct pipeline *pipeline, const struct node *node, struct naming naming);
+/* Opens the branch of an Azure `${{ if ... }}` key, or closes the one before any other key.
+ * Returns whether the key is such a directive. */
+bool pipeline_follow_directive(struct pipeline *pipeline, const struct node *key, bool *in_if);
+
 /* A mapping with what it takes from others through `<<`, GitLab's `extends` or a preset's
  * `inherits`. */
 const struct node *pipeline_inherit(struct pipeline *pipeline, const struct node *mapping);

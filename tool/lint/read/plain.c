@@ -1,6 +1,7 @@
 /* Any other text: .bazelrc and .env files, Jenkinsfiles, templates that do not parse. */
 #include "lint/names.h"
 #include "lint/read/readers.h"
+#include "lint/sieve.h"
 
 /* The line up to its comment. */
 static struct passage code_of(struct passage line) {
@@ -53,7 +54,11 @@ void read_plain(struct builder *builder, struct passage text) {
     struct span previous = span_of(""); /* of `name: X`, for a `default:` or `value:` below it */
     for (size_t at = 0, end; at < text.length; at = end + 1) {
         end = passage_until(text, at, "\n");
-        struct passage line = without_placeholders(builder, code_of(passage_slice(text, at, end)));
+        struct passage line = passage_slice(text, at, end);
+        if (!span_holds_any(passage_span(line), "name: default: value:") &&
+            !text_may_hold_list(passage_span(line), false))
+            continue;
+        line = without_placeholders(builder, code_of(line));
         size_t start = passage_skip(line, 0, "- \"'"), stop = start;
         while (is_name_character(passage_at(line, stop)) || is_one_of(passage_at(line, stop), "-."))
             stop++;

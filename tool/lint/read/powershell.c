@@ -268,7 +268,8 @@ static void read_statements(struct script *script, char close) {
         script->at = script->text.length;
         return;
     }
-    while (next_character(script) && !take(script, close)) {
+    while (next_character(script) && !take(script, close) &&
+           !script->builder->program->incomplete) {
         size_t start = script->at;
         struct bookmark bookmark = build_enter(script->builder, TRAIT_ANY_CASE);
         read_statement(script);

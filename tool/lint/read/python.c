@@ -259,7 +259,7 @@ void read_python(struct builder *builder, struct passage text) {
     module->builder = builder;
     module->lexer = (struct lexer){builder->arena, text, 0, true};
     struct bookmark bookmark = build_enter(builder, TRAIT_CODE);
-    while (lexer_next_statement(&module->lexer, &module->tokens))
+    while (!builder->program->incomplete && lexer_next_statement(&module->lexer, &module->tokens))
         read_statement(module);
     build_leave(builder, bookmark);
 }

@@ -57,7 +57,7 @@ void read_settings(struct builder *builder, struct passage text) {
     struct lexer lexer = {builder->arena, text, 0, false};
     const struct tokens *tokens = &settings.tokens;
     struct bookmark top = build_enter(builder, 0);
-    while (lexer_next_statement(&lexer, &settings.tokens)) {
+    while (!builder->program->incomplete && lexer_next_statement(&lexer, &settings.tokens)) {
         if (token_is(tokens, 0, "[")) {
             build_leave(builder, top);
             build_enter(builder, 0);

@@ -119,7 +119,8 @@ static const char *load_event(struct loader *loader, const yaml_event_t *event) 
             new_node(loader, is_mapping ? NODE_MAPPING : NODE_SEQUENCE, event->start_mark), NULL,
             copy_anchor(loader, is_mapping ? event->data.mapping_start.anchor
                                            : event->data.sequence_start.anchor)};
-    } else if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
+    } else if (loader->depth &&
+               (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT)) {
         struct open_node closed = loader->open[loader->depth--];
         attach(loader, closed.node, closed.anchor);
     }
@@ -208,4 +209,11 @@ struct span node_text(const struct node *node) {
 
 size_t node_count(const struct node *node) {
     return node ? node->count : 0;
+}
+
+bool node_holds_only_scalars(const struct node *node) {
+    for (size_t i = 0; i < node->count; i++)
+        if (node->items[i].value->kind != NODE_SCALAR)
+            return false;
+    return node->kind != NODE_MAPPING;
 }

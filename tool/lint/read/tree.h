@@ -38,4 +38,7 @@ const struct node *node_get(const struct node *mapping, const char *key);
 struct span node_text(const struct node *node);
 size_t node_count(const struct node *node);
 
+/* Whether it is a scalar, or a sequence of them. */
+bool node_holds_only_scalars(const struct node *node);
+
 #endif

@@ -203,7 +203,8 @@ struct spellings {
 
 static void add_to_spelling(struct resolver *resolver, struct spelling *spelling,
                             struct passage text) {
-    if (spelling->text.length + text.length <= VALUE_LENGTH_LIMIT && spend(resolver, text.length * sizeof(struct origin)))
+    if (spelling->text.length + text.length <= VALUE_LENGTH_LIMIT &&
+        spend(resolver, text.length * sizeof(struct origin)))
         draft_add(&spelling->text, text);
     else if (passage_at(draft_passage(&spelling->text), spelling->text.length - 1) != MARK_UNKNOWN)
         draft_mark(&spelling->text, MARK_UNKNOWN);

@@ -240,12 +240,11 @@ static struct passage value_at(struct passage text, size_t at, bool is_argument)
     /* In `-DLIST=80;90 $MORE`, what is unknown is further options. */
     bool goes_on = span_holds_any(span_slice(passage_span(text), end, run), "0 1 2 3 5 6 7 8 9") ||
                    span_contains(span_slice(passage_span(text), at, end), ".");
-    if (goes_on && run > end &&
-        (is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK))))
-        end = run;
-    /* In `-DLIST=80;90;-DOTHER=1` and `LIST=80; make`, the last semicolon ends the list. */
-    else if (run > at && run < end && is_one_of(next, ";," BARE_SEMICOLON) &&
-             passage_until(passage_slice(text, 0, end), run, "=/") < end)
+    bool fills_quotes = is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK));
+    /* In `-DLIST=80;90;-DOTHER=1`, the last semicolon ends the list. */
+    bool has_more_options = run > at && is_one_of(next, ";," BARE_SEMICOLON) &&
+                            passage_until(passage_slice(text, 0, end), run, "=/") < end;
+    if (run > end ? goes_on && fills_quotes : has_more_options)
         end = run;
     return passage_trim(passage_slice(text, at, end), "\\");
 }
@@ -355,53 +354,4 @@ uint32_t extract_signature(struct passage value) {
             relevant = span_hash(word, relevant + place);
     }
     return has_options ? relevant + has_unknowns : whole;
-}
-
-static bool take_stated(struct passage text, size_t at, struct stated_toolkit *found) {
-    struct span rest = span_slice(passage_span(text), at, SIZE_MAX);
-    struct version_range range;
-    if (at >= text.length)
-        return false;
-    *found = (struct stated_toolkit){VERSIONS_ALL, text.origins[at]};
-    if (text.data[at] == MARK_UNKNOWN)
-        return true;
-    /* Smaller numbers are more often compute capabilities than toolkits. */
-    if (!version_range_take(&rest, &range) || range.low < 1000)
-        return false;
-    if (versions_between(range.low, range.high))
-        found->versions = versions_between(range.low, range.high);
-    return true;
-}
-
-bool extract_version(struct passage value, struct stated_toolkit *found) {
-    value = passage_unquote(value);
-    return passage_until(value, 0, ";, " BREAK) == value.length && take_stated(value, 0, found) &&
-           found->versions != VERSIONS_ALL;
-}
-
-bool extract_toolkit(struct passage text, size_t *at, bool is_image, struct stated_toolkit *found) {
-    static const char *const prefixes[] = {
-        "nvidia/cuda:", "cuda-toolkit", "cudatoolkit",        "cuda-nvcc",   "cuda-compiler",
-        "cuda-version", "cuda_version", "cuda-minimal-build", "local/cuda-", "label/cuda-",
-        "cuda\\v",      "cuda/v",       "load" BREAK "cuda/",
-    };
-    for (; *at < text.length; ++*at) {
-        if (!is_one_of(text.data[*at], "cCnl") ||
-            (*at && is_name_character(text.data[*at - 1]) &&
-             !(*at > 1 && passage_has_at(text, *at - 2, "-D"))))
-            continue;
-        for (size_t i = 0; i < COUNT_OF(prefixes) + is_image; i++) {
-            struct span rest = span_slice(passage_span(text), *at, SIZE_MAX);
-            if (!span_take_prefix_any_case(&rest, i < COUNT_OF(prefixes) ? prefixes[i] : "cuda"))
-                continue;
-            size_t after = text.length - rest.length;
-            bool is_option = *at && text.data[*at - 1] == '-';
-            size_t version = passage_skip(text, after, is_option ? "-=\"' " BREAK : "-=:\"'");
-            if (take_stated(text, version, found)) {
-                *at = version;
-                return true;
-            }
-        }
-    }
-    return false;
 }

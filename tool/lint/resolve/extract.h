@@ -1,4 +1,4 @@
-/* Finds the lists in a value, by name and by shape, and the toolkits that it states. */
+/* Finds the lists in a value, by name and by shape. */
 #ifndef ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 #define ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 
@@ -38,16 +38,5 @@ bool is_entry(struct span word);
 bool is_known_entry(struct span word);
 /* A hash that two values share if they differ only in options that have no bearing on a list. */
 uint32_t extract_signature(struct passage value);
-
-/* A toolkit that a text states. */
-struct stated_toolkit {
-    version_set versions; /* VERSIONS_ALL if it states one whose version is unknown */
-    struct origin origin; /* of the version */
-};
-
-/* Finds the next one from `at` on in a command line or a path; in an image's name if `is_image`. */
-bool extract_toolkit(struct passage text, size_t *at, bool is_image, struct stated_toolkit *found);
-/* Reads the value of a variable that is named like a toolkit's version. */
-bool extract_version(struct passage value, struct stated_toolkit *found);
 
 #endif

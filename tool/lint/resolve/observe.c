@@ -1,5 +1,6 @@
 /* Turns values into sightings, and pairs each with the toolkit that is in force. */
 #include "lint/resolve/state.h"
+#include "lint/resolve/stated.h"
 
 enum { FACT_LIMIT = 256 };
 
@@ -37,10 +38,10 @@ void observe_toolkits(struct resolver *resolver, const struct statement *stateme
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
         struct stated_toolkit stated;
-        if (is_version && extract_version(value->text, &stated))
+        if (is_version && stated_by_value(value->text, &stated))
             add_fact(resolver, value, stated);
         else if (is_text && spend(resolver, value->text.length))
-            for (size_t at = 0; extract_toolkit(value->text, &at, is_image, &stated); at++)
+            for (size_t at = 0; stated_in_text(value->text, &at, is_image, &stated); at++)
                 add_fact(resolver, value, stated);
     }
 }
