@@ -73,11 +73,19 @@ static bool locate(struct span file, struct passage text, struct edit *edit,
     return true;
 }
 
-static bool keeps_gpus(struct arena *arena, const struct ruling *ruling, bool keeps_cubins) {
+static bool is_harmless(struct arena *arena, const struct ruling *ruling, bool keeps_cubins) {
     struct reading old;
     struct list fixed;
     judge_read(arena, ruling->sighting, &old);
     list_parse(arena, span_of(ruling->finding.fix), old.list.dialect, &fixed);
+    /* Kernels that are built for `a` and `f` targets alone may not compile for a plain one. */
+    bool had_plain = false, has_plain = false;
+    for (size_t i = 0; i < old.list.images.count; i++)
+        had_plain |= old.list.images.items[i].variant == VARIANT_PLAIN;
+    for (size_t i = 0; i < fixed.images.count; i++)
+        has_plain |= fixed.images.items[i].variant == VARIANT_PLAIN;
+    if (has_plain && !had_plain)
+        return false;
     struct fleet fleet = fleet_of_all();
     fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
     for (size_t i = 0; i < fleet.count; i++) {
@@ -99,8 +107,8 @@ static bool is_quoted(const struct source *source, uint32_t offset) {
     return in_single || in_double;
 }
 
-static bool plan_edit(struct arena *arena, const struct source *source, const struct index *usages,
-                      const struct ruling *ruling, struct edit *edit) {
+static bool plan_edit(struct arena *arena, const struct exam *exam, const struct source *source,
+                      const struct index *usages, const struct ruling *ruling, struct edit *edit) {
     const struct finding *finding = &ruling->finding;
     *edit = (struct edit){ruling->statement->offset, ruling->statement->end, finding->fix, finding};
     if (!finding->fix || !ruling->sighting)
@@ -115,8 +123,10 @@ static bool plan_edit(struct arena *arena, const struct source *source, const st
     if (finding->rule == RULE_UNQUOTED_LIST)
         return !is_quoted(source, edit->start);
     bool is_unsupported = finding->rule == RULE_UNSUPPORTED_ARCH;
-    if ((is_unsupported && (usage->with_other_toolkits || finding->severity != SEVERITY_ERROR)) ||
-        !keeps_gpus(arena, ruling, !is_unsupported))
+    /* Which targets to give up is no guess only if the toolkit is known. */
+    bool knows_toolkit = (ruling->sighting->stated || exam->criteria.toolkit) &&
+                         !usage->with_other_toolkits && finding->severity == SEVERITY_ERROR;
+    if ((is_unsupported && !knows_toolkit) || !is_harmless(arena, ruling, !is_unsupported))
         return false;
     /* Flags are replaced only as they stand; entries keep the file's way of separating them. */
     if (list->dialect == DIALECT_NVCC)
@@ -133,13 +143,13 @@ static bool plan_edit(struct arena *arena, const struct source *source, const st
     return true;
 }
 
-static struct edits plan_edits(struct arena *arena, const struct source *source,
-                               const struct examination *result) {
+static struct edits plan_edits(struct arena *arena, const struct exam *exam,
+                               const struct source *source, const struct examination *result) {
     struct index usages = index_usages(arena, &result->resolution);
     struct edits edits = {0};
     for (size_t i = 0; i < result->rulings.count; i++) {
         struct edit edit;
-        if (plan_edit(arena, source, &usages, &result->rulings.items[i], &edit) &&
+        if (plan_edit(arena, exam, source, &usages, &result->rulings.items[i], &edit) &&
             (!edits.count || edit.start >= edits.items[edits.count - 1].end))
             *PUSH(arena, &edits) = edit;
     }
@@ -228,7 +238,7 @@ struct applied_fixes fix_source(struct arena *arena, const struct exam *exam, st
     struct repair repair = {arena, exam, source, .score = score_of(result)};
     for (size_t round = 0; round < ROUND_LIMIT; round++) {
         size_t before = repair.applied.count;
-        struct edits edits = plan_edits(arena, source, result);
+        struct edits edits = plan_edits(arena, exam, source, result);
         apply_edits(&repair, edits.items, edits.count);
         if (repair.applied.count == before)
             break;

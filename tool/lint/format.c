@@ -86,13 +86,15 @@ enum standing standing_of_path(struct span path, enum file_format format) {
     bool is_test = format == FILE_FORMAT_PYTHON &&
                    (span_take_prefix(&name, "test_") || span_take_suffix(&name, "_test.py"));
     for (struct span folder; span_take_word(&folders, "/", &folder);) {
-        if (span_is_among(folder, "fixtures fixture testdata test_data test-data doc docs"))
+        if (span_is_among(folder,
+                          "fixtures fixture testdata test_data test-data doc docs ISSUE_TEMPLATE"))
             return STANDING_EXAMPLE;
         is_test |= span_is_among(folder, "test tests testing unittest unittests");
     }
     if (!is_test)
         return STANDING_BUILD;
-    return format == FILE_FORMAT_PYTHON ? STANDING_EXAMPLE : STANDING_TEST;
+    bool is_test_itself = format == FILE_FORMAT_PYTHON || span_take_suffix(&name, ".cmake");
+    return is_test_itself ? STANDING_EXAMPLE : STANDING_TEST;
 }
 
 void format_read(struct arena *arena, enum file_format format, struct passage text,

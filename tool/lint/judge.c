@@ -381,10 +381,9 @@ void judge_hazard(const struct court *court, struct span text, struct hazard haz
         finding = (struct finding){
             RULE_UNQUOTED_LIST, hazard.certain ? SEVERITY_ERROR : SEVERITY_WARNING,
             text_format(arena,
-                        "set_target_properties takes pairs, so %s the target gets the first "
-                        "alone, or the configure fails; put the list in quotes",
-                        hazard.certain ? "of this list's entries"
-                                       : "if this list has several entries"),
+                        "set_target_properties takes pairs, so %sthe target gets only the first "
+                        "entry, or the configure fails; put the list in quotes",
+                        hazard.certain ? "" : "if this list has several entries, "),
             .fix = text_format(arena, "\"%s\"", buffer_text(&quoted))};
     }
     *PUSH(arena, rulings) = (struct ruling){finding, statement->offset, .statement = statement};

@@ -68,7 +68,7 @@ static const struct {
                                  "gencodes ccap"},
     {WORD_WEAK | WORD_LAST, "compute cap caps cc ccs target targets"},
     {WORD_FOREIGN, "hip rocm amd amdgpu gfx musa maca xpu cpu osx ios android description help doc "
-                   "message msg regex pattern"},
+                   "message msg regex pattern body placeholder usage title summary"},
     {WORD_TABLE,
      "supported known valid all allowed available possible min max minimum maximum "
      "earliest lowest highest oldest newest unsupported deprecated exclude excluded skip "

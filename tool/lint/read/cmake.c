@@ -155,7 +155,8 @@ static void read_unset(struct listfile *file, const struct call *call) {
 static void read_other(struct listfile *file, const struct call *call) {
     struct builder *builder = file->builder;
     size_t named = find_argument(call, 0, LIST_VARIABLE);
-    bool passes_on = span_holds_any(call->name, "ExternalProject execute_process add_custom");
+    bool passes_on = span_holds_any(call->name, "ExternalProject execute_process add_custom") &&
+                     find_argument(call, 0, "LIST_SEPARATOR") == call->count;
     if (named < call->count && span_holds_any(call->name, "set default option"))
         build_use(builder, span_of(""), join(builder, call, named + 1, SIZE_MAX, MARK_BREAK), 0);
     else

@@ -65,6 +65,14 @@ static void expose_inner_script(struct builder *builder, const struct command_li
     }
 }
 
+/* `print_help "..."`, but not `run_and_log cmake ...`. */
+static bool is_own_printer(const struct command_line *line) {
+    return line->count == 2 && passage_at(line->items[1], 0) != '-' &&
+           !passage_has_mark(line->items[0], '.') &&
+           span_holds_any(passage_span(line->items[0]),
+                          "print help usage log warn err info echo msg");
+}
+
 void command_emit(struct builder *builder, const struct command_line *line) {
     if (line->count == 0)
         return;
@@ -77,7 +85,7 @@ void command_emit(struct builder *builder, const struct command_line *line) {
             !span_holds_any(passage_span(line->destination), "SUMMARY log stderr"))
             build_use(builder, span_of(""), command_join(builder->arena, line, 1, ' '),
                       TRAIT_MENTION);
-    } else if (!span_is_among(program, READERS)) {
+    } else if (!span_is_among(program, READERS) && !is_own_printer(line)) {
         uint32_t start = passage_offset(line->items[0], 0);
         expose_inner_script(builder, line);
         build_use(builder, span_of(""), command_join(builder->arena, line, 0, MARK_BREAK),

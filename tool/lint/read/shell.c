@@ -375,7 +375,7 @@ static void read_command(struct script *script) {
 }
 
 static bool starts_test(struct script *script) {
-    return span_is_among(next_keyword(script), "[ [[ test") ||
+    return span_is_among(next_keyword(script), "[ [[ test grep which command dpkg") ||
            passage_has_at(script->text, script->at, "((");
 }
 
@@ -393,6 +393,8 @@ static void read_chain(struct script *script) {
         if (!is_or && !is_and && !take(script, "|"))
             break;
         skip_line_ends(script);
+        if (!is_or && !is_and)
+            is_test = starts_test(script); /* a pipeline's last command decides */
         if ((!is_or && !is_and) || (is_test && starts_test(script)))
             continue;
         if (is_or && in_if && !is_test) {

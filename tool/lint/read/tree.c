@@ -184,15 +184,17 @@ const struct node *tree_parse(struct arena *arena, struct passage text,
                               struct tree_problem *problem) {
     struct tree_problem again;
     const struct node *documents = load(arena, text, problem);
-    /* Spaces that are left in the indentation are fewer than a tab stands for. */
+    /* Spaces that are left in the indentation are likely fewer than a tab stands for. */
     size_t width = 2, most = passage_has_mark(text, '\t') ? 8 : 2;
     for (size_t at = 0; !documents && at < text.length; at = passage_until(text, at, "\n") + 1) {
         size_t spaces = passage_skip(text, at, " ") - at;
         while (width <= spaces && width < most)
             width *= 2;
     }
-    for (; !documents && width <= most; width *= 2)
+    for (size_t tried = 2; !documents && tried <= most; tried *= 2) {
         documents = load(arena, made_acceptable(arena, text, width), &again);
+        width = width == 8 ? 2 : width * 2;
+    }
     return documents;
 }
 

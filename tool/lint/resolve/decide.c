@@ -196,14 +196,16 @@ static enum doubt doubt_about(const struct variable *subject, const struct value
                               struct span words) {
     if (words_suggest_toolkit(words))
         return DOUBT_TOOLKIT;
-    /* What a step or a job computes is unset here too. */
-    bool is_input = subject && (!span_holds_any(subject->name, "outputs. runner. matrix. needs.") ||
-                                span_holds_any(subject->name, "cache-hit"));
+    /* Any other variable that the file does not set may come from an earlier step or script. */
+    bool is_input = subject && (subject->binding ||
+                                span_holds_any(subject->name,
+                                               "inputs. parameters. github. cache-hit Build. CI_"));
     enum doubt doubt = is_input ? DOUBT_NONE : DOUBT_COMPUTED;
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
         doubt = greater_doubt(doubt, doubt_of(&value->guard));
-        if (!value->unset && passage_has_mark(value->text, MARK_UNKNOWN))
+        if (passage_has_mark(value->text, MARK_UNKNOWN) &&
+            (!value->unset || (subject && subject->binding)))
             doubt = greater_doubt(doubt, DOUBT_COMPUTED);
     }
     return doubt;

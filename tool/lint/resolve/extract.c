@@ -66,7 +66,8 @@ bool is_known_entry(struct span word) {
 
 static bool is_unknown(struct span word) {
     for (size_t i = 0; i < word.length; i++)
-        if (!is_name_character(word.data[i]) && !is_one_of(word.data[i], ".+-"))
+        if (!is_name_character(word.data[i]) && !is_one_of(word.data[i], ".+-") &&
+            (unsigned char)word.data[i] < 0x80)
             return true; /* a mark, or a placeholder of some template language */
     return false;
 }

@@ -34,15 +34,19 @@ static bool take_after_lead(struct passage text, size_t start, const char *lead,
         passage_skip(text, text.length - rest.length, is_option ? "-=\"' " BREAK : "-=:\"'");
     if (!take_stated(text, version, found))
         return false;
+    struct span tag =
+        span_slice(passage_span(text), version,
+                   passage_until(passage_slice(text, 0, version + 64), version, WHITESPACE BREAK));
     *at = version;
-    return true;
+    return !span_holds_any(tag, "-runtime -base-"); /* such an image has no compiler */
 }
 
 bool stated_in_text(struct passage text, size_t *at, bool is_image, struct stated_toolkit *found) {
     static const char *const leads[] = {
-        "nvidia/cuda:", "cuda-toolkit", "cudatoolkit",         "cuda-nvcc",   "cuda-compiler",
-        "cuda-version", "cuda_version", "cuda-minimal-build",  "local/cuda-", "label/cuda-",
-        "cuda\\v",      "cuda/v",       ("load" BREAK "cuda/")};
+        "nvidia/cuda:",  "cuda-toolkit",        "cudatoolkit",  "cuda-nvcc",
+        "cuda-compiler", "cuda-version",        "cuda_version", "cuda-minimal-build",
+        "local/cuda-",   "label/cuda-",         "cuda\\v",      "cuda/v",
+        "cuda_",         ("load" BREAK "cuda/")};
     for (; *at < text.length; ++*at) {
         bool starts_name = *at == 0 || !is_name_character(text.data[*at - 1]) ||
                            (*at > 1 && passage_has_at(text, *at - 2, "-D"));
@@ -51,7 +55,11 @@ bool stated_in_text(struct passage text, size_t *at, bool is_image, struct state
         for (size_t i = 0; i < COUNT_OF(leads); i++)
             if (take_after_lead(text, *at, leads[i], at, found))
                 return true;
-        if (is_image && take_after_lead(text, *at, "cuda", at, found))
+        /* The package `cuda=12.8` and the option `--cuda 12.8`, but not `libcudnn+cuda12.2`. */
+        bool is_argument = (*at && text.data[*at - 1] == MARK_BREAK &&
+                            is_one_of(passage_at(text, *at + 4), "=-")) ||
+                           (*at > 1 && passage_has_at(text, *at - 2, "--"));
+        if ((is_image || is_argument) && take_after_lead(text, *at, "cuda", at, found))
             return true;
     }
     return false;
