@@ -52,8 +52,8 @@ void judge_read(struct arena *arena, const struct sighting *sighting, struct rea
     reading->offset = literal_offset(text, last);
     reading->is_whole = !sighting->list.partial && sighting->list.trust > TRUST_MENTION;
     /* RAPIDS, NATIVE, Common and Auto mean something to a project's own code. */
-    reading->is_list = span_holds_any(span_of(reading->text), "0 1 2 3 4 5 6 7 8 9") ||
-                       reading->list.syntax == SYNTAX_VALID;
+    reading->is_list =
+        span_has_digit(span_of(reading->text)) || reading->list.syntax == SYNTAX_VALID;
 }
 
 const char *versions_describe(struct arena *arena, version_set versions) {

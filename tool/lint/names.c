@@ -159,6 +159,6 @@ struct toolkit_name name_as_toolkit(struct span name) {
 bool words_suggest_toolkit(struct span condition) {
     if (span_holds_any(condition, "nvcc toolkit supports cuda_ver cudaver cuda-ver"))
         return true;
-    return span_holds_any(condition, "0 1 2 3 4 5 6 7 8 9") &&
+    return span_has_digit(condition) &&
            span_holds_any(condition, "cu ver major minor ctk 11 12 13 14");
 }

@@ -172,12 +172,19 @@ bool span_is_among(struct span text, const char *words) {
 bool span_holds_any(struct span text, const char *words) {
     while (*words) {
         struct span word = next_listed(&words);
-        char first = to_lower(word.data[0]);
+        char first = (char)(word.data[0] | 0x20);
         for (size_t at = 0; at + word.length <= text.length; at++)
-            if (to_lower(text.data[at]) == first &&
+            if ((text.data[at] | 0x20) == first &&
                 span_same_any_case((struct span){text.data + at, word.length}, word))
                 return true;
     }
+    return false;
+}
+
+bool span_has_digit(struct span text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (is_digit(text.data[i]))
+            return true;
     return false;
 }
 

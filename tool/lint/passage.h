@@ -86,6 +86,7 @@ struct passage passage_invent(struct arena *arena, const char *text, uint32_t of
 bool span_is_among(struct span text, const char *words);
 /* Whether `text` holds one of the space-separated `words`, in any case. */
 bool span_holds_any(struct span text, const char *words);
+bool span_has_digit(struct span text);
 bool span_same(struct span a, struct span b);
 bool span_same_any_case(struct span a, struct span b);
 /* FNV-1a, ignoring case. Pass an earlier result as `seed` to hash several things. */

@@ -3,7 +3,9 @@
 #include "lint/names.h"
 #include "lint/resolve/extract.h"
 
-enum { BLOCK = 32, LOOKAHEAD = 3, NEIGHBOURHOOD = 64 };
+#include <string.h>
+
+enum { BLOCK = 64, BEHIND = 2, AHEAD = 3, NEIGHBOURHOOD = 64 };
 
 static bool is_part_of_name(char c) {
     return is_name_character(c) || c == '-';
@@ -52,33 +54,37 @@ static bool is_clue_at(struct span text, size_t at, bool is_program) {
                (starts_with_entry(span_slice(text, at - 2, at)) ||
                 starts_with_entry(span_slice(text, at - 3, at)));
     default:
-        /* Most of what ends in "rch" is search and torch. */
-        if (to_lower(text.data[at]) == 'r' &&
-            (at < 2 || to_lower(text.data[at - 1]) != 'a' || text.data[at - 2] == 'e'))
-            return false;
         return is_list_name_at(text, at, is_program);
     }
 }
 
-/* With no branch, so that a compiler tests many positions at once. Bit 5 lowers a letter. */
+/* With no branch, so that a compiler tests many positions at once. Bit 5 lowers a letter. It picks
+ * "arch" but not "search", "cap" but not "capture", "sm" and "sms", "-r", "-v", "+p" and ";8". */
 static inline unsigned char may_start_clue(const unsigned char *at) {
-    unsigned char a = at[0] | 0x20, b = at[1] | 0x20, c = at[2] | 0x20;
-    return (unsigned char)(((a == 'r') & (b == 'c') & (c == 'h')) |
-                           ((a == 'c') & (b == 'a') & (c == 'p')) |
+    unsigned char y = at[-2] | 0x20, z = at[-1] | 0x20;
+    unsigned char a = at[0] | 0x20, b = at[1] | 0x20, c = at[2] | 0x20, d = at[3] | 0x20;
+    return (unsigned char)((((at[-2] != 'e') | (at[-1] != 'a')) & (z == 'a') & (a == 'r') &
+                            (b == 'c') & (c == 'h')) |
+                           ((a == 'c') & (b == 'a') & (c == 'p') & (d != 't') & (d != 'e')) |
                            ((a == 's') & (b == 'm') & ((c == 's') | (c < 'a'))) |
-                           ((at[0] == '-') & ((b == 'r') | (b == 'v'))) |
+                           ((at[0] == '-') & (y >> 4 == 3) & ((b == 'r') | (b == 'v'))) |
                            ((at[0] == '+') & (b == 'p')) | ((at[0] == ';') & (at[1] >> 4 == 3)));
 }
 
 bool text_may_hold_list(struct span text, bool is_program) {
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    for (size_t start = 0; start + LOOKAHEAD <= text.length; start += BLOCK) {
-        unsigned char found = start + BLOCK + LOOKAHEAD > text.length;
-        if (!found)
-            for (size_t i = 0; i < BLOCK; i++)
-                found |= may_start_clue(bytes + start + i);
-        for (size_t at = start; found && at < start + BLOCK && at + LOOKAHEAD <= text.length; at++)
-            if (may_start_clue(bytes + at) && is_clue_at(text, at, is_program))
+    for (size_t start = 0; start < text.length; start += BLOCK) {
+        const unsigned char *bytes = (const unsigned char *)text.data + start;
+        unsigned char padded[BEHIND + BLOCK + AHEAD], picked[BLOCK], any = 0;
+        if (start == 0 || start + BLOCK + AHEAD > text.length) {
+            struct span edge = span_slice(text, start ? start - BEHIND : 0, start + BLOCK + AHEAD);
+            memset(padded, ' ', sizeof padded);
+            memcpy(padded + (start ? 0 : BEHIND), edge.data, edge.length);
+            bytes = padded + BEHIND;
+        }
+        for (size_t i = 0; i < BLOCK; i++)
+            any |= picked[i] = may_start_clue(bytes + i);
+        for (size_t i = 0; any && i < BLOCK; i++)
+            if (picked[i] && is_clue_at(text, start + i, is_program))
                 return true;
     }
     return false;

@@ -236,7 +236,8 @@ static struct spellings continued(struct resolver *resolver, struct spellings st
 /* Whether the values differ in nothing that bears on a list, so that one can stand for all. */
 static bool are_alike(struct values values) {
     for (size_t i = 0; i < values.count; i++)
-        if (span_holds_any(passage_span(values.items[i].text), "0 1 2 3 4 5 6 7 8 9 native \1"))
+        if (span_has_digit(passage_span(values.items[i].text)) ||
+            span_holds_any(passage_span(values.items[i].text), "native \1"))
             return false;
     return true;
 }

@@ -239,7 +239,7 @@ static struct passage value_at(struct passage text, size_t at, bool is_argument)
     size_t run = run_end(text, at, ";, " BARE_SEMICOLON);
     char next = passage_at(text, run);
     /* In `-DLIST=80;90 $MORE`, what is unknown is further options. */
-    bool goes_on = span_holds_any(span_slice(passage_span(text), end, run), "0 1 2 3 5 6 7 8 9") ||
+    bool goes_on = span_has_digit(span_slice(passage_span(text), end, run)) ||
                    span_contains(span_slice(passage_span(text), at, end), ".");
     bool fills_quotes = is_one_of(next, "\"'") || (is_argument && (!next || next == MARK_BREAK));
     /* In `-DLIST=80;90;-DOTHER=1`, the last semicolon ends the list. */

@@ -194,7 +194,7 @@ void observe_mentions(struct resolver *resolver) {
     const struct block *statements = &resolver->program->statements;
     for (size_t i = 0; i < statements->count; i++) {
         const struct statement *statement = statements->items[i];
-        if (!span_holds_any(passage_span(statement->value), "0 1 2 3 5 6 7 8 9"))
+        if (!span_has_digit(passage_span(statement->value)))
             continue;
         struct draft own = {.arena = resolver->arena};
         draft_add(&own, statement->value);
