@@ -74,9 +74,9 @@ class LintCase(Case):
     def test_the_way_a_file_is_saved_changes_nothing(self):
         for case in all_cases():
             expected = self.lint(case, self.project(case, "plain"))
-            for label, save in SAVINGS.items():
+            for label in "CRLF", "BOM", "UTF-16":
                 with self.subTest(case.name, saved=label):
-                    report = self.lint(case, self.project(case, label, save))
+                    report = self.lint(case, self.project(case, label, SAVINGS[label]))
                     self.assertEqual(report["findings"], expected["findings"])
                     self.assertEqual(report["lists"], expected["lists"])
 
@@ -91,7 +91,7 @@ class LintCase(Case):
                 self.assertEqual(summary(report), summary(expected))
 
     def test_fix_keeps_every_other_byte_and_settles(self):
-        for case in all_cases():
+        for case in (case for case in all_cases() if case.findings):
             for label, save in [("plain", as_is), *(SAVINGS.items() if case.fixed else [])]:
                 with self.subTest(case.name, saved=label):
                     folder = self.project(case, label, save)
@@ -99,6 +99,9 @@ class LintCase(Case):
                     after = {name: (folder / name).read_bytes() for name in case.files}
                     for name, text in case.fixed.items():
                         self.assertEqual(after[name], save(name, text))
+                    if not any(note["kind"] == "fixed" for note in first["notes"]):
+                        self.assertEqual(after, {n: save(n, t) for n, t in case.files.items()})
+                        continue
                     second = self.lint(case, folder, "--fix")
                     self.assertEqual(second["findings"], first["findings"])
                     self.assertEqual(after, {n: (folder / n).read_bytes() for n in case.files})

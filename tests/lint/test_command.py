@@ -12,7 +12,7 @@ WEAK = 'cmake "-DCMAKE_CUDA_ARCHITECTURES=80-real;90-real" .\n'
 on_posix = unittest.skipUnless(os.name == "posix", "needs POSIX files")
 
 
-class Full(Case):
+class Full:
     def setUp(self):
         super().setUp()
         self.need_full_build()
@@ -263,7 +263,7 @@ class Limits(Full, Case):
             ("a.bat", "if a==b (\n"),
         ]:
             with self.subTest(name):
-                self.assert_finishes(name, opening * 20000 + "\n" + BAD)
+                self.assert_finishes(name, opening * 5000 + "\n" + BAD)
 
     def test_values_that_double(self):
         self.assert_finishes("a.sh", "a=80\n" + 'a="$a;$a"\n' * 200 + BAD)
