@@ -33,7 +33,6 @@ function(archpolicy_add_tests target)
         target_compile_options(${kernel} PRIVATE -rdc=false) # or the driver could not load it
     endif()
     add_dependencies(${target} ${kernel})
-    set_property(TARGET ${kernel} PROPERTY EXCLUDE_FROM_ALL TRUE)
     set_property(GLOBAL APPEND PROPERTY _archpolicy_targets_with_tests ${target})
 
     _archpolicy_enable_testing()
@@ -85,7 +84,7 @@ function(_archpolicy_finish_tests target)
     set(kernel ${target}.archpolicy.kernel)
     get_property(list TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
     get_property(restricted TARGET ${target} PROPERTY _archpolicy_restricted)
-    _archpolicy_copy_properties(${target} ${kernel} CUDA_ARCHITECTURES)
+    _archpolicy_copy_properties(${target} ${kernel} CUDA_ARCHITECTURES EXCLUDE_FROM_ALL)
     if(NOT list)
         # The target's flags name its architectures.
         _archpolicy_copy_properties(${target} ${kernel} COMPILE_OPTIONS COMPILE_FLAGS)

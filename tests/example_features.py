@@ -18,6 +18,9 @@ class FeatureExampleCase(ProjectCase):
         self.assertEqual(self.ctest("-R", "inspect")["tile.archpolicy.inspect"], "Passed")
 
         library, tools = self.build_folder / "libtile.so", provided("binutils") / "bin"
+        promise = self.suggested(policy)
+        if promise["cuda"].startswith("12."):  # the newest tools refuse its oldest targets
+            tools = provided("conda", "cuda-cuobjdump=12.9", "cuda-nvdisasm=12.9") / "bin"
         listing = run(tools / "cuobjdump", "-sass", library, env={"NVDISASM_PATH": tools}).stdout
         images = re.findall(r"(?s)\narch = (sm_\w+)(.*?)(?=\narch = |\Z)", listing)
         found = {
@@ -26,7 +29,6 @@ class FeatureExampleCase(ProjectCase):
         }
         self.assertEqual(found, expected)
 
-        promise = self.suggested(policy)
         generic = [name for name, code in images if "generic_kernel" in code]
         self.assertCountEqual(generic, [i for i in promise["images"] if i.startswith("sm_")])
         restricted = [f"--restricted={','.join(own)}" for own in expected.values() if own]
