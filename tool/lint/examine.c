@@ -53,7 +53,7 @@ static void keep_ruling(struct examiner *examiner, struct ruling ruling) {
         finding->severity = SEVERITY_WARNING;
     bool varies = (finding->rule == RULE_UNSUPPORTED_ARCH && ruling.sighting->stated) ||
                   finding->rule == RULE_UNCOVERED_GPU || finding->rule == RULE_JIT_ONLY ||
-                  finding->rule == RULE_NEWER_GPU;
+                  finding->rule == RULE_OLD_DRIVER || finding->rule == RULE_NEWER_GPU;
     uint32_t hash = span_hash(span_of(varies ? finding->message : ""),
                               ruling.offset * RULE_COUNT + finding->rule);
     struct rulings *kept = &examiner->result->rulings;

@@ -9,7 +9,7 @@ static const struct {
     enum file_format format;
     const char *extensions;
     const char *stems; /* whole names, also with any further extension: Dockerfile.cuda */
-    void (*read)(struct builder *, struct passage);
+    reader *read;
 } formats[] = {
     {FILE_FORMAT_PYTHON, "py", "", read_python},
     {FILE_FORMAT_DOCUMENT, "yml yaml json", "", read_document},

@@ -208,7 +208,11 @@ static struct ruling *add_ruling(const struct court *court, struct rulings *ruli
                                  struct finding finding) {
     struct ruling *ruling = PUSH(court->arena, rulings);
     *ruling = (struct ruling){finding, offset, sighting, sighting->site, NULL};
-    bool from_cell = finding.rule == RULE_UNSUPPORTED_ARCH && sighting->stated;
+    bool from_cell =
+        sighting->stated && (finding.rule == RULE_UNSUPPORTED_ARCH ||
+                             finding.rule == RULE_NEWER_GPU || finding.rule == RULE_OLD_DRIVER ||
+                             (finding.rule == RULE_UNCOVERED_GPU &&
+                              !span_has_digit(passage_span(sighting->list.text))));
     for (size_t i = 0; i < sighting->list.text.length && !from_cell; i++)
         from_cell = court->program->statements.items[sighting->list.text.origins[i].link]->traits &
                     TRAIT_MATRIX;

@@ -12,7 +12,7 @@ struct dockerfile {
     struct passage text;
     size_t at;
     char escape;
-    void (*shell)(struct builder *, struct passage);
+    reader *shell;
     struct index stages;
     struct bookmark top;
     bool in_stage;

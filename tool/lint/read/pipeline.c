@@ -99,8 +99,8 @@ static void read_defaults(struct pipeline *pipeline, const struct node *owner,
         pipeline->shell = node_text(shell);
 }
 
-static void (*shell_for(const struct pipeline *pipeline, const struct node *step, struct span key,
-                        struct span script))(struct builder *, struct passage) {
+static reader *shell_for(const struct pipeline *pipeline, const struct node *step, struct span key,
+                         struct span script) {
     struct span shell =
         node_get(step, "shell") ? node_text(node_get(step, "shell")) : pipeline->shell;
     if (span_is_among(key, "bash pwsh powershell") || span_take_prefix(&shell, "${{"))
@@ -113,9 +113,16 @@ static void (*shell_for(const struct pipeline *pipeline, const struct node *step
         return read_batch;
     if (span_holds_any(shell, "sh"))
         return read_shell;
+    if (span_holds_any(pipeline->runner, "ubuntu linux mac darwin"))
+        return read_shell;
     bool on_windows = span_holds_any(pipeline->runner, "win");
     if (pipeline->service == SERVICE_GITHUB)
         return on_windows || span_contains(script, "`\n") ? read_powershell : read_shell;
+    /* Azure's default machine has Linux, but a template or a private pool may have either. With no
+     * sign of bash, cmd is the reading that finds no fault in a `;`. */
+    if (pipeline->service == SERVICE_AZURE &&
+        (pipeline->runner.length || node_get(pipeline->root, "parameters")))
+        on_windows |= !span_holds_any(script, "export sudo ./ /usr/ /bin/ \\\n fi\n esac\n");
     return on_windows || span_holds_any(script, ".bat .exe .cmd ^\n") ? read_batch : read_shell;
 }
 

@@ -6,6 +6,8 @@
 
 #include "lint/read/syntax.h"
 
+typedef void reader(struct builder *builder, struct passage text);
+
 void read_shell(struct builder *builder, struct passage text);
 void read_batch(struct builder *builder, struct passage text);
 void read_powershell(struct builder *builder, struct passage text);
