@@ -32,6 +32,15 @@ class RealNvcc(Case):
             if row["toolkit"] == report["nvcc"]["version"]:
                 self.assertEqual(report["targets"], row["accepted"].split())
 
+    def test_a_bare_suggest_agrees_with_the_table(self):
+        env = {"CUDACXX": None}
+        version = self.report("suggest", env=env)["cuda"]
+        if version in [row["toolkit"] for row in cases("toolkits.tsv")]:
+            expected = self.tool("--suggest", "--cuda", version).stdout
+            self.assertEqual(self.tool("--suggest", env=env).stdout, expected)
+        else:
+            self.skipTest(f"CUDA {version} is not among the cases")
+
     def test_keywords_expand_as_nvcc_expands_them(self):
         source = self.write("k.cu", "")
         for keyword in ("all", "all-major"):

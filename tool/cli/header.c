@@ -116,7 +116,7 @@ static enum exit_code run_header(struct invocation *invocation) {
     if (!prefix || !is_header_name(span_of(prefix)) || invocation->operands.count == 0)
         return TROUBLE(invocation, "header needs a LIST, and --name with a C identifier");
     if (!options_read_criteria(invocation, &criteria) ||
-        !options_default_toolkit(invocation, &criteria.toolkit) ||
+        !options_default_toolkit(invocation, NVCC_TARGETS_AND_VERSION, &criteria.toolkit) ||
         !options_read_list(invocation, options_joined_operands(invocation), &criteria, &list))
         return EXIT_TROUBLE;
 

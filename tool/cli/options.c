@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "cli/report.h"
 #include "probe/driver.h"
-#include "probe/nvcc.h"
 
 #include <string.h>
 
@@ -46,18 +45,19 @@ bool options_table_toolkit(struct invocation *invocation, struct span version,
 }
 
 static bool options_ask_nvcc(struct invocation *invocation, const char *path,
-                             const struct toolkit **toolkit) {
+                             enum nvcc_question question, const struct toolkit **toolkit) {
     struct nvcc *nvcc = arena_allocate(invocation->arena, 1, sizeof *nvcc);
     *toolkit = &nvcc->toolkit;
-    return nvcc_ask(invocation->arena, path, nvcc, &invocation->error);
+    return nvcc_ask(invocation->arena, path, question, nvcc, &invocation->error);
 }
 
-bool options_default_toolkit(struct invocation *invocation, const struct toolkit **toolkit) {
+bool options_default_toolkit(struct invocation *invocation, enum nvcc_question question,
+                             const struct toolkit **toolkit) {
     if (*toolkit)
         return true;
     const char *nvcc = nvcc_find(invocation->arena);
     if (nvcc)
-        return options_ask_nvcc(invocation, nvcc, toolkit);
+        return options_ask_nvcc(invocation, nvcc, question, toolkit);
     struct name newest = version_name(toolkit_version_at(toolkit_count() - 1));
     report_note(invocation->arena,
                 "no nvcc found; using CUDA %s, the newest known (--cuda names another)",
@@ -154,7 +154,8 @@ bool options_read_criteria(struct invocation *invocation, struct criteria *crite
     if (nvcc && cuda)
         return FAIL(&invocation->error, "--nvcc and --cuda both name the toolkit; give one");
     return options_read_fleet(invocation, criteria) &&
-           (!nvcc || options_ask_nvcc(invocation, nvcc, &criteria->toolkit)) &&
+           (!nvcc ||
+            options_ask_nvcc(invocation, nvcc, NVCC_TARGETS_AND_VERSION, &criteria->toolkit)) &&
            (!cuda || options_table_toolkit(invocation, span_of(cuda), &criteria->toolkit));
 }
 

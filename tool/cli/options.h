@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "model/criteria.h"
 #include "model/list.h"
+#include "probe/nvcc.h"
 
 extern const struct option option_nvcc, option_cuda, option_gpus, option_closed, option_min,
     option_platform, option_driver, option_dialect, option_format, option_json, option_strict,
@@ -23,7 +24,8 @@ bool options_table_toolkit(struct invocation *invocation, struct span version,
 
 /* Where no option has named a toolkit: the nvcc that CMake would find, or else, with a note, the
  * newest of the table. */
-bool options_default_toolkit(struct invocation *invocation, const struct toolkit **toolkit);
+bool options_default_toolkit(struct invocation *invocation, enum nvcc_question question,
+                             const struct toolkit **toolkit);
 
 /* Adds this machine's GPUs. With none, the error says that `asker` needs one, and why none is. */
 bool options_add_local(struct invocation *invocation, const char *asker, struct fleet *fleet);

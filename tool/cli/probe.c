@@ -60,7 +60,8 @@ static enum exit_code run_probe(struct invocation *invocation) {
     const char *path = option_value(invocation, &option_nvcc);
     path = path ? path : nvcc_find(invocation->arena);
     struct nvcc nvcc = {0};
-    if (path && !nvcc_ask(invocation->arena, path, &nvcc, &invocation->error))
+    if (path &&
+        !nvcc_ask(invocation->arena, path, NVCC_TARGETS_AND_VERSION, &nvcc, &invocation->error))
         return EXIT_TROUBLE;
     struct driver driver = driver_open(invocation->arena);
     if (option_given(invocation, &option_json))

@@ -148,7 +148,10 @@ static enum exit_code run_suggest(struct invocation *invocation) {
         return EXIT_TROUBLE;
     if (matrix)
         return suggest_matrix(invocation, &suggestion);
-    if (!options_default_toolkit(invocation, &criteria->toolkit) ||
+    /* The default fleet starts at the toolkit's oldest target, so no finding can name a version. */
+    bool plain = invocation->given.count == 0 && suggestion.policy != POLICY_NATIVE;
+    if (!options_default_toolkit(invocation, plain ? NVCC_TARGETS : NVCC_TARGETS_AND_VERSION,
+                                 &criteria->toolkit) ||
         !make_suggestion(invocation, &suggestion))
         return EXIT_TROUBLE;
 

@@ -57,7 +57,18 @@ static void read_targets(struct span help, struct image_set *targets) {
     }
 }
 
-bool nvcc_ask(struct arena *arena, const char *name, struct nvcc *nvcc, struct error *error) {
+static bool ask_version(struct arena *arena, struct nvcc *nvcc, struct error *error) {
+    struct span answer, release;
+    if (!ask_for(arena, nvcc->path, "--version", &answer, error))
+        return false;
+    answer = text_after(answer, "Cuda compilation tools, release ");
+    return (span_take_word(&answer, "," WHITESPACE, &release) &&
+            version_parse(release, &nvcc->toolkit.version)) ||
+           FAIL(error, "%s is not nvcc: its --version names no CUDA release", nvcc->path);
+}
+
+bool nvcc_ask(struct arena *arena, const char *name, enum nvcc_question question, struct nvcc *nvcc,
+              struct error *error) {
     *nvcc = (struct nvcc){.path = program_find(arena, name)};
     if (!nvcc->path)
         return FAIL(error, "cannot run the compiler '%s': %s", name,
@@ -66,17 +77,14 @@ bool nvcc_ask(struct arena *arena, const char *name, struct nvcc *nvcc, struct e
     environment_set("NVCC_PREPEND_FLAGS", NULL);
     environment_set("NVCC_APPEND_FLAGS", NULL);
 
-    struct span answer, release;
-    if (!ask_for(arena, nvcc->path, "--version", &answer, error))
+    struct span help;
+    if (!ask_for(arena, nvcc->path, "--help", &help, error))
         return false;
-    answer = text_after(answer, "Cuda compilation tools, release ");
-    if (!span_take_word(&answer, "," WHITESPACE, &release) ||
-        !version_parse(release, &nvcc->toolkit.version))
-        return FAIL(error, "%s is not nvcc: its --version names no CUDA release", nvcc->path);
-    if (!ask_for(arena, nvcc->path, "--help", &answer, error))
+    read_targets(help, &nvcc->toolkit.targets);
+    bool has_targets = nvcc->toolkit.targets.count > 0;
+    if ((question == NVCC_TARGETS_AND_VERSION || !has_targets) && !ask_version(arena, nvcc, error))
         return false;
-    read_targets(answer, &nvcc->toolkit.targets);
-    return nvcc->toolkit.targets.count > 0 ||
+    return has_targets ||
            FAIL(error, "%s --help lists no targets; name its version with --cuda instead",
                 nvcc->path);
 }
