@@ -187,9 +187,8 @@ function(_archpolicy_finish_sources target group choice)
     set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${list}")
     target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
 
-    # For the tests. Images are named with commas, since a ';' would split a test's argument.
-    string(REGEX MATCHALL "[a-z0-9_]+" images "${images}")
-    list(JOIN images "," images)
+    # For the tests.
+    _archpolicy_image_names("${images}" images)
     set_property(TARGET ${objects} PROPERTY _archpolicy_images "${images}")
     if(restricted)
         set_property(TARGET ${target} APPEND PROPERTY _archpolicy_restricted --restricted=${images})

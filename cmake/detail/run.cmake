@@ -106,3 +106,10 @@ function(_archpolicy_covered_gpus report out)
     list(JOIN covered "," covered)
     set(${out} "${covered}" PARENT_SCOPE)
 endfunction()
+
+# Sets <out> to a JSON array of images as one argument, with commas: a ';' would split it in a test.
+function(_archpolicy_image_names array out)
+    string(REGEX MATCHALL "[a-z0-9_]+" names "${array}")
+    list(JOIN names "," names)
+    set(${out} "${names}" PARENT_SCOPE)
+endfunction()

@@ -78,6 +78,7 @@ class Settings(ProjectCase):
             "target_include_directories(shared PRIVATE ${CMAKE_BINARY_DIR}/archpolicy/kernels)",
             "archpolicy_add_sources(shared ARCHS 90a-real NAME hopper SOURCES fast.cu)",
             "archpolicy_add_tests(kernels)\narchpolicy_add_tests(shared)",
+            "archpolicy_add_tests(program)",
         )
         self.configure()
         self.build()
@@ -85,7 +86,7 @@ class Settings(ProjectCase):
         self.assertIn("sm_90a", self.images_in("program"))
         outcome = self.ctest(env=scripted("A100:8.0,H100:9.0"))
         self.assertNotIn("warning", outcome.pop("output"))
-        self.assertEqual(list(outcome.values()), ["Passed"] * 4)
+        self.assertEqual(list(outcome.values()), ["Passed"] * 6)
 
         # The test demands the restricted kernels too.
         (built,) = self.build_folder.glob("CMakeFiles/kernels.archpolicy.wgmma.dir/*.o")

@@ -93,6 +93,7 @@ class Verify(Case):
         self.assertEqual([device["loaded"] for device in report["devices"]], [1, 1, 2])
         self.assertEqual(report["findings"], [])
         self.assertIn("missing-image", rules(self.verify(MIXED, self.library, *restricted, code=1)))
+        self.assertEqual(self.verify(MIXED, self.library, "--restricted=90a?")["findings"], [])
 
     def test_no_gpu_is_77_unless_one_is_required(self):
         self.assertEqual(self.verify("", self.kernel, code=77)["devices"], [])

@@ -89,11 +89,6 @@ struct artifacts {
     size_t count, capacity;
 };
 
-struct image_sets {
-    struct image_set *items;
-    size_t count, capacity;
-};
-
 const char *role_name(enum role role);
 const char *content_name(enum content content);
 

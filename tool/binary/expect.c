@@ -83,14 +83,14 @@ void artifact_expect(struct arena *arena, const struct artifact *artifact,
 }
 
 void artifacts_restrict(struct arena *arena, struct artifacts *artifacts,
-                        const struct image_sets *sets, struct findings *findings) {
+                        const struct restrictions *sets, struct findings *findings) {
     for (size_t i = 0; i < sets->count; i++) {
         bool found = false;
         for (size_t j = 0; j < artifacts->count; j++)
-            found |= artifact_restrict(&artifacts->items[j], &sets->items[i]);
-        if (!found)
+            found |= artifact_restrict(&artifacts->items[j], &sets->items[i].images);
+        if (!found && !sets->items[i].optional)
             finding_add(arena, findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
                         "no fatbin has exactly %s, the images of the restricted kernels",
-                        image_set_names(arena, &sets->items[i], " "));
+                        image_set_names(arena, &sets->items[i].images, " "));
     }
 }

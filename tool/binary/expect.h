@@ -5,13 +5,25 @@
 #include "binary/artifact.h"
 #include "model/finding.h"
 
+/* The images of fatbins that are for some GPUs only, on purpose. */
+struct restriction {
+    struct image_set images;
+    bool optional; /* a static library's, which the linker may have had no use for */
+};
+
+struct restrictions {
+    struct restriction *items;
+    size_t count, capacity;
+};
+
 /* Every fatbin that the runtime loads or a device link takes in must have all of `expected`.
  * Empty, embedded and restricted ones are passed over. */
 void artifact_expect(struct arena *arena, const struct artifact *artifact,
                      const struct image_set *expected, struct findings *findings);
 
-/* Calls artifact_restrict on each artifact for each set. A set that none has is a missing-image. */
+/* Calls artifact_restrict on each artifact for each set. A set that none has is a missing-image,
+ * unless it is optional. */
 void artifacts_restrict(struct arena *arena, struct artifacts *artifacts,
-                        const struct image_sets *sets, struct findings *findings);
+                        const struct restrictions *sets, struct findings *findings);
 
 #endif

@@ -34,15 +34,16 @@ bool options_read_images(struct invocation *invocation, const char *text,
                 list.keyword == KEYWORD_OFF ? "" : " without a toolkit; add --cuda or --nvcc");
 }
 
-bool options_read_restricted(struct invocation *invocation, struct image_sets *sets) {
+bool options_read_restricted(struct invocation *invocation, struct restrictions *sets) {
     struct strings values = option_values(invocation, &option_restricted);
     for (size_t i = 0; i < values.count; i++) {
         struct span text = span_of(values.items[i]);
+        bool optional = span_take_suffix(&text, "?");
         struct list list;
         list_parse(invocation->arena, text, dialect_detect(text), &list);
         if (list.syntax > SYNTAX_DISPUTED || list.keyword != KEYWORD_NONE || !list.images.count)
             return options_refuse(invocation, &option_restricted, text, "a list such as 90a-real");
-        *PUSH(invocation->arena, sets) = list.images;
+        *PUSH(invocation->arena, sets) = (struct restriction){list.images, optional};
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef ARCHPOLICY_CLI_ARTIFACT_OPTIONS_H
 #define ARCHPOLICY_CLI_ARTIFACT_OPTIONS_H
 
+#include "binary/expect.h"
 #include "binary/input.h"
 #include "cli/options.h"
 
@@ -13,7 +14,7 @@ bool options_read_images(struct invocation *invocation, const char *text,
                          struct findings *findings);
 
 /* The image sets of every --restricted, for artifacts_restrict. */
-bool options_read_restricted(struct invocation *invocation, struct image_sets *sets);
+bool options_read_restricted(struct invocation *invocation, struct restrictions *sets);
 
 /* Appends the artifacts at `path`, less --exclude, showing progress on a terminal. */
 bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,

@@ -112,7 +112,7 @@ static void diff_print_markdown(struct arena *arena, const struct difference *di
 }
 
 static bool diff_read_sides(struct invocation *invocation, struct difference *difference) {
-    struct image_sets restricted = {0};
+    struct restrictions restricted = {0};
     if (!options_read_restricted(invocation, &restricted))
         return false;
     for (int i = 0; i < SIDE_COUNT; i++) {
@@ -123,7 +123,7 @@ static bool diff_read_sides(struct invocation *invocation, struct difference *di
             return false;
         for (size_t j = 0; j < side->files.count; j++)
             for (size_t k = 0; side->files.items[j].path && k < restricted.count; k++)
-                artifact_restrict(&side->files.items[j], &restricted.items[k]);
+                artifact_restrict(&side->files.items[j], &restricted.items[k].images);
         difference->bundles[i] = bundle_of(invocation->arena, side->operand, &side->files);
     }
     return true;

@@ -73,7 +73,7 @@ static enum exit_code run_inspect(struct invocation *invocation) {
     struct findings *findings = &inspection.findings;
     const char *expect = option_value(invocation, &option_expect);
     struct image_set expected = {0};
-    struct image_sets restricted = {0};
+    struct restrictions restricted = {0};
     enum format format;
     if (invocation->operands.count == 0)
         return TROUBLE(invocation, "inspect needs a FILE: a binary, a package or a directory");

@@ -83,7 +83,7 @@ static void demand_a_load(struct invocation *invocation, const struct driver *dr
 static enum exit_code run_verify(struct invocation *invocation) {
     struct arena *arena = invocation->arena;
     struct criteria criteria = {0};
-    struct image_sets restricted = {0};
+    struct restrictions restricted = {0};
     struct artifacts artifacts = {0};
     if (invocation->operands.count == 0)
         return TROUBLE(invocation, "verify needs a FILE: a program, a library or an object");
