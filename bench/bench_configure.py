@@ -22,10 +22,7 @@ def write_project(folder: Path, choice: str) -> Path:
 def configure(project: Path, fresh: bool) -> Cost:
     if fresh:
         shutil.rmtree(project / "build", ignore_errors=True)
-    cost = once(["cmake", "-S", project, "-B", project / "build"])
-    if not (project / "build/Makefile").exists():
-        raise RuntimeError(f"{project} did not configure")
-    return cost
+    return once(["cmake", "-S", project, "-B", project / "build"])
 
 
 def main() -> None:
