@@ -33,6 +33,7 @@ if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
             @ONLY
         )
     endforeach()
+    configure_file(cmake/test_kernel.cu "${staged}/test_kernel.cu" COPYONLY)
 endif()
 write_basic_package_version_file(
     "${staged}/ArchPolicyConfigVersion.cmake"

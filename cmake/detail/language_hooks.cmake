@@ -1,27 +1,43 @@
 # Steps into project() and enable_language(CUDA), which offer no hook, by watching two variables
-# that CMake's own modules set. Neither is documented; lifecycle.cmake notices if they go away.
+# that CMake's own modules set. Neither is documented; check_targets.cmake notices if they go away.
+#
+#   CMAKE_CUDA_COMPILER_ID_RUN      first configure: before the compiler's detection, and again
+#                                   after its test
+#   CMAKE_CUDA_INFORMATION_LOADED   every configure: once the compiler is known, before that test
+#
+# The list is hidden from the detection, where 3.24 to 3.31 refuse a or f targets that they can
+# build, and from the test, which would compile once for each of its targets.
 
-# CMAKE_CUDA_COMPILER_ID_RUN is set just before CMake checks the list's syntax, on the first
-# configure only. Versions 3.24 to 3.31 refuse a or f targets that they can build, so the list is
-# hidden until the second hook.
-function(_archpolicy_before_detection variable access value file)
-    if(NOT access STREQUAL "MODIFIED_ACCESS" OR NOT file MATCHES "CMakeDetermineCUDACompiler")
-        return()
+# Sets <out> to hide, reveal or nothing.
+function(_archpolicy_language_step variable file out)
+    get_property(hidden GLOBAL PROPERTY _archpolicy_hidden SET)
+    set(step "")
+    if(file MATCHES "CMakeDetermineCUDACompiler")
+        set(step hide)
+    elseif(variable STREQUAL "CMAKE_CUDA_INFORMATION_LOADED")
+        if(NOT hidden OR CMAKE_CUDA_COMPILER_FORCED) # no test follows
+            set(step reveal)
+        endif()
+    elseif(hidden AND CMAKE_CUDA_INFORMATION_LOADED)
+        set(step reveal)
     endif()
-    _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" _archpolicy_state directory)
-    if(directory AND NOT CMAKE_CUDA_COMPILER MATCHES "clang[^/]*$")
-        set_property(GLOBAL PROPERTY _archpolicy_hidden "${CMAKE_CUDA_ARCHITECTURES}")
-        set(CMAKE_CUDA_ARCHITECTURES OFF PARENT_SCOPE)
-    endif()
+    set(${out} "${step}" PARENT_SCOPE)
 endfunction()
 
-# CMAKE_CUDA_INFORMATION_LOADED is set on every configure, once the compiler is known.
-function(_archpolicy_after_detection variable access)
+function(_archpolicy_watch_language variable access value file)
     if(NOT access STREQUAL "MODIFIED_ACCESS")
         return()
     endif()
-    _archpolicy_compiler_options(remembered)
+    _archpolicy_language_step(${variable} "${file}" step)
     _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" _archpolicy_state directory)
+    if(step STREQUAL "hide" AND directory AND NOT CMAKE_CUDA_COMPILER MATCHES "clang[^/]*$")
+        set_property(GLOBAL PROPERTY _archpolicy_hidden "${CMAKE_CUDA_ARCHITECTURES}")
+        set(CMAKE_CUDA_ARCHITECTURES OFF PARENT_SCOPE)
+    endif()
+    if(NOT step STREQUAL "reveal")
+        return()
+    endif()
+    _archpolicy_compiler_options(remembered)
     if(NOT directory)
         return()
     endif()

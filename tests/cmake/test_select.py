@@ -104,6 +104,13 @@ class FirstConfigure(ProjectCase):
         self.assertIn("makes lists for nvcc", self.configure(code=1))
         self.configure("-DCMAKE_CUDA_ARCHITECTURES=80;90")
 
+    def test_a_compiler_that_is_forced_or_said_to_work(self):
+        self.project(MODULE, SELECT, PROJECT, TARGET)
+        for claim in ("FORCED", "WORKS"):
+            self.build_folder = self.folder / claim
+            self.configure(f"-DCMAKE_CUDA_COMPILER_{claim}=ON")
+            self.assertEqual(self.final_list(), PORTABLE)
+
     def test_without_cuda_it_does_nothing(self):
         self.project(MODULE, SELECT, "project(app NONE)")
         self.assertIn("CUDA was not enabled", self.configure())
