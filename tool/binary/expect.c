@@ -12,14 +12,6 @@ static struct image_set images_without(const struct image_set *images,
     return rest;
 }
 
-static struct image_set images_without_kind(const struct image_set *images, enum image_kind kind) {
-    struct image_set rest = {0};
-    for (size_t i = 0; i < images->count; i++)
-        if (images->items[i].kind != kind)
-            image_set_add(&rest, images->items[i]);
-    return rest;
-}
-
 static void expect_report(struct arena *arena, const struct artifact *artifact,
                           const struct group *group, const struct image_set *missing,
                           const struct image_set *extra, struct findings *findings) {
@@ -43,7 +35,7 @@ static void expect_report(struct arena *arena, const struct artifact *artifact,
  * come from a library such as cudadevrt, and are excused if the project's own are there too. */
 static void expect_link_inputs(struct arena *arena, const struct artifact *artifact,
                                const struct image_set *expected, struct findings *findings) {
-    const struct image_set nothing = {0}, wanted = images_without_kind(expected, IMAGE_CUBIN);
+    const struct image_set nothing = {0}, wanted = image_set_without_kind(expected, IMAGE_CUBIN);
     bool has_own = false;
     for (int pass = 0; pass < 2 && !has_own; pass++) {
         for (size_t i = 0; i < artifact->groups.count; i++) {
@@ -58,7 +50,7 @@ static void expect_link_inputs(struct arena *arena, const struct artifact *artif
             has_own = true;
             struct image_set missing =
                 images_without(group_counts(artifact, group) ? expected : &wanted, &built);
-            extra = images_without_kind(&extra, IMAGE_CUBIN);
+            extra = image_set_without_kind(&extra, IMAGE_CUBIN);
             expect_report(arena, artifact, group, &missing, pass ? &nothing : &extra, findings);
         }
     }
@@ -76,7 +68,7 @@ void artifact_expect(struct arena *arena, const struct artifact *artifact,
         struct image_set missing = images_without(expected, &built);
         struct image_set extra = images_without(&built, expected);
         if (group->role == ROLE_DEVICE_LINK && shows_inputs)
-            missing = images_without_kind(&missing, IMAGE_PTX);
+            missing = image_set_without_kind(&missing, IMAGE_PTX);
         expect_report(arena, artifact, group, &missing, &extra, findings);
     }
     expect_link_inputs(arena, artifact, expected, findings);

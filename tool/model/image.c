@@ -92,6 +92,14 @@ bool image_set_has_kind(const struct image_set *set, enum image_kind kind) {
     return false;
 }
 
+struct image_set image_set_without_kind(const struct image_set *set, enum image_kind kind) {
+    struct image_set rest = {0};
+    for (size_t i = 0; i < set->count; i++)
+        if (set->items[i].kind != kind)
+            image_set_add(&rest, set->items[i]);
+    return rest;
+}
+
 bool image_set_equals(const struct image_set *a, const struct image_set *b) {
     return a->count == b->count && !memcmp(a->items, b->items, a->count * sizeof *a->items);
 }

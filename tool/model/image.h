@@ -49,6 +49,7 @@ bool image_set_add(struct image_set *set, struct image image);
 void image_set_remove(struct image_set *set, struct image image);
 bool image_set_has(const struct image_set *set, struct image image);
 bool image_set_has_kind(const struct image_set *set, enum image_kind kind);
+struct image_set image_set_without_kind(const struct image_set *set, enum image_kind kind);
 bool image_set_equals(const struct image_set *a, const struct image_set *b);
 /* The images' names with `separator` between them. */
 const char *image_set_names(struct arena *arena, const struct image_set *set,
