@@ -16,17 +16,8 @@ function(archpolicy_select)
         set(arg_FALLBACK "${ARCHPOLICY_FALLBACK}")
     endif()
     _archpolicy_decide()
+    _archpolicy_read_request("${CMAKE_CURRENT_SOURCE_DIR}")
 
-    foreach(
-        key
-        policy
-        fallback
-        given
-        origin
-        options
-    )
-        set_property(DIRECTORY PROPERTY _archpolicy_${key} "${${key}}")
-    endforeach()
     set_property(DIRECTORY PROPERTY _archpolicy_output "${arg_OUTPUT}")
     set_property(DIRECTORY PROPERTY _archpolicy_state pending)
     _archpolicy_claim_directory()
@@ -47,7 +38,21 @@ function(archpolicy_select)
     _archpolicy_publish("${CMAKE_CURRENT_SOURCE_DIR}" list)
 endfunction()
 
-# Sets either `policy` or `given` (a list) in the caller, with `origin` to say who chose it.
+# A request has either a `policy` or a `given` list, and an `origin` that says who chose it.
+function(_archpolicy_request_keys out)
+    set(${out} "policy;fallback;given;origin;options" PARENT_SCOPE)
+endfunction()
+
+# Sets a variable in the caller for each key of the request of <directory>.
+function(_archpolicy_read_request directory)
+    _archpolicy_request_keys(keys)
+    foreach(key IN LISTS keys)
+        get_property(value DIRECTORY "${directory}" PROPERTY _archpolicy_${key})
+        set(${key} "${value}" PARENT_SCOPE)
+    endforeach()
+endfunction()
+
+# Records the current directory's request.
 function(_archpolicy_decide)
     _archpolicy_cache_owner(owner)
     _archpolicy_is_normal_variable(is_normal)
@@ -66,9 +71,7 @@ function(_archpolicy_decide)
         set(given "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
         set(origin "-DCMAKE_CUDA_ARCHITECTURES")
     elseif(parent AND current STREQUAL parent_list)
-        foreach(key policy fallback given options)
-            get_property(${key} DIRECTORY "${parent}" PROPERTY _archpolicy_${key})
-        endforeach()
+        _archpolicy_read_request("${parent}")
         set(origin "the parent project")
     elseif(ARCHPOLICY)
         set(policy "${ARCHPOLICY}")
@@ -90,31 +93,15 @@ function(_archpolicy_decide)
         set(policy "${arg_POLICY}")
         set(origin "POLICY")
     endif()
-    foreach(
-        key
-        policy
-        fallback
-        given
-        origin
-        options
-    )
-        set(${key} "${${key}}" PARENT_SCOPE)
+    _archpolicy_request_keys(keys)
+    foreach(key IN LISTS keys)
+        set_property(DIRECTORY PROPERTY _archpolicy_${key} "${${key}}")
     endforeach()
 endfunction()
 
 # Makes or validates the list for the request of <directory>, now that the compiler is known.
 function(_archpolicy_resolve directory out)
-    foreach(
-        key
-        policy
-        fallback
-        given
-        origin
-        options
-    )
-        get_property(${key} DIRECTORY "${directory}" PROPERTY _archpolicy_${key})
-        set(${key} "${${key}}")
-    endforeach()
+    _archpolicy_read_request("${directory}")
     if(policy STREQUAL "")
         set(list "${given}")
         _archpolicy_check("${list}" "the list from ${origin}" FATAL_ERROR ${options})

@@ -92,9 +92,8 @@ function(_archpolicy_platform_option out)
     endif()
 endfunction()
 
-# The options for the platform and, if it is known and is nvcc, the CUDA compiler.
-function(_archpolicy_compiler_options out)
-    _archpolicy_platform_option(found)
+# A build has one CUDA compiler, though only some directories may see its variables.
+function(_archpolicy_remember_toolkit)
     if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
         get_filename_component(name "${CMAKE_CUDA_COMPILER}" NAME)
         if(CMAKE_CUDA_COMPILER_ARG1 AND NOT name MATCHES "nvcc")
@@ -107,7 +106,12 @@ function(_archpolicy_compiler_options out)
             set_property(GLOBAL PROPERTY _archpolicy_toolkit "--nvcc=${CMAKE_CUDA_COMPILER}")
         endif()
     endif()
-    # A build has one CUDA compiler, though only some directories may see its variables.
+endfunction()
+
+# The options for the platform and, if it is known and is nvcc, the CUDA compiler.
+function(_archpolicy_compiler_options out)
+    _archpolicy_platform_option(found)
+    _archpolicy_remember_toolkit()
     get_property(toolkit GLOBAL PROPERTY _archpolicy_toolkit)
     list(APPEND found ${toolkit})
     set(${out} "${found}" PARENT_SCOPE)

@@ -17,7 +17,7 @@ function(_archpolicy_require_target command name out)
     if(NOT CMAKE_CUDA_COMPILER_LOADED)
         message(FATAL_ERROR "${command}: enable CUDA first, in project() or enable_language().")
     endif()
-    _archpolicy_compiler_options(remembered)
+    _archpolicy_remember_toolkit()
     set(${out} ${name} PARENT_SCOPE)
 endfunction()
 
