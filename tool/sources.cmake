@@ -26,7 +26,10 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
     foreach(
         folder
         base
-        model
+        model/hardware
+        model/list
+        model/verdict
+        model/rules
         probe
         sources
         binary/format

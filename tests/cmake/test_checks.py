@@ -92,7 +92,7 @@ class Helper(ProjectCase):
         self.assertIn("built its helper", self.configure())
         self.assertNotIn("built its helper", self.configure())
 
-        broken = vendored / "tool/model/gpu.h"
+        broken = vendored / "tool/model/hardware/gpu.h"
         broken.write_text("#error broken\n")
         output = self.configure("-DARCHPOLICY_HOST_C_COMPILER=cc", code=1)
         self.assertIn("could not build its helper", output)

@@ -23,7 +23,7 @@ class Pages(Case):
                     self.assertTrue(not anchor or anchor in anchors(target))
 
     def test_every_rule_has_a_section(self):
-        names = re.findall(r'\] = \{"([a-z-]+)"', (ROOT / "tool/model/finding.c").read_text())
+        names = re.findall(r'\] = \{"([a-z-]+)"', (ROOT / "tool/model/rules/finding.c").read_text())
         self.assertGreater(len(names), 20)
         self.assertLessEqual(set(names), set().union(*map(anchors, PAGES)))
 

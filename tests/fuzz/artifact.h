@@ -6,8 +6,8 @@
 #include "binary/judge/package_rules.h"
 #include "binary/package/reader.h"
 #include "fuzz.h"
-#include "model/expect.h"
-#include "model/rules.h"
+#include "model/rules/expect.h"
+#include "model/rules/rules.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "commands/full/database.h"
 #include "commands/links.h"
 #include "fuzz.h"
-#include "model/rules.h"
+#include "model/rules/rules.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct arena arena = {0};

@@ -1,7 +1,7 @@
 /* Lists in every dialect, through the rules and their fixes, and GPU names. The first two bytes
  * choose the options. */
 #include "fuzz.h"
-#include "model/rules.h"
+#include "model/rules/rules.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* Seeded properties of the model: each policy's promise, printing and parsing, and each fix's
  * promise. The promises are stated here by brute force, not by the model's own steps. */
-#include "model/feature.h"
-#include "model/fix_advice.h"
-#include "model/policy.h"
-#include "model/requirement.h"
-#include "model/rules.h"
+#include "model/hardware/feature.h"
+#include "model/list/policy.h"
+#include "model/rules/fix_advice.h"
+#include "model/rules/requirement.h"
+#include "model/rules/rules.h"
 
 #include <stdio.h>
 #include <stdlib.h>

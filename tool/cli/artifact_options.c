@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "base/thread.h"
-#include "model/rules.h"
+#include "model/rules/rules.h"
 
 #include <string.h>
 

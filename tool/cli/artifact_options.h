@@ -4,7 +4,7 @@
 
 #include "binary/package/reader.h"
 #include "cli/options.h"
-#include "model/expect.h"
+#include "model/rules/expect.h"
 
 extern const struct option option_restricted, option_exclude, option_jobs;
 

@@ -5,10 +5,10 @@
 #include "cli/list_needs.h"
 #include "cli/list_report.h"
 #include "cli/options.h"
-#include "model/feature.h"
-#include "model/fix_advice.h"
-#include "model/rules.h"
-#include "model/spare_ptx.h"
+#include "model/hardware/feature.h"
+#include "model/rules/fix_advice.h"
+#include "model/rules/rules.h"
+#include "model/rules/spare_ptx.h"
 
 static const struct option option_check_format = {
     "--format", "NAME", "text, json, markdown; or the list as torch, nvcc, numbers..."};

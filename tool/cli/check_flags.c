@@ -3,9 +3,9 @@
 #include "base/words.h"
 #include "cli/report.h"
 #include "commands/command_line.h"
-#include "model/expect.h"
-#include "model/flags.h"
-#include "model/rules.h"
+#include "model/list/flags.h"
+#include "model/rules/expect.h"
+#include "model/rules/rules.h"
 
 const struct option option_flags = {"--flags", "TEXT",
                                     "compiler flags on top of LIST, which may then be OFF"};

@@ -4,8 +4,8 @@
 
 #include "base/emitter.h"
 #include "cli/command.h"
-#include "model/compilation.h"
-#include "model/criteria.h"
+#include "model/list/compilation.h"
+#include "model/rules/criteria.h"
 
 extern const struct option option_flags;
 

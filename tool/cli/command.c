@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "model/flags.h"
+#include "model/list/flags.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "binary/format/fatbin_search.h"
 #include "cli/options.h"
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 struct side {
     const char *operand;

@@ -2,7 +2,7 @@
 
 #include "cli/options.h"
 #include "cli/report.h"
-#include "model/feature.h"
+#include "model/hardware/feature.h"
 
 struct feature_rows {
     const struct feature **items;

@@ -2,8 +2,8 @@
 
 #include "cli/options.h"
 #include "cli/report.h"
-#include "model/header.h"
-#include "model/rules.h"
+#include "model/list/header.h"
+#include "model/rules/rules.h"
 
 #include <string.h>
 

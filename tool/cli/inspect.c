@@ -4,8 +4,8 @@
 #include "cli/artifact_options.h"
 #include "cli/inspect_commands.h"
 #include "cli/inspect_report.h"
-#include "model/expect.h"
-#include "model/rules.h"
+#include "model/rules/expect.h"
+#include "model/rules/rules.h"
 
 static const struct option option_expect = {"--expect", "LIST",
                                             "every fatbin must have the images of this list"};

@@ -3,8 +3,8 @@
 #define ARCHPOLICY_CLI_INSPECT_COMMANDS_H
 
 #include "cli/command.h"
-#include "model/artifact.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
+#include "model/verdict/artifact.h"
 
 extern const struct option option_commands;
 

@@ -3,7 +3,7 @@
 
 #include "binary/judge/stubs.h"
 #include "cli/package_report.h"
-#include "model/wording.h"
+#include "model/rules/wording.h"
 
 #include <string.h>
 

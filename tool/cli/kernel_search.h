@@ -4,8 +4,8 @@
 
 #include "base/emitter.h"
 #include "cli/command.h"
-#include "model/artifact.h"
-#include "model/criteria.h"
+#include "model/rules/criteria.h"
+#include "model/verdict/artifact.h"
 
 extern const struct option option_kernel;
 

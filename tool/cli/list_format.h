@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_CLI_LIST_FORMAT_H
 #define ARCHPOLICY_CLI_LIST_FORMAT_H
 
-#include "model/list.h"
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
+#include "model/list/list.h"
 
 #define LIST_FORMAT_NAMES "cmake, torch, nvcc, images or numbers"
 

@@ -3,7 +3,7 @@
 #define ARCHPOLICY_CLI_LIST_NEEDS_H
 
 #include "cli/report.h"
-#include "model/requirement.h"
+#include "model/rules/requirement.h"
 #include "sources/gather.h"
 
 extern const struct option option_sources, option_sources_from, option_include_dir, option_define,

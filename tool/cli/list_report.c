@@ -1,6 +1,6 @@
 #include "cli/list_report.h"
 
-#include "model/list.h"
+#include "model/list/list.h"
 
 void list_report_json(struct arena *arena, struct emitter *json, const struct image_set *images,
                       const struct criteria *criteria) {

@@ -3,8 +3,8 @@
 #define ARCHPOLICY_CLI_OPTIONS_H
 
 #include "cli/command.h"
-#include "model/criteria.h"
-#include "model/list.h"
+#include "model/list/list.h"
+#include "model/rules/criteria.h"
 #include "probe/nvcc.h"
 
 extern const struct option option_nvcc, option_clang, option_cuda, option_builder, option_gpus,

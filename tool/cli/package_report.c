@@ -1,6 +1,6 @@
 #include "cli/package_report.h"
 
-#include "model/drivers.h"
+#include "model/hardware/drivers.h"
 
 #include <stdlib.h>
 #include <string.h>

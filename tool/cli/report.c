@@ -2,7 +2,7 @@
 
 #include "base/system.h"
 #include "cli/options.h"
-#include "model/wording.h"
+#include "model/rules/wording.h"
 
 #include <stdlib.h>
 #include <string.h>

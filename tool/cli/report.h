@@ -4,7 +4,7 @@
 
 #include "base/emitter.h"
 #include "cli/command.h"
-#include "model/verdict.h"
+#include "model/verdict/verdict.h"
 
 enum colour { COLOUR_NONE, COLOUR_BOLD, COLOUR_RED, COLOUR_YELLOW, COLOUR_GREEN };
 

@@ -4,9 +4,9 @@
 #include "cli/list_needs.h"
 #include "cli/list_report.h"
 #include "cli/options.h"
-#include "model/feature.h"
-#include "model/policy.h"
-#include "model/rules.h"
+#include "model/hardware/feature.h"
+#include "model/list/policy.h"
+#include "model/rules/rules.h"
 
 #if defined(__aarch64__) || defined(_M_ARM64)
 #define OWN_PLATFORM PLATFORM_AARCH64

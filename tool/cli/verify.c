@@ -2,7 +2,7 @@
 
 #include "cli/artifact_options.h"
 #include "cli/report.h"
-#include "model/expect.h"
+#include "model/rules/expect.h"
 #include "verify/device_check.h"
 
 static const struct option option_require_gpu = {"--require-gpu", NULL,

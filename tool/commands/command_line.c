@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "model/flags.h"
+#include "model/list/flags.h"
 
 enum { LARGEST_RESPONSE_FILE = 16 * 1024 * 1024, RESPONSE_FILE_LIMIT = 64 };
 

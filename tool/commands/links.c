@@ -1,6 +1,6 @@
 #include "commands/links.h"
 
-#include "model/wording.h"
+#include "model/rules/wording.h"
 
 #include <stdlib.h>
 #include <string.h>

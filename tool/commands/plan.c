@@ -1,8 +1,8 @@
 #include "commands/plan.h"
 
 #include "base/file.h"
-#include "model/flags.h"
-#include "model/rules.h"
+#include "model/list/flags.h"
+#include "model/rules/rules.h"
 
 #include <string.h>
 

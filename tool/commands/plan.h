@@ -3,8 +3,8 @@
 #define ARCHPOLICY_COMMANDS_PLAN_H
 
 #include "commands/command_line.h"
-#include "model/artifact.h"
-#include "model/compilation.h"
+#include "model/list/compilation.h"
+#include "model/verdict/artifact.h"
 
 /* One set of flags, with what is wrong with them whatever the source. */
 struct recipe {

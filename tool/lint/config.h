@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_LINT_CONFIG_H
 #define ARCHPOLICY_LINT_CONFIG_H
 
-#include "model/criteria.h"
-#include "model/list.h"
+#include "model/list/list.h"
+#include "model/rules/criteria.h"
 
 #define CONFIG_NAME ".archpolicy.yaml"
 

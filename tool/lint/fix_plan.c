@@ -1,6 +1,6 @@
 #include "lint/fix_plan.h"
 
-#include "model/intent.h"
+#include "model/list/intent.h"
 
 /* How the entry at one offset is used, over all sightings. */
 struct usage {

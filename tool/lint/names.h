@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_NAMES_H
 #define ARCHPOLICY_LINT_NAMES_H
 
-#include "model/list.h"
+#include "model/list/list.h"
 
 /* Ordered from NAME_OTHER on: a larger value says more surely that the value is a list. */
 enum name_kind {

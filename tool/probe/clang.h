@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_PROBE_CLANG_H
 #define ARCHPOLICY_PROBE_CLANG_H
 
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 /* Narrows `toolkit`, whose ptxas clang runs, to the targets that both have. `name` is a path, or
  * a program on PATH. */

@@ -1,7 +1,7 @@
 #include "probe/driver.h"
 
 #include "base/system.h"
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 #ifdef _WIN32
 #define DRIVER_LIBRARY "nvcuda.dll"

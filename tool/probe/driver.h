@@ -3,7 +3,7 @@
 #ifndef ARCHPOLICY_PROBE_DRIVER_H
 #define ARCHPOLICY_PROBE_DRIVER_H
 
-#include "model/gpu.h"
+#include "model/hardware/gpu.h"
 
 /* Each returns a CUresult. X(field, symbol, parameters) */
 #define DRIVER_FUNCTIONS(X)                                                                  \

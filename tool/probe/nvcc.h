@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_PROBE_NVCC_H
 #define ARCHPOLICY_PROBE_NVCC_H
 
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 struct nvcc {
     const char *path;

@@ -3,7 +3,7 @@
 #ifndef ARCHPOLICY_SOURCES_FORMULA_H
 #define ARCHPOLICY_SOURCES_FORMULA_H
 
-#include "model/image.h"
+#include "model/hardware/image.h"
 #include "sources/lexeme.h"
 
 /* In postfix order. */

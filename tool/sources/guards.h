@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_SOURCES_GUARDS_H
 #define ARCHPOLICY_SOURCES_GUARDS_H
 
-#include "model/code_path.h"
+#include "model/list/code_path.h"
 #include "sources/directives.h"
 #include "sources/macros.h"
 

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_SOURCES_TARGET_MACRO_H
 #define ARCHPOLICY_SOURCES_TARGET_MACRO_H
 
-#include "model/image.h"
+#include "model/hardware/image.h"
 
 enum target_macro_kind {
     TARGET_MACRO_ARCH,     /* __CUDA_ARCH__ */

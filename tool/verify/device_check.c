@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/system.h"
-#include "model/drivers.h"
-#include "model/rules.h"
-#include "model/verdict.h"
+#include "model/hardware/drivers.h"
+#include "model/rules/rules.h"
+#include "model/verdict/verdict.h"
 #include "verify/driver_errors.h"
 #include "verify/test_kernel.h"
 

@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_VERIFY_DEVICE_CHECK_H
 #define ARCHPOLICY_VERIFY_DEVICE_CHECK_H
 
-#include "model/artifact.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
+#include "model/verdict/artifact.h"
 #include "probe/driver.h"
 
 struct device_check {

@@ -1,6 +1,6 @@
 #include "verify/driver_errors.h"
 
-#include "model/drivers.h"
+#include "model/hardware/drivers.h"
 
 /* The numbers are those of cuda.h. */
 const char *driver_error_of_machine(int code) {

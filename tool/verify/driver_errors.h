@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_VERIFY_DRIVER_ERRORS_H
 #define ARCHPOLICY_VERIFY_DRIVER_ERRORS_H
 
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 #include "probe/driver.h"
 
 /* "is out of memory", for an error that is the machine's and no file's; else NULL. */

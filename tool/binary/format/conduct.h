@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_FORMAT_CONDUCT_H
 #define ARCHPOLICY_BINARY_FORMAT_CONDUCT_H
 
-#include "model/kernel.h"
+#include "model/verdict/kernel.h"
 
 struct conduct {
     bool works;      /* it reads or writes memory beyond its own, waits, or loops */

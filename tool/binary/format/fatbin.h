@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_FORMAT_FATBIN_H
 
 #include "binary/format/byte_source.h"
-#include "model/image.h"
+#include "model/hardware/image.h"
 
 #define FATBIN_MAGIC "\x50\xED\x55\xBA"
 

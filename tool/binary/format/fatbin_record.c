@@ -2,7 +2,7 @@
 
 #include "binary/format/cubin.h"
 #include "binary/format/kernel_table.h"
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 #ifdef ARCHPOLICY_FULL
 #include "binary/format/full/packed_size.h"
 #endif

@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_FORMAT_IMAGE_CONTENTS_H
 
 #include "binary/format/image_loader.h"
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 /* Of a larger image only the head is read. */
 enum { CONTENT_IMAGE_LIMIT = 12 * 1024 * 1024 };

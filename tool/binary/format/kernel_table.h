@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_FORMAT_KERNEL_TABLE_H
 
 #include "binary/format/image_loader.h"
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 enum { KERNEL_TABLE_IMAGES = 48 }; /* further images stay unread */
 

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_JUDGE_ALTERNATIVES_H
 #define ARCHPOLICY_BINARY_JUDGE_ALTERNATIVES_H
 
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 /* For each artifact, the index of the next of its family, round to the first; or its own. */
 size_t *alternatives_link(struct arena *arena, const struct artifacts *artifacts);

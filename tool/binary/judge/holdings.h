@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_JUDGE_HOLDINGS_H
 #define ARCHPOLICY_BINARY_JUDGE_HOLDINGS_H
 
-#include "model/verdict.h"
+#include "model/verdict/verdict.h"
 
 /* Counts of fatbins. */
 struct serving {

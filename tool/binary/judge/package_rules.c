@@ -1,8 +1,8 @@
 #include "binary/judge/package_rules.h"
 
 #include "binary/judge/stubs.h"
-#include "model/rules.h"
-#include "model/wording.h"
+#include "model/rules/rules.h"
+#include "model/rules/wording.h"
 
 enum { EARLIER_CHECKS_KEPT = 32 };
 

@@ -1,6 +1,6 @@
 #include "binary/judge/package_verdict.h"
 
-#include "model/generations.h"
+#include "model/verdict/generations.h"
 
 #include <string.h>
 

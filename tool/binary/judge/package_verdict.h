@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_JUDGE_PACKAGE_VERDICT_H
 
 #include "binary/judge/packages.h"
-#include "model/verdict.h"
+#include "model/verdict/verdict.h"
 
 /* What one artifact of a package means to a GPU. */
 struct share {

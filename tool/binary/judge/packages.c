@@ -1,7 +1,7 @@
 #include "binary/judge/packages.h"
 
 #include "binary/judge/alternatives.h"
-#include "model/verdict.h"
+#include "model/verdict/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_JUDGE_PACKAGES_H
 #define ARCHPOLICY_BINARY_JUDGE_PACKAGES_H
 
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 /* A distribution; or whatever of one input or archive belongs to none, under its name. */
 struct package {

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_JUDGE_STUBS_H
 #define ARCHPOLICY_BINARY_JUDGE_STUBS_H
 
-#include "model/verdict.h"
+#include "model/verdict/verdict.h"
 
 /* Which of the group's images the GPU runs, as an index; SIZE_MAX for none. */
 size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,

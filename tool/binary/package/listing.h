@@ -5,7 +5,7 @@
 #define ARCHPOLICY_BINARY_PACKAGE_LISTING_H
 
 #include "base/file.h"
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 enum { PATH_DEPTH_LIMIT = 128, PATH_LENGTH_LIMIT = 4096 };
 

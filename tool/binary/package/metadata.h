@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_PACKAGE_METADATA_H
 
 #include "base/text.h"
-#include "model/artifact.h"
+#include "model/verdict/artifact.h"
 
 enum metadata_kind {
     METADATA_NONE,

@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_PACKAGE_READER_H
 
 #include "binary/format/artifact_reader.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 /* Starts as {.scanner.arena = arena}, with any options; end it with reader_close. */
 struct reader {

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_CLI_FULL_ANNOTATIONS_H
 #define ARCHPOLICY_CLI_FULL_ANNOTATIONS_H
 
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 void annotations_print(struct arena *arena, const struct findings *findings);
 

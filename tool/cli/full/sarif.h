@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_CLI_FULL_SARIF_H
 #define ARCHPOLICY_CLI_FULL_SARIF_H
 
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 void sarif_print(struct arena *arena, const struct findings *findings);
 

@@ -2,8 +2,8 @@
 
 #include "lint/judge/match.h"
 #include "lint/judge/own_rules.h"
-#include "model/intent.h"
-#include "model/rules.h"
+#include "model/list/intent.h"
+#include "model/rules/rules.h"
 
 /* Of the literals that a list is put together from, the one that a finding is about. */
 static uint32_t culprit_offset(struct arena *arena, const struct sighting *sighting,

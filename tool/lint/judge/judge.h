@@ -6,7 +6,7 @@
 
 #include "lint/judge/placed.h"
 #include "lint/judge/reading.h"
-#include "model/criteria.h"
+#include "model/rules/criteria.h"
 
 enum check { CHECK_SYNTAX, CHECK_TOOLKIT, CHECK_COVERAGE, CHECK_COUNT };
 

@@ -3,7 +3,7 @@
 #define ARCHPOLICY_LINT_JUDGE_MATCH_H
 
 #include "lint/judge/reading.h"
-#include "model/criteria.h"
+#include "model/rules/criteria.h"
 
 struct match {
     const struct toolkit *toolkit; /* NULL if several may be meant, and one of them builds it */

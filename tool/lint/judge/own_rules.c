@@ -1,6 +1,6 @@
 #include "lint/judge/own_rules.h"
 
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 static void add_finding(struct arena *arena, struct placed_findings *found,
                         const struct sighting *sighting, uint32_t offset, struct finding finding) {

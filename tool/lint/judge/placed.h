@@ -3,7 +3,7 @@
 #define ARCHPOLICY_LINT_JUDGE_PLACED_H
 
 #include "lint/resolve/resolve.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 struct placed_finding {
     struct finding finding;

@@ -4,7 +4,7 @@
 
 #include "lint/program.h"
 #include "lint/source.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 /* For each line from 1, the rules that are allowed on it; NULL if the file has no such comment.
  * A comment covers its line, or the next line of code if it stands alone, with that line's

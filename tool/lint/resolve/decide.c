@@ -2,7 +2,7 @@
  * known is true or false; any other becomes an assumption, so that both arms are looked at. */
 #include "lint/glob.h"
 #include "lint/resolve/state.h"
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 static struct outcomes outcomes_of(version_set if_true, version_set if_false) {
     return (struct outcomes){guard_of(if_true), guard_of(if_false)};

@@ -1,8 +1,8 @@
 #include "lint/resolve/extract.h"
 
-#include "model/entry.h"
-#include "model/flags.h"
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
+#include "model/list/entry.h"
+#include "model/list/flags.h"
 
 #define WORD_SEPARATORS " \t\n" BREAK
 #define QUOTES "\"'\\"

@@ -1,6 +1,6 @@
 #include "lint/resolve/guard.h"
 
-#include "model/toolkit.h"
+#include "model/hardware/toolkit.h"
 
 version_set versions_of_row(size_t row) {
     return (version_set)2 << row;

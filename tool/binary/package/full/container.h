@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_PACKAGE_FULL_CONTAINER_H
 
 #include "binary/package/file_tree.h"
-#include "model/finding.h"
+#include "model/rules/finding.h"
 
 struct container_image {
     const char *label; /* its tag, or else the start of its digest */

@@ -1,0 +1,28 @@
+/* Which drivers can load an image, and run it on a GPU. */
+#ifndef ARCHPOLICY_MODEL_HARDWARE_DRIVERS_H
+#define ARCHPOLICY_MODEL_HARDWARE_DRIVERS_H
+
+#include "model/rules/finding.h"
+#include "model/verdict/artifact.h"
+#include "model/verdict/coverage.h"
+
+/* By the nvcc manual, on --compress-mode. */
+enum { ZSTD_FIRST_DRIVER = 550 };
+/* From JetPack 7.2, Orin runs sm_80 and sm_86 too. */
+enum { CAPABILITY_ORIN = 87, ORIN_SHARING_TOOLKIT = 1302, ORIN_SHARING_DRIVER = 595 };
+
+struct driver_need {
+    int oldest;       /* 0 if nothing bounds it */
+    enum cause unmet; /* why the driver that was asked about will not do, or CAUSE_NONE */
+};
+
+/* Each is 0 where there is no such bound, or it is older than the table. */
+int driver_first_for_gpu(int capability);
+int driver_last_for_gpu(int capability);
+
+/* `driver` is the one to ask about, or 0 for any. The first holds on every GPU. */
+struct driver_need driver_need_to_load(const struct shape *shape, int driver);
+struct driver_need driver_need_to_run(const struct shape *shape, struct image image, int capability,
+                                      int driver);
+
+#endif

@@ -1,0 +1,46 @@
+#include "model/list/intent.h"
+
+struct intent intent_of(const struct list *list) {
+    const struct image_set *images = &list->images;
+    struct intent intent = {images->count > 0, images->count > 0, images->count > 0, false};
+    for (size_t i = 0; i < images->count; i++) {
+        struct image image = images->items[i];
+        int capability = capability_of_number(image.number);
+        intent.one_gpu &= capability == capability_of_number(images->items[0].number);
+        intent.only_jetson &= capability_is_island(capability);
+        intent.all_specific &= image.variant != VARIANT_PLAIN;
+        intent.writes_tail |= image.kind == IMAGE_PTX && image.variant != VARIANT_PLAIN &&
+                              !image_set_has(&list->bare, image_as(image, IMAGE_CUBIN));
+    }
+    return intent;
+}
+
+struct criteria criteria_for_list(const struct criteria *given, const struct list *list) {
+    struct criteria criteria = *given;
+    struct list_context *context = &criteria.context;
+    struct intent intent = intent_of(list);
+    bool is_job = context->may_be_job && (intent.one_gpu || intent.only_jetson);
+    bool is_for_some = is_job || context->is_for_one_target;
+    criteria.closed |= is_job;
+    context->doubted.has[RULE_UNCOVERED_GPU] |= is_for_some;
+    context->doubted.has[RULE_SPECIFIC_PTX_TAIL] |=
+        (context->is_builders && intent.one_gpu) ||
+        (context->may_be_job && intent.all_specific && (!intent.writes_tail || is_for_some));
+
+    bool *allowed = criteria.allowed.has;
+    /* One target's kernels may be for some GPUs only, with a fallback elsewhere. */
+    if (context->is_for_one_target || context->extent != EXTENT_WHOLE)
+        allowed[RULE_NO_PTX] = allowed[RULE_GAP] = true;
+    if (context->extent != EXTENT_WHOLE || (context->may_be_job && intent.only_jetson))
+        allowed[RULE_JIT_ONLY] = true;
+    if (context->extent != EXTENT_WHOLE)
+        allowed[RULE_NEWER_GPU] = allowed[RULE_OLD_DRIVER] = allowed[RULE_UNKNOWN_COVERAGE] =
+            allowed[RULE_SPARE_PTX] = true;
+    if (context->extent == EXTENT_PART)
+        allowed[RULE_UNCOVERED_GPU] = allowed[RULE_SPECIFIC_PTX_TAIL] = true;
+    /* Projects give plain numbers PTX in ways of their own, but take an `f` as it is written. */
+    if (context->extent == EXTENT_TARGETS && list->images.count)
+        allowed[RULE_SPECIFIC_PTX_TAIL] |=
+            list->images.items[list->images.count - 1].variant != VARIANT_FAMILY;
+    return criteria;
+}

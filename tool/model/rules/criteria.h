@@ -1,0 +1,50 @@
+/* What a list or an artifact is chosen for and judged against. */
+#ifndef ARCHPOLICY_MODEL_RULES_CRITERIA_H
+#define ARCHPOLICY_MODEL_RULES_CRITERIA_H
+
+#include "model/hardware/toolkit.h"
+#include "model/rules/finding.h"
+#include "model/verdict/coverage.h"
+
+/* How much of what gets built a list shows. */
+enum extent {
+    EXTENT_WHOLE,
+    EXTENT_TARGETS, /* every target, but not which of them get PTX */
+    EXTENT_PART,
+};
+
+/* What is known about a list beyond its text. {0} is a whole list that is meant for every GPU. */
+struct list_context {
+    enum extent extent;
+    bool may_be_job;            /* a list for one GPU, or for Jetsons, is meant for those alone */
+    bool is_builders;           /* whoever builds chose it, perhaps for their own GPU */
+    bool is_for_one_target;     /* of a build, whose other targets may serve the other GPUs */
+    struct rule_set doubted;    /* their errors are warnings */
+    const char *toolkit_source; /* "the toolkit is that of Dockerfile:3", or NULL */
+};
+
+/* {0} is no toolkit, no named GPU, x86_64. */
+struct criteria {
+    const struct toolkit *toolkit; /* NULL if none is named */
+    struct fleet named;            /* --gpus; empty for the default fleet */
+    int minimum;                   /* --min, or 0 */
+    enum platform platform;
+    int driver; /* --driver, or 0 */
+    bool closed;
+    struct rule_set allowed; /* neither reported nor demanded of a fix */
+    struct list_context context;
+    const struct fleet *excused; /* GPUs that another file of the package is for, or NULL */
+    bool wants_details;          /* no finding stands for others like it */
+};
+
+/* The GPUs that must work: the named ones, or else the default fleet. */
+struct fleet criteria_fleet(const struct criteria *criteria);
+/* The rows of a report: the named GPUs, or else all of the platform and CAPABILITY_FUTURE. */
+struct fleet criteria_rows(const struct criteria *criteria);
+bool criteria_excuse(const struct criteria *criteria, int capability);
+/* The toolkits to try for a fix, by index: the named one, or else the table's from the oldest. */
+bool criteria_toolkit_at(const struct criteria *criteria, size_t index, struct toolkit *toolkit);
+/* Whether the oldest driver compiles the toolkit's PTX; true if either is unknown. */
+bool criteria_allow_jit(const struct criteria *criteria);
+
+#endif

@@ -1,0 +1,19 @@
+/* Whether a device link was run for the targets of its objects. */
+#ifndef ARCHPOLICY_MODEL_VERDICT_DEVICE_LINK_H
+#define ARCHPOLICY_MODEL_VERDICT_DEVICE_LINK_H
+
+#include "model/verdict/artifact.h"
+
+/* Both as cubins. Starts as {0}. */
+struct link_targets {
+    struct image_set of_objects; /* those that every object has */
+    struct image_set of_link;
+    bool has_objects;
+};
+
+void link_targets_add_object(struct link_targets *targets, const struct image_set *cubins);
+bool link_targets_differ(const struct link_targets *targets);
+/* The same for a file that holds both a device link and its inputs; false for any other. */
+bool artifact_link_differs(const struct artifact *artifact, struct link_targets *targets);
+
+#endif

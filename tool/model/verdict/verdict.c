@@ -1,0 +1,282 @@
+#include "model/verdict/verdict.h"
+
+#include "model/hardware/drivers.h"
+#include "model/verdict/generations.h"
+
+/* A library picks among the images that it loads by itself, so as a rule a GPU needs only some of
+ * them. But a fatbin for this many majors was meant to be the one for every GPU. */
+enum { MANY_GENERATIONS = 3 };
+
+static bool group_is_loaded(const struct artifact *artifact, const struct group *group) {
+    if (group->content == CONTENT_EMPTY)
+        return false;
+    if (group->role == ROLE_EMBEDDED)
+        return image_set_generations(&group->shape->images) >= MANY_GENERATIONS;
+    if (group->role != ROLE_LEFTOVER)
+        return true;
+    /* A device link that found no cubin for its targets is empty. The kernels are then in its
+     * inputs alone, and the driver does all the work. */
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *other = &artifact->groups.items[i];
+        if (other->role == ROLE_DEVICE_LINK && other->content != CONTENT_EMPTY)
+            return false;
+    }
+    return group->content >= CONTENT_UNREAD && !artifact->hides_links;
+}
+
+bool group_counts(const struct artifact *artifact, const struct group *group) {
+    return !group->restricted && group_is_loaded(artifact, group);
+}
+
+bool artifact_has_general_code(const struct artifact *artifact) {
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (group_counts(artifact, &artifact->groups.items[i]))
+            return true;
+    return false;
+}
+
+struct image_set artifact_images(const struct artifact *artifact) {
+    struct image_set images = {0};
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        bool counts = group_counts(artifact, group);
+        if (!counts && (group->role != ROLE_LEFTOVER || group->content == CONTENT_EMPTY))
+            continue;
+        struct image_set built = group_built_images(group);
+        for (size_t j = 0; j < built.count; j++)
+            if (counts || built.items[j].kind == IMAGE_PTX)
+                image_set_add(&images, built.items[j]);
+    }
+    return images;
+}
+
+static struct verdict verdict_of_image(const struct shape *shape, struct coverage coverage,
+                                       int capability, int driver) {
+    struct driver_need need = driver_need_to_run(shape, coverage.image, capability, driver);
+    bool is_known = shape->toolkit || shape->ptx_isa || !image_runs_on(coverage.image, capability);
+    struct verdict verdict = {.status = need.unmet ? STATUS_NONE : coverage.status,
+                              .cause = need.unmet,
+                              .image = coverage.image,
+                              .driver = is_known || need.unmet ? need.oldest : 0};
+    if (need.unmet == CAUSE_PTX_DRIVER)
+        verdict.lost_jit = driver_need_to_run(shape, coverage.image, CAPABILITY_FUTURE, 0).oldest;
+    return verdict;
+}
+
+/* Whether Orin runs another 8.x cubin depends on JetPack, which the driver or the toolkit shows. */
+static struct verdict verdict_for_orin(const struct shape *shape, const struct image_set *images,
+                                       int driver, struct verdict otherwise) {
+    if (driver ? driver >= ORIN_SHARING_DRIVER : shape->toolkit >= ORIN_SHARING_TOOLKIT)
+        return verdict_of_image(shape, coverage_of(images, 86, false), CAPABILITY_ORIN, driver);
+    if (otherwise.status == STATUS_NONE && !otherwise.cause)
+        otherwise.cause = driver || shape->toolkit ? CAUSE_JETPACK : CAUSE_JETPACK_UNKNOWN;
+    return otherwise;
+}
+
+static struct verdict verdict_of_images(const struct shape *shape, const struct image_set *images,
+                                        int capability, int driver) {
+    struct coverage coverage = coverage_of(images, capability, true);
+    struct verdict verdict = {.status = STATUS_NONE};
+    if (coverage.status != STATUS_NONE)
+        verdict = verdict_of_image(shape, coverage, capability, driver);
+    if (capability == CAPABILITY_ORIN && coverage_is_cautious(images, capability))
+        verdict = verdict_for_orin(shape, images, driver, verdict);
+    if (verdict.status == STATUS_NONE && shape->is_unresolved)
+        return (struct verdict){.status = STATUS_UNKNOWN, .cause = CAUSE_UNRESOLVED};
+    if (verdict.status == STATUS_NONE && shape->has_unknown)
+        return (struct verdict){.status = STATUS_UNKNOWN, .cause = CAUSE_UNKNOWN_ENTRY};
+    return verdict;
+}
+
+static struct image_set images_of_kind(const struct image_set *images, enum image_kind kind,
+                                       enum image_kind as) {
+    struct image_set chosen = {0};
+    for (size_t i = 0; i < images->count; i++)
+        if (images->items[i].kind == kind)
+            image_set_add(&chosen, image_as(images->items[i], as));
+    return chosen;
+}
+
+static bool shape_has_usable(const struct shape *shape, enum image_kind kind, enum image_kind as,
+                             int capability) {
+    struct image_set images = images_of_kind(&shape->images, kind, as);
+    return coverage_of(&images, capability, true).status != STATUS_NONE;
+}
+
+/* By the nvcc manual, the driver links again if every input of a device link has usable PTX. */
+static struct verdict verdict_of_relink(const struct artifact *artifact, int capability,
+                                        int driver) {
+    struct verdict result = {.status = STATUS_NONE};
+    bool has_cubin_instead = false;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if ((group->role != ROLE_LEFTOVER && group->role != ROLE_RELOCATABLE) ||
+            group->content == CONTENT_EMPTY)
+            continue;
+        struct image_set ptx = images_of_kind(&group->shape->images, IMAGE_PTX, IMAGE_PTX);
+        struct verdict verdict = verdict_of_images(group->shape, &ptx, capability, driver);
+        if (verdict.status == STATUS_JIT)
+            result = verdict.driver >= result.driver ? verdict : result;
+        else if (!verdict.cause &&
+                 shape_has_usable(group->shape, IMAGE_CUBIN, IMAGE_CUBIN, capability))
+            has_cubin_instead = true;
+        else
+            return verdict;
+    }
+    if (result.status == STATUS_JIT && has_cubin_instead)
+        return (struct verdict){.status = STATUS_UNKNOWN, .cause = CAUSE_LINK_DECIDES};
+    return result;
+}
+
+struct verdict group_verdict(const struct artifact *artifact, const struct group *group,
+                             int capability, int driver) {
+    const struct verdict undecided = {.status = STATUS_UNKNOWN, .cause = CAUSE_LINK_DECIDES};
+    const struct shape *shape = group->shape;
+    if (group->role == ROLE_LEFTOVER)
+        return verdict_of_relink(artifact, capability, driver);
+    struct verdict verdict = verdict_of_images(shape, &shape->images, capability, driver);
+    if (verdict.status == STATUS_CUBIN)
+        return verdict;
+    /* LTO IR is compiled at the link, as a rule for its own target, but for any later one too. */
+    if (image_set_has_kind(&shape->images, IMAGE_LTO) &&
+        shape_has_usable(shape, IMAGE_LTO, verdict.status == STATUS_JIT ? IMAGE_CUBIN : IMAGE_PTX,
+                         capability))
+        return undecided;
+    if (verdict.status != STATUS_NONE || verdict.cause || shape->ptx_isa)
+        return verdict;
+    /* A device link's own object: the PTX, if there is any, is in other files. */
+    if (group->role == ROLE_DEVICE_LINK && artifact->is_object &&
+        !artifact_has_role(artifact, ROLE_RELOCATABLE))
+        return undecided;
+    if (group->role == ROLE_DEVICE_LINK)
+        return verdict_of_relink(artifact, capability, driver);
+    if (group->role == ROLE_ORDINARY && artifact->hides_links &&
+        verdict_of_relink(artifact, capability, driver).status != STATUS_NONE)
+        return undecided;
+    return verdict;
+}
+
+/* What the groups of one sort say together. */
+struct votes {
+    uint64_t fatbins[STATUS_UNKNOWN + 1];
+    struct verdict leading[STATUS_UNKNOWN + 1]; /* of the largest group with each status */
+    uint64_t largest[STATUS_UNKNOWN + 1];
+    uint64_t total;
+    bool serves_kernels;
+    int driver, lost_jit;
+};
+
+static void votes_add(struct votes *votes, const struct group *group, struct verdict verdict) {
+    votes->total += group->count;
+    votes->fatbins[verdict.status] += group->count;
+    if (group->count > votes->largest[verdict.status]) {
+        votes->largest[verdict.status] = group->count;
+        votes->leading[verdict.status] = verdict;
+    }
+    if (verdict.status != STATUS_NONE && verdict.driver > votes->driver)
+        votes->driver = verdict.driver;
+    if (verdict.lost_jit > votes->lost_jit)
+        votes->lost_jit = verdict.lost_jit;
+    votes->serves_kernels |= group->content >= CONTENT_UNREAD &&
+                             (verdict.status == STATUS_JIT || verdict.status == STATUS_CUBIN);
+}
+
+static uint64_t votes_serving(const struct votes *votes) {
+    return votes->fatbins[STATUS_CUBIN] + votes->fatbins[STATUS_JIT];
+}
+
+/* The verdict of the worst status that any fatbin has, looking no lower than `from`. */
+static struct verdict votes_worst(const struct votes *votes, enum status from) {
+    static const enum status order[] = {STATUS_NONE, STATUS_UNKNOWN, STATUS_JIT, STATUS_CUBIN};
+    size_t at = 0;
+    while (order[at] != from)
+        at++;
+    while (at + 1 < COUNT_OF(order) && !votes->fatbins[order[at]])
+        at++;
+    struct verdict verdict = votes->leading[order[at]];
+    verdict.driver = votes->driver > verdict.driver ? votes->driver : verdict.driver;
+    verdict.lost_jit = votes->lost_jit;
+    verdict.fatbins = votes->total;
+    verdict.missing = from == STATUS_NONE ? votes->fatbins[STATUS_NONE] : 0;
+    verdict.by_jit = votes->fatbins[STATUS_JIT];
+    return verdict;
+}
+
+static uint64_t count_for_others(const struct artifact *artifact, int capability, int driver) {
+    struct mix mix = mix_of(artifact, capability);
+    uint64_t count = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if (group_counts(artifact, group) && group_is_for_others(artifact, group, &mix, driver))
+            count += group->count;
+    }
+    return count;
+}
+
+bool group_is_for_others(const struct artifact *artifact, const struct group *group,
+                         const struct mix *mix, int driver) {
+    struct verdict verdict = group_verdict(artifact, group, mix->capability, driver);
+    return verdict.status == STATUS_NONE && !verdict.cause && group->role != ROLE_LEFTOVER &&
+           mix_has_for_others(mix, &group->shape->images);
+}
+
+enum status verdict_in_practice(struct verdict verdict) {
+    if (verdict.status != STATUS_PARTIAL || !verdict.for_others ||
+        verdict.for_others < verdict.missing)
+        return verdict.status;
+    return verdict.by_jit ? STATUS_JIT : STATUS_CUBIN;
+}
+
+struct verdict artifact_verdict(const struct artifact *artifact, int capability, int driver) {
+    struct votes general = {0}, restricted = {0}, embedded = {0};
+    bool has_kernels = false;
+    if (artifact->is_x86_64 && capability_needs_arm(capability))
+        return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_PLATFORM};
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        has_kernels |= group_counts(artifact, &artifact->groups.items[i]) &&
+                       artifact->groups.items[i].content >= CONTENT_UNREAD;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        bool is_loaded = group_is_loaded(artifact, group);
+        bool is_embedded = group->role == ROLE_EMBEDDED && group->content != CONTENT_EMPTY &&
+                           !group->restricted && !is_loaded;
+        if (!is_embedded && !is_loaded)
+            continue;
+        struct verdict verdict = group_verdict(artifact, group, capability, driver);
+        /* Variables must be there, but no kernel waits for their JIT. */
+        if (verdict.status == STATUS_JIT && group->content == CONTENT_DATA &&
+            group->role == ROLE_ORDINARY && has_kernels)
+            continue;
+        votes_add(is_embedded         ? &embedded
+                  : group->restricted ? &restricted
+                                      : &general,
+                  group, verdict);
+    }
+    bool embedded_fits = embedded.total > embedded.fatbins[STATUS_NONE];
+    if (!general.total && votes_serving(&restricted))
+        return votes_worst(&restricted, STATUS_JIT);
+    if (!general.total && (restricted.total || embedded.total))
+        return (struct verdict){.status = STATUS_UNKNOWN,
+                                .cause = restricted.total ? CAUSE_RESTRICTED_ONLY
+                                         : embedded_fits  ? CAUSE_EMBEDDED_FITS
+                                                          : CAUSE_EMBEDDED_ONLY};
+
+    struct verdict verdict = votes_worst(&general, STATUS_NONE);
+    if (verdict.status != STATUS_NONE)
+        return verdict;
+    /* Variables alone do not make a GPU served while every kernel is missing. */
+    if (has_kernels ? general.serves_kernels : votes_serving(&general) > 0) {
+        verdict.status = STATUS_PARTIAL;
+        verdict.driver = general.driver;
+        verdict.for_others = count_for_others(artifact, capability, driver);
+        if (verdict.for_others == verdict.missing)
+            verdict.cause = CAUSE_FOR_OTHERS;
+    } else if (general.fatbins[STATUS_UNKNOWN]) {
+        verdict.status = STATUS_UNKNOWN;
+        verdict.cause = general.leading[STATUS_UNKNOWN].cause;
+    } else if (embedded_fits) {
+        verdict.status = STATUS_PARTIAL;
+        verdict.cause = CAUSE_EMBEDDED_FITS;
+    }
+    return verdict;
+}
