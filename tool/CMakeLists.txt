@@ -13,7 +13,9 @@ if(TARGET archpolicy_libraries)
         binary/format/full/*.c
         binary/package/full/*.c
         commands/full/*.c
-        cli/full/*.c
+        cli/commands/full/*.c
+        cli/options/full/*.c
+        cli/output/full/*.c
     )
     if(WIN32)
         list(APPEND full_sources base/windows/full/thread.c)

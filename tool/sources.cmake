@@ -37,6 +37,9 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
         binary/judge
         commands
         verify
+        cli/options
+        cli/output
+        cli/commands
         cli
         base/${system}
     )
@@ -52,7 +55,7 @@ endfunction()
 function(_archpolicy_minimal_unit for_windows out)
     _archpolicy_minimal_sources("${for_windows}" sources definitions)
     if(ARGN STREQUAL "HELPER")
-        set(unused "cli/(diff|size)|judge/(comparison|holdings|losses|pairing|savings)")
+        set(unused "cli/[a-z]+/(diff|size)|judge/(comparison|holdings|losses|pairing|savings)")
         list(FILTER sources EXCLUDE REGEX "/(${unused})[a-z_]*\\.c$")
         list(APPEND definitions ARCHPOLICY_HELPER=1)
     endif()

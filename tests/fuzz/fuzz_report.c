@@ -1,6 +1,6 @@
 /* Saved reports, each compared with itself, which must never lose a GPU. */
 #include "binary/judge/comparison.h"
-#include "cli/full/saved_report.h"
+#include "cli/options/full/saved_report.h"
 #include "fuzz.h"
 
 #include <stdlib.h>

@@ -1,20 +1,20 @@
 #include "base/file.h"
 #include "base/system.h"
-#include "cli/check.h"
-#include "cli/diff.h"
-#include "cli/features.h"
-#include "cli/header.h"
-#include "cli/inspect.h"
-#include "cli/probe.h"
-#include "cli/report.h"
-#include "cli/size.h"
-#include "cli/suggest.h"
-#include "cli/verify.h"
+#include "cli/commands/check.h"
+#include "cli/commands/diff.h"
+#include "cli/commands/features.h"
+#include "cli/commands/header.h"
+#include "cli/commands/inspect.h"
+#include "cli/commands/probe.h"
+#include "cli/commands/size.h"
+#include "cli/commands/suggest.h"
+#include "cli/commands/verify.h"
+#include "cli/output/report.h"
 
 #include <string.h>
 
 #ifdef ARCHPOLICY_FULL
-#include "cli/full/lint.h"
+#include "cli/commands/full/lint.h"
 #define BUILD_KIND "full"
 #else
 #define BUILD_KIND "minimal"

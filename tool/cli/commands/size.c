@@ -1,0 +1,180 @@
+#include "cli/commands/size.h"
+
+#include "cli/options/artifact_options.h"
+#include "cli/output/size_report.h"
+
+#include <string.h>
+
+static const struct option option_by = {"--by", "WHAT",
+                                        "also list the largest by source or by kernel"};
+static const struct option option_budget = {"--budget", "SIZE",
+                                            "propose a list that fits, such as 400MB or 1.5GiB"};
+static const struct option option_all_rows = {"--details", NULL,
+                                              "with --by, list all and not only the largest"};
+
+static bool size_parse(struct span text, uint64_t *bytes) {
+    static const struct {
+        const char *name;
+        uint64_t bytes;
+    } units[] = {{"", 1},          {"b", 1},         {"k", 1000},       {"kb", 1000},
+                 {"m", 1000000},   {"mb", 1000000},  {"g", 1000000000}, {"gb", 1000000000},
+                 {"kib", 1 << 10}, {"mib", 1 << 20}, {"gib", 1 << 30}};
+    double number = 0, place = 1;
+    size_t at = 0;
+    for (bool is_fraction = false;
+         at < text.length && (is_digit(text.data[at]) || (text.data[at] == '.' && !is_fraction));
+         at++) {
+        is_fraction |= text.data[at] == '.';
+        if (text.data[at] == '.')
+            continue;
+        number = number * 10 + (text.data[at] - '0');
+        place *= is_fraction ? 10 : 1;
+    }
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        double value = number / place * (double)units[i].bytes;
+        if (span_equals_any_case(span_trim(span_slice(text, at, SIZE_MAX), " "), units[i].name) &&
+            value >= 1 && value < 1e18) {
+            *bytes = (uint64_t)value;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool size_read_options(struct invocation *invocation, struct size_report *report) {
+    const char *by = option_value(invocation, &option_by),
+               *budget = option_value(invocation, &option_budget);
+    report->by = !by                     ? BY_TARGET
+                 : !strcmp(by, "kernel") ? BY_KERNEL
+                 : !strcmp(by, "source") ? BY_SOURCE
+                                         : BY_TARGET;
+    if (by && !report->by && strcmp(by, "target") != 0)
+        return options_refuse(invocation, &option_by, span_of(by), "source or kernel");
+    if (budget && !size_parse(span_of(budget), &report->budget))
+        return options_refuse(invocation, &option_budget, span_of(budget),
+                              "a size such as 400MB or 1.5GiB");
+    report->criteria.wants_details = option_given(invocation, &option_all_rows);
+    return options_read_fleet(invocation, &report->criteria);
+}
+
+/* The budget is for the files as they are shipped, so a wheel saves what its images take up in it.
+ */
+static bool size_add_input(struct invocation *invocation, const char *path,
+                           struct size_report *report, bool is_first) {
+    struct file file;
+    struct error error;
+    if (!file_open(path, &file, &error)) {
+        report->lacks_total = true;
+        return !report->budget ||
+               FAIL(&invocation->error, "--budget needs a package or a binary, and %s is neither",
+                    path);
+    }
+    struct source source;
+    enum file_format format = file_format_of(source_of_file(&source, &file));
+    bool is_packed = file_format_is_package(format) && format != FILE_FORMAT_TAR;
+    bool agrees = is_first || is_packed == report->is_packed;
+    report->is_packed = is_packed;
+    report->total += file.size;
+    source_close(&source);
+    file_close(&file);
+    return agrees || !report->budget ||
+           FAIL(&invocation->error, "--budget takes packages or binaries, but not both at once");
+}
+
+static bool size_read(struct invocation *invocation, struct size_report *report) {
+    struct arena *arena = invocation->arena;
+    struct reader reader = {.scanner.arena = arena};
+    bool by_kernel = report->by == BY_KERNEL, ok = true;
+    reader.scanner.options = (struct scan_options){.sizes = true,
+                                                   .thorough = report->by == BY_SOURCE,
+                                                   .kernels = by_kernel,
+                                                   .all_kernel_names = by_kernel};
+    for (size_t i = 0; ok && i < invocation->operands.count; i++) {
+        const char *path = invocation->operands.items[i];
+        struct artifacts files = {0};
+        ok = options_read_artifacts(invocation, &reader, path, &files) &&
+             size_add_input(invocation, path, report, i == 0) &&
+             (!artifacts_have_aarch64(&files) ||
+              options_assume_aarch64(invocation, &report->criteria));
+        packages_add(arena, path, &files, &report->packages);
+    }
+    findings_append(arena, &report->findings, &reader.unread);
+    reader_close(&reader);
+    return ok;
+}
+
+static void size_fit_budget(struct arena *arena, struct size_report *report) {
+    const struct tallies *targets = &report->weighing.targets;
+    struct image_set kept = {0};
+    report->fits = report->total <= report->budget ||
+                   weighing_fit(&report->weighing, report->total - report->budget,
+                                report->is_packed, &report->dropped);
+    report->predicted = report->total;
+    for (size_t i = 0; i < targets->count; i++) {
+        if (image_set_has(&report->dropped, targets->items[i].image))
+            report->predicted -=
+                offset_min(report->predicted, report->is_packed ? targets->items[i].packed_bytes
+                                                                : targets->items[i].bytes);
+        else
+            image_set_add(&kept, targets->items[i].image);
+    }
+    dialect_complete(DIALECT_CMAKE, &kept);
+    report->list = report->fits ? list_spell(arena, &kept, DIALECT_CMAKE, NULL) : NULL;
+    if (report->total <= report->budget || report->criteria.allowed.has[RULE_OVER_BUDGET])
+        return;
+    const char *start =
+        text_format(arena, "%s is over the budget of %s", report_bytes(arena, report->total),
+                    report_bytes(arena, report->budget));
+    if (report->fits)
+        finding_add(arena, &report->findings, RULE_OVER_BUDGET, SEVERITY_WARNING,
+                    "%s; without %s it is about %s, and %s", start,
+                    image_set_names(arena, &report->dropped, " "),
+                    report_bytes(arena, report->predicted),
+                    size_effects_in_words(arena, report, &report->dropped))
+            ->fix = report->list;
+    else
+        finding_add(arena, &report->findings, RULE_OVER_BUDGET, SEVERITY_ERROR,
+                    "%s, and no list fits that still serves %s", start,
+                    report->criteria.named.count ? fleet_describe(arena, &report->criteria.named)
+                                                 : "any GPU");
+}
+
+static enum exit_code run_size(struct invocation *invocation) {
+    struct arena *arena = invocation->arena;
+    struct size_report report = {0};
+    if (invocation->operands.count == 0)
+        return TROUBLE(invocation, "size needs a FILE: a binary, a package or a directory");
+    if (!size_read_options(invocation, &report) || !size_read(invocation, &report))
+        return EXIT_TROUBLE;
+    const struct finding *unread = findings_first_unread(&report.findings);
+    if (!report.packages.count)
+        return TROUBLE(invocation, "%s",
+                       unread ? report_unread_text(arena, unread)
+                              : "there is no device code to weigh");
+    report.weighing = weighing_of(arena, &report.packages, &report.criteria);
+    if (report.budget)
+        size_fit_budget(arena, &report);
+    if (option_given(invocation, &option_json))
+        size_print_json(invocation, &report);
+    else
+        size_print_text(arena, &report);
+    return report_exit_code(invocation, &report.findings);
+}
+
+const struct command command_size = {
+    .name = "size",
+    .operands = "FILE...",
+    .takes_paths = true,
+    .summary = "what each target weighs in a binary or wheel, and what dropping it would do",
+    .details =
+        "Shows the bytes of each target, as stored in the binary and as packed in a wheel, and\n"
+        "which GPUs would fare worse without it. A FILE is anything that inspect reads.\n",
+    .examples = "  archpolicy size dist/app.whl\n"
+                "  archpolicy size dist/app.whl --budget 400MB --gpus a100,h100\n"
+                "  archpolicy size libkernels.so --by kernel\n",
+    .options = (const struct option *const[]){&option_by, &option_budget, &option_all_rows,
+                                              &option_gpus, &option_closed, &option_min,
+                                              &option_platform, &option_exclude, &option_jobs,
+                                              &option_json, &option_strict, &option_allow, NULL},
+    .run = run_size,
+};

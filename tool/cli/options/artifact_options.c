@@ -1,0 +1,124 @@
+#include "cli/options/artifact_options.h"
+
+#include "base/system.h"
+#include "base/thread.h"
+#include "model/rules/rules.h"
+
+#include <string.h>
+
+const struct option option_restricted = {
+    "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
+const struct option option_exclude = {
+    "--exclude", "PATTERN", "leave out these members or files (* is a wildcard); may be repeated"};
+const struct option option_jobs = {"--jobs", "N",
+                                   "read on N threads; the default is one for each core, up to 16"};
+
+bool options_read_images(struct invocation *invocation, const char *text,
+                         const struct criteria *criteria, struct image_set *images,
+                         struct findings *findings) {
+    struct criteria own = {.toolkit = criteria->toolkit};
+    struct findings all = {0};
+    struct list list;
+    *images = (struct image_set){0};
+    if (!options_read_list(invocation, text, &own, &list))
+        return false;
+    if (rules_check_list(invocation->arena, &list, &own, &all)) {
+        *images = list.images;
+        return true;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].rule == RULE_SYNTAX && all.items[i].severity == SEVERITY_ERROR) {
+            *PUSH(invocation->arena, findings) = all.items[i];
+            return true;
+        }
+    }
+    return FAIL(&invocation->error, "'%s' names no images%s",
+                text_excerpt(invocation->arena, span_of(text)),
+                list.keyword == KEYWORD_OFF ? "" : " without a toolkit; add --cuda or --nvcc");
+}
+
+bool options_read_restricted(struct invocation *invocation, struct restrictions *sets) {
+    struct strings values = option_values(invocation, &option_restricted);
+    for (size_t i = 0; i < values.count; i++) {
+        struct span text = span_of(values.items[i]);
+        bool optional = span_take_suffix(&text, "?");
+        struct list list;
+        list_parse(invocation->arena, text, dialect_detect(text), &list);
+        if (list.syntax > SYNTAX_DISPUTED || list.keyword != KEYWORD_NONE || !list.images.count)
+            return options_refuse(invocation, &option_restricted, text, "a list such as 90a-real");
+        *PUSH(invocation->arena, sets) = (struct restriction){list.images, optional};
+    }
+    return true;
+}
+
+struct progress {
+    uint64_t due; /* when the line is next drawn */
+    uint64_t blocks;
+    int width; /* of the line that is shown */
+};
+
+/* A package of fewer blocks is read before anyone could read the line. */
+enum { PROGRESS_FIRST_BLOCK = 200, PROGRESS_INTERVAL = 100, PROGRESS_NAME_WIDTH = 56 };
+
+static void progress_show(void *context, const char *path, uint64_t done, uint64_t total) {
+    struct progress *progress = context;
+    if (++progress->blocks < PROGRESS_FIRST_BLOCK || system_milliseconds() < progress->due)
+        return;
+    progress->due = system_milliseconds() + PROGRESS_INTERVAL;
+    struct arena scratch = {0};
+    const char *slash = strrchr(path, '/');
+    struct span name = span_slice(span_of(slash ? slash + 1 : path), 0, PROGRESS_NAME_WIDTH);
+    bool has_total = total != UINT64_MAX;
+    uint64_t amount =
+        has_total ? offset_min(done, total) * 100 / offset_max(total, 1) : done / 1000000;
+    progress->width =
+        fprintf(stderr, "\rreading %3d%s  %-*.*s", (int)amount, has_total ? "%" : " MB",
+                PROGRESS_NAME_WIDTH, PROGRESS_NAME_WIDTH, text_printable(&scratch, name));
+    fflush(stderr);
+    arena_free(&scratch);
+}
+
+static bool options_read_jobs(struct invocation *invocation, size_t *jobs) {
+    const char *value = option_value(invocation, &option_jobs);
+    struct span rest = span_of(value ? value : "");
+    int number = 0;
+    if (value &&
+        (!span_take_number(&rest, &number) || rest.length || number < 1 || number > THREAD_LIMIT))
+        return options_refuse(
+            invocation, &option_jobs, span_of(value),
+            text_format(invocation->arena, "a number from 1 to %d", THREAD_LIMIT));
+    *jobs = (size_t)number;
+    return true;
+}
+
+bool options_read_all_artifacts(struct invocation *invocation, struct reader *reader,
+                                const struct strings *paths, struct artifacts *artifacts,
+                                size_t *ends) {
+    struct progress progress = {0};
+    const char *platform = option_value(invocation, &option_platform);
+    if (!options_read_jobs(invocation, &reader->jobs))
+        return false;
+    reader->has_platform = platform && platform_parse(span_of(platform), &reader->platform);
+    reader->excluded = option_values(invocation, &option_exclude);
+    reader->progress = system_is_terminal(stderr) ? progress_show : NULL;
+    reader->progress_context = &progress;
+    reader_read(reader, paths, artifacts, ends);
+    reader->progress = NULL;
+    reader->progress_context = NULL;
+    if (progress.width > 0)
+        fprintf(stderr, "\r%*s\r", progress.width, "");
+    return true;
+}
+
+bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,
+                            struct artifacts *artifacts) {
+    size_t end;
+    return options_read_all_artifacts(invocation, reader, &(struct strings){&path, 1, 1}, artifacts,
+                                      &end);
+}
+
+bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria) {
+    criteria->platform = PLATFORM_AARCH64;
+    /* Which GPUs a generation means depends on the platform, and --platform is read again too. */
+    return options_read_fleet(invocation, criteria);
+}

@@ -1,0 +1,89 @@
+#include "cli/options/command.h"
+
+#include "model/list/flags.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool is_nvcc_flag(struct span word) {
+    /* A quoted list of flags is one word. */
+    struct span first;
+    return span_take_word(&word, WHITESPACE ";", &first) &&
+           flag_names_targets(flag_find(first, true));
+}
+
+static bool find_option(struct invocation *invocation, struct span name,
+                        const struct option **found) {
+    enum { MOST_SLIPS = 3 };
+    struct nearest_name nearest = {.typed = name};
+    for (const struct option *const *option = invocation->command->options; *option; option++) {
+        *found = *option;
+        if (span_equals(name, (*option)->name))
+            return true;
+        nearest_offer(&nearest, (*option)->name);
+    }
+    const char *command = invocation->command->name;
+    return FAIL(&invocation->error, "%s has no option '%s'; %s", command,
+                text_excerpt(invocation->arena, name),
+                nearest.name && nearest.distance <= MOST_SLIPS
+                    ? text_format(invocation->arena, "did you mean %s?", nearest.name)
+                    : text_format(invocation->arena, "see archpolicy %s --help", command));
+}
+
+bool command_parse(struct invocation *invocation, const char *const *words, size_t count) {
+    bool options_ended = false;
+    for (size_t i = 0; i < count; i++) {
+        struct span word = span_of(words[i]);
+        if (options_ended || words[i][0] != '-' || word.length == 1 ||
+            (invocation->command->takes_nvcc_flags && is_nvcc_flag(word))) {
+            *PUSH(invocation->arena, &invocation->operands) = words[i];
+            continue;
+        }
+        if (span_equals(word, "--")) {
+            options_ended = true;
+            continue;
+        }
+        const char *equals = strchr(words[i], '='), *value = equals ? equals + 1 : NULL;
+        const struct option *option = NULL;
+        if (!find_option(invocation, span_slice(word, 0, span_find(word, "=")), &option))
+            return false;
+        if (!option->value && value)
+            return FAIL(&invocation->error, "%s takes no value", option->name);
+        if (option->value && !value) {
+            if (i + 1 == count || !strncmp(words[i + 1], "--", 2))
+                return FAIL(&invocation->error, "%s needs a value: %s %s", option->name,
+                            option->name, option->value);
+            value = words[++i];
+        }
+        *PUSH(invocation->arena, &invocation->given) = (struct given_option){option, value};
+    }
+    return true;
+}
+
+void command_print_help(const struct command *command) {
+    printf("Usage: archpolicy %s [OPTION...]%s%s\n\n%s\nOptions:\n", command->name,
+           *command->operands ? " " : "", command->operands, command->details);
+    for (const struct option *const *option = command->options; *option; option++) {
+        const char *value = (*option)->value ? (*option)->value : "";
+        int padding = 19 - (int)strlen((*option)->name);
+        printf("  %s %-*s %s\n", (*option)->name, padding, value, (*option)->help);
+    }
+    printf("\nExamples:\n%s", command->examples);
+}
+
+struct strings option_values(const struct invocation *invocation, const struct option *option) {
+    struct strings values = {0};
+    for (size_t i = 0; i < invocation->given.count; i++)
+        if (!strcmp(invocation->given.items[i].option->name, option->name))
+            *PUSH(invocation->arena, &values) = invocation->given.items[i].value;
+    return values;
+}
+
+bool option_given(const struct invocation *invocation, const struct option *option) {
+    return option_values(invocation, option).count > 0;
+}
+
+const char *option_value(const struct invocation *invocation, const struct option *option) {
+    struct strings values = option_values(invocation, option);
+    return values.count ? values.items[values.count - 1] : NULL;
+}

@@ -1,0 +1,241 @@
+/* The report for people: one file's table, or a row for each package. */
+#include "cli/output/inspect_report.h"
+
+#include "binary/judge/stubs.h"
+#include "cli/output/package_report.h"
+#include "model/rules/wording.h"
+
+#include <string.h>
+
+enum { UNREAD_FILES_SHOWN = 10 };
+
+static const char *stubs_in_words(struct arena *arena, struct kernel_counts counts) {
+    const char *unknown =
+        counts.unknown ? text_format(arena, ", %llu unknown", (unsigned long long)counts.unknown)
+                       : "";
+    return text_format(arena, "%s%s of %s", text_counted(arena, counts.stubs, "stub"), unknown,
+                       text_counted(arena, counts.all, "kernel"));
+}
+
+static struct gpu_rows inspection_rows(struct arena *arena, const struct artifact *artifact,
+                                       const struct criteria *criteria) {
+    struct gpu_rows rows = {0};
+    struct fleet fleet = criteria_rows(criteria);
+    for (size_t i = 0; i < fleet.count; i++) {
+        struct verdict verdict =
+            artifact_verdict(artifact, fleet.items[i].capability, criteria->driver);
+        struct gpu_row row = report_row_of(arena, fleet.items[i], verdict);
+        struct kernel_counts counts =
+            artifact_kernel_counts(artifact, row.gpu.capability, criteria->driver);
+        if (counts.all)
+            row.remark = text_format(arena, "%s%s%s", row.remark ? row.remark : "",
+                                     row.remark ? "; " : "", stubs_in_words(arena, counts));
+        *PUSH(arena, &rows) = row;
+    }
+    return rows;
+}
+
+static bool texts_equal(const char *a, const char *b) {
+    return a && b ? !strcmp(a, b) : a == b;
+}
+
+static const char *group_sort(const struct artifact *artifact, const struct group *group) {
+    if (group->content == CONTENT_EMPTY)
+        return "empty";
+    if (group->restricted)
+        return "restricted on purpose";
+    if (group->role == ROLE_EMBEDDED)
+        return artifact->is_loose ? "loaded by the package's own code"
+                                  : "loaded by the library's own code";
+    if (group->role == ROLE_LEFTOVER)
+        return "left over from a device link";
+    return group->role == ROLE_RELOCATABLE ? "still to be device-linked" : NULL;
+}
+
+/* "158 fatbins; 12 empty, 3 left over from a device link" */
+static const char *artifact_summary(struct arena *arena, const struct artifact *artifact) {
+    struct buffer sorts = {.arena = arena};
+    unsigned long long total = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const char *sort = group_sort(artifact, &artifact->groups.items[i]);
+        unsigned long long count = 0;
+        total += artifact->groups.items[i].count;
+        for (size_t j = 0; sort && j < artifact->groups.count; j++) {
+            if (!texts_equal(sort, group_sort(artifact, &artifact->groups.items[j])))
+                continue;
+            if (j < i)
+                break;
+            count += artifact->groups.items[j].count;
+        }
+        if (count)
+            buffer_join(&sorts, ", ", text_format(arena, "%llu %s", count, sort));
+    }
+    if (artifact->lacks_sections)
+        buffer_join(&sorts, "; ", "no section names, so all are taken to be loaded");
+    if (artifact->lost_symbols)
+        buffer_join(&sorts, "; ",
+                    "no temporary file could hold its symbols, so sources have no names");
+    if (artifact_trusts_headers(artifact))
+        buffer_join(&sorts, "; ", "this minimal build takes compressed PTX at its header's word");
+    const char *noun = artifact->groups.items->is_planned ? "compile command"
+                       : artifact->is_loose               ? "loose image"
+                                                          : "fatbin";
+    return text_format(arena, "%s%s%s%s", text_counted(arena, total, noun),
+                       sorts.length ? " (" : "", buffer_text(&sorts), sorts.length ? ")" : "");
+}
+
+static void print_sizes(struct arena *arena, const struct artifact *artifact) {
+    enum { COLUMNS = 3 };
+    struct tallies tallies = {0};
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        tallies_merge(arena, &tallies, &artifact->groups.items[i].tallies);
+    size_t lines = (tallies.count + COLUMNS - 1) / COLUMNS;
+    for (size_t line = 0; line < lines; line++) {
+        for (size_t i = line; i < tallies.count; i += lines)
+            printf("%s%-12s %9s", i == line ? "  " : "     ",
+                   image_name(tallies.items[i].image).text,
+                   report_bytes(arena, tallies.items[i].bytes));
+        putchar('\n');
+    }
+}
+
+static void print_groups(struct arena *arena, const struct artifact *artifact) {
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        const char *sort = group_sort(artifact, group);
+        printf("  %s%s%s%s: %s\n", image_set_names(arena, &group->shape->images, " "),
+               group->shape->has_unknown ? " (and an unknown entry)" : "", sort ? ", " : "",
+               sort ? sort : "", group_describe(arena, group, SIZE_MAX));
+    }
+}
+
+/* Those of one list, as the objects of a build are, have nothing to tell apart. */
+static bool has_one_table(const struct inspection *inspection) {
+    const struct artifacts *judged = &inspection->judged;
+    for (size_t i = 1; i < judged->count; i++)
+        if (!judged->items->groups.items->is_planned ||
+            !artifacts_are_twins(judged->items, &judged->items[i]))
+            return false;
+    return judged->count > 0;
+}
+
+static bool is_about_other_gpus(const struct finding *finding) {
+    return finding->rule == RULE_NO_PTX || finding->rule == RULE_SPECIFIC_PTX_TAIL;
+}
+
+/* Errors first. A warning is left out where the table says it all, or it is about GPUs that were
+ * not asked for, unless it decides the exit code. */
+static struct findings findings_to_show(struct arena *arena, const struct inspection *inspection,
+                                        size_t *hidden) {
+    bool is_summary = !inspection->criteria.wants_details && !has_one_table(inspection);
+    bool shows_all = inspection->criteria.wants_details || inspection->is_strict;
+    bool has_named = inspection->criteria.named.count > 0;
+    struct findings shown = {0};
+    size_t unread = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < inspection->findings.count; i++) {
+            struct finding finding = inspection->findings.items[i];
+            if ((finding.severity == SEVERITY_ERROR) != (pass == 0))
+                continue;
+            bool is_in_table =
+                finding.cause == CAUSE_FOR_OTHERS ||
+                (finding.is_in_distribution &&
+                 (has_named ? finding.rule == RULE_JIT_ONLY || finding.rule == RULE_UNKNOWN_COVERAGE
+                            : finding.rule != RULE_STUB_KERNEL && finding.rule != RULE_OLD_DRIVER));
+            if (pass && !shows_all &&
+                ((has_named && is_about_other_gpus(&finding)) || (is_summary && is_in_table))) {
+                ++*hidden;
+                continue;
+            }
+            if (finding.rule == RULE_UNREAD_FILE && !inspection->criteria.wants_details &&
+                ++unread > UNREAD_FILES_SHOWN)
+                continue;
+            /* Whoever only uses a package has no list to change. */
+            if (finding.is_in_distribution && !shows_all && !inspection->is_own_build) {
+                finding.fix = NULL;
+                finding.advice = finding.for_user;
+            }
+            *PUSH(arena, &shown) = finding;
+        }
+    }
+    if (unread > UNREAD_FILES_SHOWN)
+        finding_add(arena, &shown, RULE_UNREAD_FILE, SEVERITY_NOTE,
+                    "%zu more were not read; --details names them", unread - UNREAD_FILES_SHOWN);
+    return report_findings_merged(arena, &shown);
+}
+
+static void print_table(struct arena *arena, const struct inspection *inspection,
+                        const struct artifact *artifact, size_t twins) {
+    const char *path = text_printable(arena, span_of(artifact->path));
+    if (twins)
+        path = text_format(arena, "%s and %zu more", path, twins);
+    printf("%s: %s\n", report_paint(arena, stdout, COLOUR_BOLD, path),
+           twins ? "compile commands with the same images" : artifact_summary(arena, artifact));
+    if (inspection->criteria.wants_details)
+        print_groups(arena, artifact);
+    else if (artifact->groups.items->is_planned)
+        printf("  %s\n", image_set_names(arena, &artifact->groups.items->shape->images, " "));
+    print_sizes(arena, artifact);
+    putchar('\n');
+    struct gpu_rows rows = inspection_rows(arena, artifact, &inspection->criteria);
+    report_rows_text(arena, &rows);
+}
+
+static void print_stub_counts(struct arena *arena, const struct inspection *inspection) {
+    const struct fleet *named = &inspection->criteria.named;
+    for (size_t i = 0; i < named->count; i++) {
+        struct kernel_counts counts = artifacts_kernel_counts(
+            &inspection->judged, named->items[i].capability, inspection->criteria.driver);
+        if (counts.all)
+            printf("%s: %s\n", gpu_describe(arena, named->items[i]), stubs_in_words(arena, counts));
+    }
+}
+
+void inspection_print_text(struct arena *arena, const struct inspection *inspection) {
+    const struct artifacts *judged = &inspection->judged;
+    for (size_t i = 0; i < inspection->codeless.count; i++)
+        printf("%s: no device code\n",
+               text_printable(arena, span_of(inspection->codeless.items[i])));
+    if (inspection->matches.count) {
+        kernel_matches_text(arena, &inspection->matches, &inspection->criteria);
+    } else if (inspection->criteria.wants_details) {
+        for (size_t i = 0; i < judged->count; i++) {
+            if (i)
+                putchar('\n');
+            print_table(arena, inspection, &judged->items[i], 0);
+        }
+    } else if (has_one_table(inspection)) {
+        print_table(arena, inspection, judged->items, judged->count - 1);
+    } else if (judged->count) {
+        packages_print_text(arena, &inspection->packages, &inspection->criteria);
+        print_stub_counts(arena, inspection);
+    }
+    size_t hidden = 0;
+    struct findings findings = findings_to_show(arena, inspection, &hidden);
+    if (findings.count || hidden)
+        putchar('\n');
+    report_findings_text(arena, stdout, &findings);
+    if (hidden)
+        printf("%s, about other GPUs or on what the table says; --details has all\n",
+               text_counted(arena, hidden, findings.count ? "more warning" : "warning"));
+}
+
+void inspection_print_markdown(struct arena *arena, const struct inspection *inspection) {
+    const struct artifacts *judged = &inspection->judged;
+    bool details = inspection->criteria.wants_details;
+    size_t tables = details ? judged->count : has_one_table(inspection), hidden = 0;
+    for (size_t i = 0; i < inspection->codeless.count; i++)
+        printf("**%s**: no device code\n\n",
+               report_markdown_text(arena, inspection->codeless.items[i]));
+    for (size_t i = 0; i < tables; i++) {
+        struct gpu_rows rows = inspection_rows(arena, &judged->items[i], &inspection->criteria);
+        printf("%s**%s**\n\n", i ? "\n" : "", report_markdown_text(arena, judged->items[i].path));
+        report_rows_markdown(arena, &rows);
+    }
+    if (!tables && judged->count)
+        packages_print_markdown(arena, &inspection->packages, &inspection->criteria);
+    struct findings findings = findings_to_show(arena, inspection, &hidden);
+    report_findings_markdown(arena, &findings);
+    if (hidden)
+        printf("\n%s; `--details` has all.\n", text_counted(arena, hidden, "more warning"));
+}

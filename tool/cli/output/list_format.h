@@ -1,0 +1,29 @@
+/* Prints a list for another tool: --format cmake, torch, nvcc, images or numbers. */
+#ifndef ARCHPOLICY_CLI_OUTPUT_LIST_FORMAT_H
+#define ARCHPOLICY_CLI_OUTPUT_LIST_FORMAT_H
+
+#include "model/hardware/toolkit.h"
+#include "model/list/list.h"
+
+#define LIST_FORMAT_NAMES "cmake, torch, nvcc, images or numbers"
+
+struct list_format {
+    enum dialect dialect;
+    bool numbers; /* the targets alone, for a project's own variable */
+};
+
+bool list_format_parse(struct span name, struct list_format *format);
+
+/* Changes what torch or clang cannot build, so that every GPU keeps its coverage, and says how in
+ * `notes`. `toolkit` may be NULL, here and below. */
+void list_format_adapt(struct arena *arena, struct list_format format,
+                       const struct toolkit *toolkit, struct image_set *images,
+                       struct strings *notes);
+bool list_format_print(struct arena *arena, struct list_format format,
+                       const struct toolkit *toolkit, const struct image_set *images,
+                       const char **text, struct error *error);
+/* Says on standard error if some CMakes would refuse the printed list. */
+void list_format_note_old_cmake(struct arena *arena, struct list_format format,
+                                const struct image_set *images);
+
+#endif

@@ -1,8 +1,0 @@
-#ifndef ARCHPOLICY_CLI_VERIFY_H
-#define ARCHPOLICY_CLI_VERIFY_H
-
-#include "cli/command.h"
-
-extern const struct command command_verify;
-
-#endif
