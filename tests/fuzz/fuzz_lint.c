@@ -1,7 +1,7 @@
 /* A project through lint and --fix. The first byte chooses the format of the first file. A form
  * feed starts the next file, and the files have names by which they can run each other. */
 #include "fuzz.h"
-#include "lint/fix.h"
+#include "lint/fix/fix.h"
 #include "lint/report.h"
 
 #include <stdlib.h>

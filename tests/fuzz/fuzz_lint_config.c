@@ -1,6 +1,6 @@
 /* .archpolicy.yaml, and its patterns against a path. */
 #include "fuzz.h"
-#include "lint/config.h"
+#include "lint/files/config.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct arena arena = {0};

@@ -1,8 +1,8 @@
 #include "lint/lint.h"
 
 #include "base/rewrite.h"
-#include "lint/fix.h"
-#include "lint/gather.h"
+#include "lint/files/gather.h"
+#include "lint/fix/fix.h"
 
 /* A file that cannot be written gets its old text back. Returns whether any did. */
 static bool write_fixes(struct arena *arena, const struct fixed_files *fixed,

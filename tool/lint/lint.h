@@ -8,7 +8,7 @@
 #ifndef ARCHPOLICY_LINT_LINT_H
 #define ARCHPOLICY_LINT_LINT_H
 
-#include "lint/config.h"
+#include "lint/files/config.h"
 #include "lint/report.h"
 
 struct lint_request {

@@ -1,6 +1,6 @@
 #include "lint/judge/leftovers.h"
 
-#include "lint/names.h"
+#include "lint/program/names.h"
 #include "lint/resolve/extract.h"
 
 #define BETWEEN_WORDS WHITESPACE "\"'`;,=:()[]{}<>|&!?*/\\$@%"

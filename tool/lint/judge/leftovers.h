@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_JUDGE_LEFTOVERS_H
 #define ARCHPOLICY_LINT_JUDGE_LEFTOVERS_H
 
-#include "lint/units.h"
+#include "lint/program/units.h"
 
 struct leftover {
     uint32_t offset;

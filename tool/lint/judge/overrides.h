@@ -3,7 +3,7 @@
 #ifndef ARCHPOLICY_LINT_JUDGE_OVERRIDES_H
 #define ARCHPOLICY_LINT_JUDGE_OVERRIDES_H
 
-#include "lint/units.h"
+#include "lint/program/units.h"
 
 /* Whether another file has the look of setting the default `name` of `unit`. Reading every program
  * for that takes long. */

@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_LINT_JUDGE_SILENCE_H
 #define ARCHPOLICY_LINT_JUDGE_SILENCE_H
 
-#include "lint/program.h"
-#include "lint/source.h"
+#include "lint/files/source.h"
+#include "lint/program/program.h"
 #include "model/rules/finding.h"
 
 /* For each line from 1, the rules that are allowed on it; NULL if the file has no such comment.

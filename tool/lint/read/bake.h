@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_READ_BAKE_H
 #define ARCHPOLICY_LINT_READ_BAKE_H
 
-#include "lint/index.h"
+#include "lint/program/index.h"
 #include "lint/read/readers.h"
 
 struct bake_target {

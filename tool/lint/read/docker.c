@@ -1,6 +1,6 @@
 /* Dockerfiles. Each stage is a job. */
-#include "lint/index.h"
-#include "lint/names.h"
+#include "lint/program/index.h"
+#include "lint/program/names.h"
 #include "lint/read/readers.h"
 
 struct stage {

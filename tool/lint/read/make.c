@@ -1,5 +1,5 @@
 /* Makefiles. */
-#include "lint/index.h"
+#include "lint/program/index.h"
 #include "lint/read/readers.h"
 
 /* The next line with its continuations. A recipe keeps them, for the shell. */

@@ -1,6 +1,6 @@
 /* Any other text: .bazelrc and .env files, Jenkinsfiles, templates that do not parse. */
-#include "lint/names.h"
-#include "lint/prefilter.h"
+#include "lint/files/prefilter.h"
+#include "lint/program/names.h"
 #include "lint/read/readers.h"
 
 /* The line up to its comment. */

@@ -1,7 +1,7 @@
 /* Python: strings, lists of them, and the variables and environment entries that hold them. */
-#include "lint/names.h"
-#include "lint/path.h"
-#include "lint/prefilter.h"
+#include "lint/files/path.h"
+#include "lint/files/prefilter.h"
+#include "lint/program/names.h"
 #include "lint/read/python_value.h"
 
 struct module {

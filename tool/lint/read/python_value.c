@@ -1,6 +1,6 @@
 #include "lint/read/python_value.h"
 
-#include "lint/names.h"
+#include "lint/program/names.h"
 
 const struct token *python_token(const struct python_line *line, size_t index) {
     return index < line->tokens.count ? &line->tokens.items[index] : NULL;

@@ -1,5 +1,5 @@
 /* POSIX shell and bash. */
-#include "lint/index.h"
+#include "lint/program/index.h"
 #include "lint/read/readers.h"
 
 #define WORD_ENDS WHITESPACE ";&|()<>"

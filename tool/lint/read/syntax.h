@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_READ_SYNTAX_H
 #define ARCHPOLICY_LINT_READ_SYNTAX_H
 
-#include "lint/program.h"
+#include "lint/program/program.h"
 
 enum language {
     LANGUAGE_SHELL, /* also the variables of Docker, compose and GitLab */

@@ -1,6 +1,6 @@
 #include "lint/read/tree.h"
 
-#include "lint/index.h"
+#include "lint/program/index.h"
 
 #include <yaml.h>
 

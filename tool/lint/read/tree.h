@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_READ_TREE_H
 #define ARCHPOLICY_LINT_READ_TREE_H
 
-#include "lint/traced.h"
+#include "lint/program/traced.h"
 
 enum { TREE_DEPTH_LIMIT = 48 };
 

@@ -1,6 +1,6 @@
 /* Conditions. One that asks for the toolkit's version splits the toolkits; one whose operands are
  * known is true or false; any other becomes an assumption, so that both arms are looked at. */
-#include "lint/glob.h"
+#include "lint/files/glob.h"
 #include "lint/resolve/state.h"
 #include "model/hardware/toolkit.h"
 

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_ENTRIES_H
 #define ARCHPOLICY_LINT_RESOLVE_ENTRIES_H
 
-#include "lint/program.h"
+#include "lint/program/program.h"
 
 struct entries {
     struct traced *items;

@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 #define ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 
-#include "lint/names.h"
-#include "lint/program.h"
+#include "lint/program/names.h"
+#include "lint/program/program.h"
 #include "lint/resolve/guard.h"
 
 #define ENTRY_SEPARATORS ";, \t\n" BREAK BARE_SEMICOLON

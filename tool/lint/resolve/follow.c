@@ -1,5 +1,5 @@
 /* Finds the file that a command or a call runs, and hands it its arguments. */
-#include "lint/glob.h"
+#include "lint/files/glob.h"
 #include "lint/resolve/frame.h"
 #include "lint/resolve/launch.h"
 

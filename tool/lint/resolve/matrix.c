@@ -1,6 +1,6 @@
 #include "lint/resolve/matrix.h"
 
-#include "lint/index.h"
+#include "lint/program/index.h"
 
 enum { ROW_KEY_LIMIT = 256, COMPARISON_LIMIT = 50 * 1000 * 1000 };
 

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_MATRIX_H
 #define ARCHPOLICY_LINT_RESOLVE_MATRIX_H
 
-#include "lint/program.h"
+#include "lint/program/program.h"
 
 /* Combinations of one matrix, before `exclude`. GitHub allows 256 jobs, and GitLab 200. */
 enum { MATRIX_CELL_LIMIT = 1024 };

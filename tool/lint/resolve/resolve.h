@@ -3,8 +3,8 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_RESOLVE_H
 #define ARCHPOLICY_LINT_RESOLVE_RESOLVE_H
 
+#include "lint/program/units.h"
 #include "lint/resolve/extract.h"
-#include "lint/units.h"
 
 enum gpu_access { GPU_POSSIBLE, GPU_HOSTED_RUNNER, GPU_IMAGE_BUILD };
 

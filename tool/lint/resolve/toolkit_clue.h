@@ -2,8 +2,8 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_TOOLKIT_CLUE_H
 #define ARCHPOLICY_LINT_RESOLVE_TOOLKIT_CLUE_H
 
+#include "lint/program/traced.h"
 #include "lint/resolve/guard.h"
-#include "lint/traced.h"
 
 struct toolkit_clue {
     version_set versions; /* VERSIONS_ALL if it states one whose version is unknown */

@@ -5,7 +5,7 @@
 #include "cli/output/full/annotations.h"
 #include "cli/output/full/sarif.h"
 #include "cli/output/report.h"
-#include "lint/format.h"
+#include "lint/files/format.h"
 #include "lint/lint.h"
 
 static const struct option option_fix = {"--fix", NULL, "rewrite the lists that have a safe fix"};

@@ -1,7 +1,7 @@
 #include "lint/read/services/conda.h"
 
-#include "lint/names.h"
-#include "lint/path.h"
+#include "lint/files/path.h"
+#include "lint/program/names.h"
 
 static bool bears_on_list(struct span key) {
     return name_as_toolkit(key).part != VERSION_NONE || name_as_list(key).kind >= NAME_VAGUE ||

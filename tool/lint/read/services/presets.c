@@ -1,9 +1,9 @@
 #include "lint/read/services/presets.h"
 
-#include "lint/index.h"
-#include "lint/names.h"
-#include "lint/path.h"
-#include "lint/prefilter.h"
+#include "lint/files/path.h"
+#include "lint/files/prefilter.h"
+#include "lint/program/index.h"
+#include "lint/program/names.h"
 
 enum { INCLUDE_LIMIT = 32 };
 

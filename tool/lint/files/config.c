@@ -1,0 +1,341 @@
+#include "lint/files/config.h"
+
+#include "base/file.h"
+#include "lint/files/format.h"
+#include "lint/files/glob.h"
+#include "lint/files/source.h"
+#include "lint/program/names.h"
+#include "lint/read/tree.h"
+
+enum { CONFIG_SIZE_LIMIT = 1024 * 1024, CONFIG_VALUE_LIMIT = 100000 };
+
+struct loading {
+    struct arena *arena;
+    struct config *config;
+    struct error *error;
+    uint32_t offset; /* of what is being read, for the error */
+    size_t values;
+    struct criteria *criteria; /* of the whole file, or of `setting` */
+    struct list_setting *setting;
+};
+
+struct key {
+    const char *name;
+    bool (*read)(struct loading *loading, const struct node *node);
+};
+
+static bool refuse(struct loading *loading, struct span value, const char *expected) {
+    return FAIL(loading->error, "'%s' is not %s", text_excerpt(loading->arena, value), expected);
+}
+
+/* A scalar, or each item of a sequence. */
+static bool read_words(struct loading *loading, const struct node *node, const char *separators,
+                       struct strings *words) {
+    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
+        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+        loading->offset = item->offset;
+        if (item->kind != NODE_SCALAR)
+            return FAIL(loading->error, "expected a word or a list of words");
+        for (struct span rest = node_text(item), word; span_take_word(&rest, separators, &word);) {
+            if ((loading->values += 1 + word.length / 64) > CONFIG_VALUE_LIMIT)
+                return FAIL(loading->error, "there are too many values");
+            *PUSH(loading->arena, words) = span_copy(loading->arena, span_trim(word, WHITESPACE));
+        }
+    }
+    return true;
+}
+
+static bool read_gpus(struct loading *loading, const struct node *node) {
+    struct criteria *criteria = loading->criteria;
+    struct strings names = {0};
+    bool ok = read_words(loading, node, ",", &names);
+    loading->offset = node->offset;
+    for (size_t i = 0; ok && i < names.count; i++)
+        ok = fleet_add_named(loading->arena, &criteria->named, span_of(names.items[i]),
+                             criteria->platform, loading->error);
+    return ok;
+}
+
+static bool read_rules(struct loading *loading, const struct node *node, struct rule_set *rules) {
+    struct strings names = {0};
+    if (!read_words(loading, node, ", ", &names))
+        return false;
+    loading->offset = node->offset;
+    for (size_t i = 0; i < names.count; i++) {
+        enum rule rule;
+        if (!rule_parse(span_of(names.items[i]), &rule))
+            return refuse(loading, span_of(names.items[i]), "the name of a rule");
+        rules->has[rule] = true;
+    }
+    return true;
+}
+
+static bool read_allowed(struct loading *loading, const struct node *node) {
+    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
+        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+        const struct node *paths = node_get(item, "paths"), *rules = node_get(item, "rules");
+        loading->offset = item->offset;
+        if (item->kind != NODE_MAPPING) {
+            if (!read_rules(loading, item, &loading->config->criteria.allowed))
+                return false;
+            continue;
+        }
+        if (!paths || !rules || item->count != 2)
+            return FAIL(loading->error, "expected the name of a rule, or 'paths' and 'rules'");
+        struct exemption *exemption = PUSH(loading->arena, &loading->config->exemptions);
+        if (!read_words(loading, paths, "\n", &exemption->paths) ||
+            !read_rules(loading, rules, &exemption->rules))
+            return false;
+    }
+    return true;
+}
+
+static bool read_excluded(struct loading *loading, const struct node *node) {
+    return read_words(loading, node, "\n", &loading->config->excluded);
+}
+
+static bool read_closed(struct loading *loading, const struct node *node) {
+    loading->criteria->closed = span_is_among(node_text(node), "true yes on");
+    return loading->criteria->closed || span_is_among(node_text(node), "false no off") ||
+           refuse(loading, node_text(node), "true or false");
+}
+
+static bool read_platform(struct loading *loading, const struct node *node) {
+    return platform_parse(node_text(node), &loading->criteria->platform) ||
+           refuse(loading, node_text(node), "x86_64 or aarch64");
+}
+
+static bool read_minimum(struct loading *loading, const struct node *node) {
+    return capability_parse(node_text(node), &loading->criteria->minimum) ||
+           refuse(loading, node_text(node), "a capability such as 7.5");
+}
+
+static bool read_driver(struct loading *loading, const struct node *node) {
+    return driver_parse(node_text(node), &loading->criteria->driver) ||
+           refuse(loading, node_text(node), "a driver's version such as 570");
+}
+
+static bool read_cuda(struct loading *loading, const struct node *node) {
+    struct toolkit *toolkit = arena_allocate(loading->arena, 1, sizeof *toolkit);
+    int version;
+    loading->config->criteria.toolkit = toolkit;
+    return (version_parse(node_text(node), &version) && toolkit_from_table(version, toolkit)) ||
+           refuse(loading, node_text(node), "a known CUDA version, such as 12.8");
+}
+
+static bool check_keys(struct loading *loading, const struct node *mapping,
+                       const struct key *keys) {
+    unsigned seen = 0;
+    for (size_t i = 0; i < node_count(mapping); i++) {
+        struct span name = node_text(mapping->items[i].key);
+        struct strings known = {0};
+        size_t key = 0;
+        for (; keys[key].name && !span_equals(name, keys[key].name); key++)
+            *PUSH(loading->arena, &known) = keys[key].name;
+        loading->offset = mapping->items[i].key->offset;
+        if (!keys[key].name)
+            return FAIL(loading->error, "unknown key '%s'; the keys are %s",
+                        text_excerpt(loading->arena, name),
+                        text_enumerate(loading->arena, &known, "and"));
+        if (seen & 1u << key)
+            return FAIL(loading->error, "'%s' is given twice", keys[key].name);
+        seen |= 1u << key;
+    }
+    return true;
+}
+
+/* In the order of `keys`: what a generation's name means depends on the platform. */
+static bool read_keys(struct loading *loading, const struct node *mapping, const struct key *keys) {
+    if (!check_keys(loading, mapping, keys))
+        return false;
+    for (; keys->name; keys++) {
+        const struct node *value = node_get(mapping, keys->name);
+        loading->offset = value ? value->offset : 0;
+        if (value && !keys->read(loading, value))
+            return false;
+    }
+    return true;
+}
+
+static bool read_paths(struct loading *loading, const struct node *node) {
+    return read_words(loading, node, "\n", &loading->setting->paths);
+}
+
+static bool read_variables(struct loading *loading, const struct node *node) {
+    return read_words(loading, node, ", ", &loading->setting->variables);
+}
+
+static bool read_toolkits(struct loading *loading, const struct node *node) {
+    struct strings words = {0};
+    if (!read_words(loading, node, ", ", &words))
+        return false;
+    for (size_t i = 0; i < words.count; i++) {
+        struct toolkit toolkit;
+        int *version = PUSH(loading->arena, &loading->setting->toolkits);
+        if (!version_parse(span_of(words.items[i]), version) ||
+            !toolkit_from_table(*version, &toolkit))
+            return refuse(loading, span_of(words.items[i]), "a known CUDA version, such as 12.8");
+    }
+    return true;
+}
+
+static bool read_dialect(struct loading *loading, const struct node *node) {
+    return dialect_parse(node_text(node), &loading->setting->dialect) ||
+           refuse(loading, node_text(node), "a dialect, such as cmake, torch or nvcc");
+}
+
+static bool read_lists(struct loading *loading, const struct node *node) {
+    enum { MOST_ITEMS = 1000 };
+    static const struct key keys[] = {{"paths", read_paths},       {"variables", read_variables},
+                                      {"cuda", read_toolkits},     {"dialect", read_dialect},
+                                      {"platform", read_platform}, {"gpus", read_gpus},
+                                      {"closed", read_closed},     {"min", read_minimum},
+                                      {"driver", read_driver},     {NULL, NULL}};
+    if (node->kind == NODE_MAPPING || node->text.length || node->count > MOST_ITEMS)
+        return FAIL(loading->error, "expected up to %d items that each start with '-'", MOST_ITEMS);
+    for (size_t i = 0; i < node->count; i++) {
+        const struct node *item = node->items[i].value;
+        struct list_setting *setting = loading->setting =
+            PUSH(loading->arena, &loading->config->lists);
+        *setting = (struct list_setting){.dialect = DIALECT_COUNT,
+                                         .fleet.platform = loading->config->criteria.platform,
+                                         .has_platform = node_get(item, "platform"),
+                                         .has_gpus = node_get(item, "gpus"),
+                                         .has_closed = node_get(item, "closed"),
+                                         .has_minimum = node_get(item, "min"),
+                                         .has_driver = node_get(item, "driver")};
+        loading->criteria = &setting->fleet;
+        if (item->kind == NODE_MAPPING && !read_keys(loading, item, keys))
+            return false;
+        loading->offset = item->offset;
+        if (!setting->paths.count && !setting->variables.count)
+            return FAIL(loading->error,
+                        "expected 'paths' or 'variables', to say which lists are meant");
+    }
+    return true;
+}
+
+static bool read_top(struct loading *loading, struct traced text) {
+    struct tree_problem problem;
+    const struct node *documents = tree_parse(loading->arena, text, &problem);
+    loading->offset = documents ? 0 : problem.offset;
+    if (!documents)
+        return FAIL(loading->error, "not YAML: %s", problem.message);
+    const struct node *top = documents->count ? documents->items[0].value : NULL;
+    if (documents->count > 1 ||
+        (top && top->kind != NODE_MAPPING && (top->count || top->text.length)))
+        return FAIL(loading->error, "expected one mapping, with keys such as 'gpus' and 'exclude'");
+    static const struct key keys[] = {{"platform", read_platform}, {"gpus", read_gpus},
+                                      {"closed", read_closed},     {"min", read_minimum},
+                                      {"driver", read_driver},     {"cuda", read_cuda},
+                                      {"allow", read_allowed},     {"exclude", read_excluded},
+                                      {"lists", read_lists},       {NULL, NULL}};
+    return read_keys(loading, top, keys);
+}
+
+bool config_parse(struct arena *arena, const char *path, struct span bytes, struct config *config,
+                  struct error *error) {
+    struct source_text source;
+    if (!source_decode(arena, bytes, &source))
+        return FAIL(error, "%s: not a text file", path);
+    struct loading loading = {arena, config, error, .criteria = &config->criteria};
+    if (read_top(&loading, source_traced(arena, &source)))
+        return true;
+    struct position position = source_position(&source, loading.offset);
+    return FAIL(error, "%s:%zu:%zu: %s", path, position.line, position.column, error->message);
+}
+
+bool config_read(struct arena *arena, const char *path, struct config *config,
+                 struct error *error) {
+    struct span bytes, whole = span_of(path);
+    if (!file_read(arena, path, CONFIG_SIZE_LIMIT, &bytes, error))
+        return false;
+    const char *folder =
+        span_copy(arena, span_slice(whole, 0, whole.length - path_base_name(whole).length));
+    *config = (struct config){.root = file_real_path(arena, *folder ? folder : ".")};
+    return config_parse(arena, path, bytes, config, error);
+}
+
+bool config_find(struct arena *arena, const char *folder, struct config *config,
+                 struct error *error) {
+    *config = (struct config){.root = file_real_path(arena, folder)};
+    if (!config->root)
+        return FAIL(error, "%s: no such file or directory", folder);
+    for (const char *at = config->root; *at; at = span_copy(arena, path_folder(span_of(at)))) {
+        static const char *const names[] = {CONFIG_NAME, ".archpolicy.yml"};
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            const char *path = text_format(arena, "%s/%s", at, names[i]);
+            if (file_own_kind(path) != FILE_MISSING)
+                return config_read(arena, path, config, error);
+        }
+        if (file_own_kind(text_format(arena, "%s/.git", at)) != FILE_MISSING) {
+            config->root = at;
+            break;
+        }
+    }
+    return true;
+}
+
+static bool any_matches(const struct strings *patterns, struct span path) {
+    bool matches = false;
+    for (size_t i = 0; i < patterns->count; i++) {
+        struct span pattern = span_of(patterns->items[i]);
+        bool negated = span_take_prefix(&pattern, "!");
+        if (pattern.length && glob_matches_path(pattern, path, false))
+            matches = !negated;
+    }
+    return matches;
+}
+
+bool config_excludes(const struct config *config, struct span path) {
+    return any_matches(&config->excluded, path);
+}
+
+void config_add_allowed(const struct config *config, struct span path, struct rule_set *allowed) {
+    for (size_t i = 0; i < config->exemptions.count; i++) {
+        const struct exemption *exemption = &config->exemptions.items[i];
+        bool applies = any_matches(&exemption->paths, path);
+        for (size_t rule = 0; applies && rule < RULE_COUNT; rule++)
+            allowed->has[rule] |= exemption->rules.has[rule];
+    }
+}
+
+bool setting_covers_path(const struct list_setting *setting, struct span path) {
+    return !setting->paths.count || any_matches(&setting->paths, path);
+}
+
+bool setting_names_variable(const struct list_setting *setting, struct span name) {
+    name = name_last_part(name);
+    for (size_t i = 0; i < setting->variables.count; i++)
+        if (span_equals(name, setting->variables.items[i]))
+            return true;
+    return false;
+}
+
+bool config_names_list_in(const struct config *config, struct span path, struct span text) {
+    for (size_t i = 0; i < config->lists.count; i++) {
+        const struct list_setting *setting = &config->lists.items[i];
+        if (!setting_covers_path(setting, path))
+            continue;
+        if (!setting->variables.count && setting->dialect != DIALECT_COUNT)
+            return true;
+        for (size_t j = 0; j < setting->variables.count; j++)
+            if (span_contains(text, setting->variables.items[j]))
+                return true;
+    }
+    return false;
+}
+
+void setting_apply_fleet(const struct list_setting *setting, struct criteria *criteria) {
+    const struct criteria *own = &setting->fleet;
+    if (setting->has_platform)
+        criteria->platform = own->platform;
+    if (setting->has_gpus)
+        criteria->named = own->named;
+    if (setting->has_closed)
+        criteria->closed = own->closed;
+    if (setting->has_minimum)
+        criteria->minimum = own->minimum;
+    if (setting->has_driver)
+        criteria->driver = own->driver;
+}

@@ -1,0 +1,63 @@
+/* .archpolicy.yaml. docs/lint.md describes its keys; a file that opens today must always open. */
+#ifndef ARCHPOLICY_LINT_FILES_CONFIG_H
+#define ARCHPOLICY_LINT_FILES_CONFIG_H
+
+#include "model/list/list.h"
+#include "model/rules/criteria.h"
+
+#define CONFIG_NAME ".archpolicy.yaml"
+
+/* Rules that are allowed in some files only. */
+struct exemption {
+    struct strings paths;
+    struct rule_set rules;
+};
+
+/* An item of `lists`: what the files do not tell about some of them. */
+struct list_setting {
+    struct strings paths, variables; /* an empty one matches everything */
+    struct {
+        int *items;
+        size_t count, capacity;
+    } toolkits;
+    enum dialect dialect; /* or DIALECT_COUNT */
+    struct criteria fleet;
+    bool has_platform, has_gpus, has_closed, has_minimum, has_driver;
+};
+
+/* {0} is no file. */
+struct config {
+    const char *root; /* the real path of the folder that its patterns are relative to */
+    struct criteria criteria;
+    struct strings excluded;
+    struct {
+        struct exemption *items;
+        size_t count, capacity;
+    } exemptions;
+    struct {
+        struct list_setting *items;
+        size_t count, capacity;
+    } lists;
+};
+
+/* Reads the nearest file from `folder` up to the top of its repository. Without one, the root is
+ * that top, or else `folder`. */
+bool config_find(struct arena *arena, const char *folder, struct config *config,
+                 struct error *error);
+bool config_read(struct arena *arena, const char *path, struct config *config, struct error *error);
+/* `path` is only for messages. */
+bool config_parse(struct arena *arena, const char *path, struct span bytes, struct config *config,
+                  struct error *error);
+
+/* These take a path relative to the root. */
+bool config_excludes(const struct config *config, struct span path);
+void config_add_allowed(const struct config *config, struct span path, struct rule_set *allowed);
+/* Whether the settings describe a list that the text may hold. */
+bool config_names_list_in(const struct config *config, struct span path, struct span text);
+
+bool setting_covers_path(const struct list_setting *setting, struct span path);
+/* False if the setting names no variables. */
+bool setting_names_variable(const struct list_setting *setting, struct span name);
+void setting_apply_fleet(const struct list_setting *setting, struct criteria *criteria);
+
+#endif

@@ -1,0 +1,42 @@
+/* Which reader a file gets, and how much its place in the tree says that it matters. */
+#ifndef ARCHPOLICY_LINT_FILES_FORMAT_H
+#define ARCHPOLICY_LINT_FILES_FORMAT_H
+
+#include "lint/files/path.h"
+#include "lint/program/program.h"
+
+enum build_format {
+    BUILD_FORMAT_NONE,    /* source code, prose, data */
+    BUILD_FORMAT_UNKNOWN, /* it has no extension, so its first line decides */
+    BUILD_FORMAT_FOREIGN, /* a build file in a language that lint has no reader for */
+    BUILD_FORMAT_PLAIN,
+    BUILD_FORMAT_SHELL,
+    BUILD_FORMAT_BATCH,
+    BUILD_FORMAT_POWERSHELL,
+    BUILD_FORMAT_CMAKE,
+    BUILD_FORMAT_MAKE,
+    BUILD_FORMAT_DOCKER,
+    BUILD_FORMAT_PYTHON,
+    BUILD_FORMAT_SETTINGS,
+    BUILD_FORMAT_DOCUMENT,
+    BUILD_FORMAT_COUNT
+};
+
+enum standing {
+    STANDING_BUILD, /* part of how the project is built */
+    STANDING_ASIDE, /* a demo, a CI job for tests or a vendored copy: it need not run everywhere */
+    STANDING_TEST,  /* builds a test, so nothing that ships can break: no errors */
+    STANDING_EXAMPLE, /* docs, or a test's input, which may be wrong on purpose: not read */
+};
+
+enum build_format format_of_path(struct span path);
+/* By the `#!` line; BUILD_FORMAT_NONE without one. */
+enum build_format format_of_text(struct span text);
+/* Whether a file is surely prose or program source, and so is not worth scanning as text. */
+bool path_is_prose(struct span path);
+/* `path` is relative to the folder that is being linted. */
+enum standing standing_of_path(struct span path, enum build_format format);
+
+void format_read(struct builder *builder, enum build_format format, struct traced text);
+
+#endif

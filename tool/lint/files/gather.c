@@ -1,0 +1,225 @@
+#include "lint/files/gather.h"
+
+#include "base/file.h"
+#include "lint/files/walk.h"
+
+/* Outside a repository, the folder around a named file may be anything, such as a home. */
+enum { FIRST_LINE_SIZE = 128, FOLDERS_AROUND = 200 };
+
+static void say(struct gathering *gathering, enum remark_kind kind, const char *path,
+                const char *rooted, const char *message) {
+    struct arena *arena = gathering->project->arena;
+    struct lint_remark remark = {kind, path, {0, 0}, span_copy(arena, span_of(message))};
+    struct rule_set allowed = *gathering->allowed;
+    config_add_allowed(gathering->project->config, span_of(rooted), &allowed);
+    remark.kind = allowed.has[RULE_UNREAD_FILE] ? REMARK_NOTE : kind;
+    (remark.kind == REMARK_NOTE ? lint_report_remark : lint_report_unread)(arena, gathering->report,
+                                                                           remark);
+}
+
+static void pass_over(struct gathering *gathering, struct project_file *file, enum remark_kind kind,
+                      const char *message) {
+    struct span reason = span_of(message);
+    if (span_take_prefix(&reason, file->path))
+        span_take_prefix(&reason, ": ");
+    if (file->is_reported)
+        say(gathering, kind, file->path, file->rooted, reason.data);
+}
+
+/* The path from the config's root; the whole real path for something outside it. */
+static const char *rooted_path(const struct project *project, const char *real) {
+    struct span rest = span_of(real);
+    if (!span_take_prefix(&rest, project->config->root))
+        return real;
+    return !rest.length || span_take_prefix(&rest, "/") ? rest.data : real;
+}
+
+/* A link into the project is linted under its target's name. */
+static bool leads_inside(const struct project *project, const char *path) {
+    const char *real = file_real_path(project->arena, path);
+    return real && rooted_path(project, real) != real;
+}
+
+/* Whether the file's folder has it, though it cannot be looked at. git also lists deleted files. */
+static bool is_closed_off(struct arena *scratch, const char *path) {
+    struct directory entries;
+    const char *folder = span_copy(scratch, path_folder(span_of(path)));
+    if (!directory_read(scratch, *folder ? folder : ".", &entries, &(struct error){""}))
+        return false;
+    for (size_t i = 0; i < entries.count; i++)
+        if (span_equals(path_base_name(span_of(path)), entries.items[i].name))
+            return true;
+    return false;
+}
+
+static void explain_failure(struct gathering *gathering, struct arena *scratch,
+                            struct project_file *file, const char *message) {
+    enum file_kind kind = file_kind(file->path), own = file_own_kind(file->path);
+    if (file->is_named || kind == FILE_REGULAR ||
+        (own == FILE_MISSING && is_closed_off(scratch, file->path)))
+        pass_over(gathering, file, REMARK_TROUBLE, message);
+    else if (own == FILE_LINK && kind == FILE_MISSING)
+        pass_over(
+            gathering, file, REMARK_TROUBLE,
+            "is a link that leads to nothing readable; mend it, or exclude it in " CONFIG_NAME);
+    else if (own == FILE_LINK && kind == FILE_DIRECTORY &&
+             !leads_inside(gathering->project, file->path))
+        pass_over(gathering, file, REMARK_NOTE,
+                  "is a link to a folder outside the project, so it is not followed");
+}
+
+/* Without an extension, the first line decides. One that was named is at least scanned as text. */
+static bool read_text(struct gathering *gathering, struct arena *scratch, struct project_file *file,
+                      const struct file *opened, struct source_text *source) {
+    struct error error;
+    size_t size = opened->size < FIRST_LINE_SIZE ? (size_t)opened->size : FIRST_LINE_SIZE;
+    if (file->format <= BUILD_FORMAT_UNKNOWN &&
+        file_read_at(opened, 0, gathering->bytes, size, &error)) {
+        bool is_text = source_decode(scratch, (struct span){gathering->bytes, size}, source);
+        file->format = is_text ? format_of_text(source->text) : BUILD_FORMAT_NONE;
+        file->format =
+            file->format == BUILD_FORMAT_NONE && file->is_named ? BUILD_FORMAT_PLAIN : file->format;
+    }
+    if (file->format == BUILD_FORMAT_NONE)
+        return false;
+    if (opened->size > SOURCE_SIZE_LIMIT)
+        pass_over(gathering, file, REMARK_LIMIT, "is larger than 8 MiB, so it is not checked");
+    else if (!file_read_at(opened, 0, gathering->bytes, (size_t)opened->size, &error))
+        pass_over(gathering, file, REMARK_TROUBLE, error.message);
+    else if (!source_decode(scratch, (struct span){gathering->bytes, (size_t)opened->size}, source))
+        pass_over(gathering, file, REMARK_NOTE, "is not text, so it is not checked");
+    else
+        return true;
+    return false;
+}
+
+/* The text lasts until the next file is read. */
+static bool read_file(struct gathering *gathering, struct arena *scratch, struct project_file *file,
+                      struct source_text *source) {
+    struct file opened;
+    struct error error;
+    file->is_passed_over = true;
+    if (!file_open(file->path, &opened, &error)) {
+        explain_failure(gathering, scratch, file, error.message);
+        return false;
+    }
+    file->is_passed_over = !read_text(gathering, scratch, file, &opened, source);
+    file_close(&opened);
+    return !file->is_passed_over;
+}
+
+static void keep_text(struct arena *arena, struct project_file *file, struct source_text source) {
+    source.text.data = span_copy(arena, source.text);
+    source.byte_order_mark.data = span_copy(arena, source.byte_order_mark);
+    file->source = source;
+    file->has_text = true;
+}
+
+static bool load(void *context, struct project_file *file) {
+    struct gathering *gathering = context;
+    struct arena scratch = {0};
+    struct source_text source;
+    if (read_file(gathering, &scratch, file, &source))
+        keep_text(gathering->project->arena, file, source);
+    arena_free(&scratch);
+    return file->has_text;
+}
+
+static void take_file(struct gathering *gathering, struct project_file *file) {
+    struct project *project = gathering->project;
+    struct arena scratch = {0};
+    struct source_text source;
+    if (read_file(gathering, &scratch, file, &source)) {
+        gathering->report->files += file->is_reported;
+        if (project_inspect(project, file, source.text))
+            keep_text(project->arena, file, source);
+        file->is_link = file->has_text && !file->is_named && file_own_kind(file->path) == FILE_LINK;
+        if (file->is_link && leads_inside(project, file->path))
+            file->is_reported = file->holds_list = file->may_call = false;
+    }
+    arena_free(&scratch);
+}
+
+static struct project_file *add_file(struct project *project, const char *path, const char *rooted,
+                                     enum build_format format) {
+    if (config_excludes(project->config, span_of(rooted)) || project_find(project, span_of(rooted)))
+        return NULL;
+    return project_add(project, path, rooted, format);
+}
+
+static void take_folder(struct gathering *gathering, const char *folder, const char *rooted,
+                        size_t limit, bool is_reported) {
+    struct project *project = gathering->project;
+    struct arena *arena = project->arena;
+    struct walk walk = walk_folder(arena, folder, limit);
+    for (size_t i = 0; i < walk.troubles.count && is_reported; i++) {
+        const char *below = walk.troubles.items[i], *inside = path_join(arena, rooted, below);
+        if (!config_excludes(project->config, span_of(inside)))
+            say(gathering, REMARK_TROUBLE, *below ? path_join(arena, folder, below) : folder,
+                inside, "cannot be read, so what is in it is not checked");
+    }
+    for (size_t i = 0; i < walk.paths.count; i++) {
+        const char *below = walk.paths.items[i];
+        enum build_format format = format_of_path(span_of(below));
+        enum standing standing = format == BUILD_FORMAT_NONE
+                                     ? STANDING_EXAMPLE
+                                     : standing_of_path(span_of(below), format);
+        struct project_file *file = standing == STANDING_EXAMPLE
+                                        ? NULL
+                                        : add_file(project, path_join(arena, folder, below),
+                                                   path_join(arena, rooted, below), format);
+        if (!file)
+            continue;
+        file->standing = standing;
+        file->is_reported = is_reported;
+        take_file(gathering, file);
+    }
+}
+
+static void take_named(struct gathering *gathering, const char *path, const char *rooted) {
+    if (path_is_prose(span_of(path))) {
+        say(gathering, REMARK_NOTE, path, rooted, "is no CI or build file, so it is not checked");
+        return;
+    }
+    struct project_file *file =
+        add_file(gathering->project, path, rooted, format_of_path(span_of(path)));
+    if (!file)
+        return;
+    file->is_reported = file->is_named = true;
+    take_file(gathering, file);
+}
+
+/* The top of the project as the user would name it. */
+static const char *top_from_here(const struct project *project) {
+    const char *here = file_real_path(project->arena, "."),
+               *below = here ? rooted_path(project, here) : NULL;
+    struct buffer path = {.arena = project->arena};
+    if (below == here)
+        return project->config->root;
+    for (struct span rest = span_of(below), part; span_take_word(&rest, "/", &part);)
+        buffer_join(&path, "/", "..");
+    return path.length ? buffer_text(&path) : ".";
+}
+
+bool gather(struct gathering *gathering, const struct strings *operands, struct error *error) {
+    struct project *project = gathering->project;
+    struct arena *arena = project->arena;
+    bool has_everything = false;
+    gathering->bytes = arena_allocate(arena, SOURCE_SIZE_LIMIT, 1);
+    project->load = load;
+    project->context = gathering;
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *operand = operands->items[i], *real = file_real_path(arena, operand);
+        if (!real)
+            return FAIL(error, "%s: no such file or directory", operand);
+        const char *rooted = rooted_path(project, real);
+        has_everything |= !*rooted;
+        if (file_kind(operand) == FILE_DIRECTORY)
+            take_folder(gathering, operand, rooted, SIZE_MAX, true);
+        else
+            take_named(gathering, operand, rooted);
+    }
+    if (!has_everything && (project->may_matter || project->has_caller))
+        take_folder(gathering, top_from_here(project), "", FOLDERS_AROUND, false);
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Paths as text. Nothing here looks at the disk. */
+#ifndef ARCHPOLICY_LINT_FILES_PATH_H
+#define ARCHPOLICY_LINT_FILES_PATH_H
+
+#include "base/text.h"
+
+struct span path_base_name(struct span path);
+/* Without its last part; empty if it has only one. */
+struct span path_folder(struct span path);
+/* `folder`/`name`, or just `name` in ".". */
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+/* Where `path` leads from `folder`, with '/' between the parts and without "." and "..". Only a
+ * ".." that leaves the start stays. */
+struct span path_follow(struct arena *arena, struct span folder, struct span path);
+/* Removes `folder` and the '/' after it, if the path is in that folder or is that folder. */
+bool path_take_folder(struct span *path, struct span folder);
+
+#endif

@@ -1,0 +1,296 @@
+/* What a reader makes of a file, whatever its format: assignments and uses, under conditions and
+ * in scopes. Readers write a program through a builder; the resolver runs it. */
+#ifndef ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
+#define ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
+
+#include "lint/program/traced.h"
+
+/* Stands for the top of the project in a path. */
+#define TOP_FOLDER "/<top>"
+/* What Make builds when it is given no goal, and the tables of pyproject.toml that reach CMake. */
+#define DEFAULT_PART "<default>"
+#define PACKAGE_PART "<package>"
+/* Before the name of a variable: the value of --build-arg, and that of an ARG before any FROM. */
+#define BUILD_ARGUMENT "<given>."
+#define GLOBAL_ARGUMENT "<global>."
+
+enum { NESTING_LIMIT = 200, STATEMENT_LIMIT = 500 * 1000 };
+
+enum operation {
+    /* values */
+    OPERATION_UNKNOWN,  /* computed by something that is not followed; `text` is what it reads */
+    OPERATION_TEXT,     /* `text` */
+    OPERATION_VARIABLE, /* `source` is its name */
+    OPERATION_FALLBACK, /* `left`, or the value of `fallback` if that is unset or empty */
+    OPERATION_REPLACE,  /* `left` with each `source` replaced by `text` */
+    OPERATION_LIST,     /* `left` after `edit`, which may take `right` */
+    OPERATION_MAJOR,    /* the major of the version `left` */
+    OPERATION_PASTE,    /* `left`, put unquoted into a script before the shell reads it */
+    OPERATION_CHOICE,   /* `right` if `left` holds, or else `text` */
+                        /* tests; a value as a test asks whether it is true */
+    OPERATION_NOT,
+    OPERATION_AND, /* as values, these two give the operand that decides */
+    OPERATION_OR,
+    OPERATION_FILLED, /* `left` is set and not empty */
+    OPERATION_EQUAL,
+    OPERATION_LESS,
+    OPERATION_GREATER,
+    OPERATION_MATCHES, /* `right` is a glob */
+};
+
+/* What is done to the entries of a list. */
+enum list_edit {
+    EDIT_REMOVE,    /* the entries of `right` */
+    EDIT_REMOVE_AT, /* `index` */
+    EDIT_GET,       /* `index` */
+    EDIT_INSERT,    /* `right` at `index` */
+    EDIT_PREFIX,    /* each with `right` */
+    EDIT_SUFFIX,
+    EDIT_JOIN,  /* with `right` between them */
+    EDIT_SPLIT, /* a text into an array, at `right`, or at white space if that is empty */
+    EDIT_UNIQUE,
+    EDIT_REVERSE,
+    EDIT_SORT, /* as text, or by number if `index` is 1 */
+};
+
+struct expression {
+    enum operation operation;
+    const struct expression *left, *right;
+    struct traced text;
+    struct span source; /* for a test or an unknown, the words that the file has for it */
+    const struct statement *fallback;
+    size_t height;
+    enum list_edit edit;
+    int index; /* from the end if it is negative */
+};
+
+enum trait {
+    TRAIT_DEFAULT = 1 << 0,      /* whoever runs the file may give another value */
+    TRAIT_LASTING = 1 << 1,      /* outlives its step, as through $GITHUB_ENV */
+    TRAIT_DECLARED = 1 << 2,     /* data: a value that it overrides was never in force */
+    TRAIT_DORMANT = 1 << 3,      /* says nothing about the toolkit until it is read */
+    TRAIT_CODE = 1 << 4,         /* in a language where a list may be a table to pick from */
+    TRAIT_CMAKE = 1 << 5,        /* a variable that CMake sees */
+    TRAIT_ANY_CASE = 1 << 6,     /* names ignore case */
+    TRAIT_MENTION = 1 << 7,      /* what becomes of the value is not known */
+    TRAIT_COMMAND = 1 << 8,      /* a command line */
+    TRAIT_IMAGE = 1 << 9,        /* a container image */
+    TRAIT_RUNNER = 1 << 10,      /* the label of the machine that runs the job */
+    TRAIT_MATRIX = 1 << 11,      /* a value of a matrix cell */
+    TRAIT_OVERRIDE = 1 << 12,    /* comes even before Make's command line */
+    TRAIT_TARGET = 1 << 13,      /* the property of one CMake target */
+    TRAIT_UNQUOTED = 1 << 14,    /* CMake takes only the first entry of the value */
+    TRAIT_TOO_LATE = 1 << 15,    /* a default for what CMake has already set */
+    TRAIT_EXPORTED = 1 << 16,    /* in the environment of whatever runs after it */
+    TRAIT_PERSISTS = 1 << 17,    /* outlives the script too, as through $GITHUB_ENV */
+    TRAIT_GIVEN = 1 << 18,       /* comes before the defaults of the file that reads it */
+    TRAIT_ARGUMENT = 1 << 19,    /* a Dockerfile's ARG, which --build-arg sets */
+    TRAIT_COPY = 1 << 20,        /* only passes on what another statement says */
+    TRAIT_ISOLATED = 1 << 21,    /* a job that inherits no variable and no toolkit */
+    TRAIT_NUMBER = 1 << 22,      /* 9.0 without quotes, which GitHub hands on as 9 */
+    TRAIT_FINDCUDA = 1 << 23,    /* the arguments of cuda_select_nvcc_arch_flags */
+    TRAIT_TORCH_FLAGS = 1 << 24, /* all of nvcc's flags for a torch extension */
+    TRAIT_TORCH_BUILD = 1 << 25, /* a torch extension that names no target */
+    TRAIT_APPEND = 1 << 26,      /* adds to something that may not be followed */
+    TRAIT_HIDDEN = 1 << 27,      /* reads an ARG that its stage does not declare */
+
+};
+
+enum statement_kind {
+    STATEMENT_ASSIGN,
+    STATEMENT_USE,  /* the value is handed on, under `name` if it has one */
+    STATEMENT_IF,   /* `condition`, `body`, `otherwise` */
+    STATEMENT_STEP, /* a scope whose variables end with it; a toolkit that it installs stays */
+    STATEMENT_JOB,  /* a scope that leaves nothing behind; runs once for each cell of `matrices` */
+    STATEMENT_STOP, /* exit, a fatal error */
+    STATEMENT_RETURN, /* stops, and gives `value` to the variable that its step is named by */
+    STATEMENT_LOOP,   /* runs `body` with `name` set to each entry of `value` */
+    STATEMENT_STAGES, /* a Dockerfile's; `body` has a job for each, after the one that it is built
+                         on */
+    STATEMENT_CALL,   /* runs the file `value` as `call` says, with the assignments of `body` */
+    STATEMENT_MOVE,   /* into the folder `value`; "-" goes back */
+    STATEMENT_COPY,   /* a Dockerfile's; `value` has the sources and then the destination */
+};
+
+enum call_kind {
+    CALL_SCRIPT,
+    CALL_SOURCE, /* or an include: the file runs as if it stood there */
+    CALL_SUBDIRECTORY,
+    CALL_MAKE,
+    CALL_CMAKE,
+    CALL_PACKAGE, /* pip and its like */
+    CALL_DOCKER,
+    CALL_WORKFLOW,
+    CALL_ACTION,
+    CALL_TEMPLATE,
+    CALL_RECIPE, /* the scripts of a conda recipe that match a pattern */
+};
+
+/* A part of a file that a caller can ask for by name: a stage, a rule or a preset. */
+struct part {
+    struct span names; /* with spaces between; empty if it runs whatever is asked for */
+    struct span needs; /* the parts that it needs; with a `$` if any other may be among them */
+    size_t level;      /* how many stages it is built on */
+};
+
+struct block {
+    const struct statement **items;
+    size_t count, capacity;
+};
+
+/* Blocks of assignments, each a choice of values. */
+struct rows {
+    struct block *items;
+    size_t count, capacity;
+};
+
+struct matrix {
+    struct {
+        struct rows *items;
+        size_t count, capacity;
+    } axes;
+    struct rows include, exclude;
+    bool absent_is_empty; /* a key that only other cells have reads as "" */
+    struct matrix *next;  /* the job runs for the cells of that one too */
+};
+
+struct statement {
+    enum statement_kind kind;
+    unsigned traits;
+    uint32_t index;       /* in the program's table */
+    uint32_t offset, end; /* where it starts; with TRAIT_UNQUOTED, the extent of the value */
+    struct span name;
+    struct traced value; /* may hold MARK_REFERENCE */
+    const struct expression *condition;
+    struct block body, otherwise;
+    struct matrix *matrices;
+    bool is_inert; /* it has no bearing on any list */
+    enum call_kind call;
+    const struct part *part; /* of a job, or NULL */
+};
+
+struct note {
+    uint32_t offset;
+    const char *message;
+    bool is_limit; /* something was left unchecked because of its size */
+};
+
+struct notes {
+    struct note *items;
+    size_t count, capacity;
+};
+
+/* The statements of all the files that have been read. */
+struct program {
+    struct block statements; /* every one, reachable or not, by index */
+    struct {
+        const struct expression **items;
+        size_t count, capacity;
+    } references;
+};
+
+/* What a reader may ask about the files around its own. */
+struct surroundings {
+    struct span path;  /* of its own, from the top of the project */
+    bool is_described; /* the settings say that it holds a list */
+                       /* The YAML or JSON file at a path from there; NULL if there is none. */
+    const struct node *(*tree)(void *context, struct span path);
+    void *context;
+};
+
+/* Starts as builder_start leaves it. */
+struct builder {
+    struct arena *arena;
+    struct program *program;
+    struct surroundings surroundings;
+    struct block top;
+    struct notes notes; /* what could not be read as it was meant */
+    bool incomplete;    /* a limit was reached, and the readers stop */
+    size_t first_statement, first_reference;
+    unsigned traits; /* given to every new statement */
+    struct open_block {
+        struct statement *owner;
+        struct block *block;
+        bool chained; /* an else-if, which ends with the `if` before it */
+    } open[NESTING_LIMIT];
+    size_t depth;
+    size_t floor;   /* blocks up to this depth are not the current reader's to close */
+    size_t skipped; /* blocks past NESTING_LIMIT */
+    size_t calls;   /* how deep the readers have recursed */
+};
+
+/* What build_leave restores. */
+struct bookmark {
+    size_t depth, floor, skipped;
+    unsigned traits;
+};
+
+void builder_start(struct builder *builder, struct arena *arena, struct program *program);
+
+/* A statement that is in no block yet. */
+struct statement *build_detached(struct builder *builder, enum statement_kind kind, uint32_t offset,
+                                 struct span name, struct traced value, unsigned traits);
+void build_place(struct builder *builder, const struct statement *statement);
+struct statement *build_assign(struct builder *builder, struct traced name, struct traced value,
+                               unsigned traits);
+/* Assigns the variable's own value, `separator` unless that is NUL, and `value`. */
+struct statement *build_append(struct builder *builder, struct traced name, char separator,
+                               struct traced value);
+/* Assigns the value only if the variable has none, as Make's `?=` does. */
+void build_default(struct builder *builder, struct traced name, struct traced value);
+void build_forget(struct builder *builder, struct traced name);
+struct statement *build_use(struct builder *builder, struct span name, struct traced value,
+                            unsigned traits);
+void build_stop(struct builder *builder);
+/* A statement of any other kind that has only a value. */
+struct statement *build_action(struct builder *builder, enum statement_kind kind,
+                               struct traced value);
+/* Opens a STATEMENT_LOOP. */
+void build_loop(struct builder *builder, struct traced name, struct traced entries);
+/* A break or a continue. It is not followed, so the loop around it cannot be either. */
+void build_jump(struct builder *builder);
+/* Runs the file at `path`, which is relative to this one's folder or else to the top. */
+struct statement *build_call(struct builder *builder, enum call_kind kind, struct traced path);
+/* The name of a preset as that of a part, which has no spaces. */
+struct span preset_part(struct arena *arena, struct span name);
+struct part *part_of(struct builder *builder, struct span names, struct span needs);
+
+/* An unbalanced else or end is ignored. */
+void build_if(struct builder *builder, const struct expression *condition);
+void build_else_if(struct builder *builder, const struct expression *condition);
+void build_else(struct builder *builder);
+/* Opens a STATEMENT_STEP or a STATEMENT_JOB. */
+struct statement *build_scope(struct builder *builder, enum statement_kind kind);
+/* Sends what follows into the body of a statement that build_detached made. */
+void build_into(struct builder *builder, struct statement *scope);
+void build_end(struct builder *builder);
+
+/* Fences off the open blocks and adds `traits`, until build_leave closes all opened since. */
+struct bookmark build_enter(struct builder *builder, unsigned traits);
+void build_leave(struct builder *builder, struct bookmark bookmark);
+/* Guards a reader's recursion. If true, the reader calls build_ascend when it is done. */
+bool build_descend(struct builder *builder);
+void build_ascend(struct builder *builder);
+
+/* An operand that is nested too deeply becomes unknown. */
+struct expression *expression_of(struct builder *builder, enum operation operation,
+                                 const struct expression *left, const struct expression *right);
+const struct expression *expression_text(struct builder *builder, struct traced text);
+const struct expression *expression_variable(struct builder *builder, struct span name);
+struct expression *expression_unknown(struct builder *builder, struct span source);
+struct expression *expression_edit(struct builder *builder, enum list_edit edit,
+                                   const struct expression *list, struct traced operand);
+/* A condition that is not followed and may well depend on the toolkit. */
+const struct expression *expression_any_toolkit(struct builder *builder);
+const struct expression *expression_fallback(struct builder *builder, struct traced name,
+                                             struct traced value);
+void draft_refer(struct builder *builder, struct draft *draft, const struct expression *expression,
+                 uint32_t offset);
+/* A traced text that is one reference. */
+struct traced traced_referring(struct builder *builder, const struct expression *expression,
+                               uint32_t offset);
+
+struct note *note_add(struct arena *arena, struct notes *notes, uint32_t offset, const char *format,
+                      ...) PRINTF_LIKE(4);
+
+#endif

@@ -1,0 +1,113 @@
+#include "lint/program/units.h"
+
+#include "lint/program/relevance.h"
+#include "lint/read/tree.h"
+
+/* An offset may lie a little past the end of its text. */
+enum { MARGIN = 64, OFFSET_LIMIT = INT32_MAX };
+
+static struct unit *place_unit(struct units *units, struct project_file *file) {
+    const struct index_entry *entry = index_first(&units->by_file, (uint32_t)file->number);
+    if (entry)
+        return entry->item;
+    const struct source_text *last = units->count ? &units->items[units->count - 1]->source : NULL;
+    size_t base = MARGIN + (last ? last->base + last->text.length : 0);
+    if (base > OFFSET_LIMIT || !project_load(units->project, file))
+        return NULL;
+    struct unit *unit = arena_allocate(units->arena, 1, sizeof *unit);
+    *unit = (struct unit){.file = file, .source = file->source};
+    unit->source.base = (uint32_t)base;
+    unit->text = source_traced(units->arena, &unit->source);
+    *PUSH(units->arena, units) = unit;
+    index_add(units->arena, &units->by_file, (uint32_t)file->number, unit);
+    return unit;
+}
+
+static const struct node *tree_at(void *context, struct span path) {
+    struct units *units = context;
+    struct project_file *file = project_find(units->project, path);
+    struct unit *unit = file ? place_unit(units, file) : NULL;
+    if (!unit)
+        return NULL;
+    unit->is_called = true;
+    if (!unit->tree)
+        unit->tree = tree_parse(units->arena, unit->text, &(struct tree_problem){0});
+    return node_count(unit->tree) ? unit->tree->items[0].value : NULL;
+}
+
+static void add_name(struct units *units, struct index *names, struct span name) {
+    if (!index_first(names, span_hash(name, 0)))
+        index_add(units->arena, names, span_hash(name, 0), NULL);
+}
+
+static void index_statements(struct units *units, struct unit *unit) {
+    for (size_t i = unit->first; i < unit->end; i++) {
+        const struct statement *statement = units->program.statements.items[i];
+
+        if (statement->traits & TRAIT_ARGUMENT)
+            add_name(units, &unit->arguments, statement->name);
+        struct span names = statement->part ? statement->part->names : span_of("");
+        for (struct span name; span_take_word(&names, " \t", &name);)
+            index_add(units->arena, &unit->parts, span_hash(name, 0), (void *)statement);
+    }
+}
+
+static bool is_described(const struct units *units, const struct project_file *file) {
+    return config_names_list_in(units->project->config, span_of(file->rooted), file->source.text);
+}
+
+static bool read_as(struct units *units, struct unit *unit, enum build_format format) {
+    struct builder builder;
+    builder_start(&builder, units->arena, &units->program);
+    builder.surroundings = (struct surroundings){span_of(unit->file->rooted),
+                                                 is_described(units, unit->file), tree_at, units};
+    unit->first = units->program.statements.count;
+    format_read(&builder, format, unit->text);
+    unit->end = units->program.statements.count;
+    unit->top = builder.top;
+    unit->notes = builder.notes;
+    unit->is_read = true;
+    unit->read_names = unit->arguments = unit->parts = (struct index){0};
+    index_statements(units, unit);
+    if (!builder.incomplete || format == BUILD_FORMAT_PLAIN)
+        relevance_mark(units->arena, &units->program, unit->first, unit->end, &unit->top,
+                       builder.surroundings.is_described, &unit->read_names);
+    return !builder.incomplete;
+}
+
+void units_read_as_text(struct units *units, struct unit *unit) {
+    read_as(units, unit, BUILD_FORMAT_PLAIN);
+    note_add(units->arena, &unit->notes, unit->source.base,
+             "is nested too deeply or expands too far to follow, so it is scanned as text")
+        ->is_limit = true;
+}
+
+struct unit *units_read(struct units *units, struct project_file *file) {
+    struct unit *unit = place_unit(units, file);
+    if (!unit || unit->is_read)
+        return unit;
+    /* The settings may say which variable of such a file is a list. */
+    bool is_plain = file->format == BUILD_FORMAT_FOREIGN && is_described(units, file);
+    if (!read_as(units, unit, is_plain ? BUILD_FORMAT_PLAIN : file->format))
+        units_read_as_text(units, unit);
+    return unit;
+}
+
+struct unit *units_at(const struct units *units, uint32_t offset) {
+    size_t low = 0, high = units->count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(units->items[middle]->source.base <= offset ? &low : &high) = middle;
+    }
+    return units->items[low];
+}
+
+const char *units_place(struct arena *arena, const struct units *units, uint32_t offset) {
+    const struct unit *unit = units_at(units, offset);
+    return text_format(arena, "%s:%zu", unit->file->path,
+                       source_position(&unit->source, offset).line);
+}
+
+bool unit_reads(const struct unit *unit, struct span name) {
+    return index_first(&unit->read_names, span_hash(name, 0)) != NULL;
+}

@@ -1,0 +1,45 @@
+/* The first stage: each file that is needed becomes a unit of one program, once. */
+#ifndef ARCHPOLICY_LINT_PROGRAM_UNITS_H
+#define ARCHPOLICY_LINT_PROGRAM_UNITS_H
+
+#include "lint/files/project.h"
+
+struct unit {
+    struct project_file *file;
+    struct source_text source; /* with its base and its lines */
+    struct traced text;
+    bool is_read;
+    struct block top;
+    size_t first, end; /* its statements, by index */
+    struct notes notes;
+    struct index read_names; /* of the variables that it reads, but not just to add to them */
+    struct index arguments;  /* the names of its ARGs */
+    struct index parts;      /* its jobs, by each name of their part */
+    const struct node *tree; /* once another file has asked for it */
+    bool is_called;
+    bool gets_list;   /* from a caller, in place of its own */
+    bool is_included; /* it is a part of another CMake file or Makefile */
+};
+
+/* Starts as {.arena = arena, .project = project}. */
+struct units {
+    struct arena *arena;
+    const struct project *project;
+    struct program program;
+    struct unit **items; /* by ascending base */
+    size_t count, capacity;
+    struct index by_file;
+};
+
+/* NULL if the file cannot be read. */
+struct unit *units_read(struct units *units, struct project_file *file);
+/* Reads it once more, line by line, because following it takes too much. */
+void units_read_as_text(struct units *units, struct unit *unit);
+/* The unit that an offset lies in. */
+struct unit *units_at(const struct units *units, uint32_t offset);
+/* "path:line" */
+const char *units_place(struct arena *arena, const struct units *units, uint32_t offset);
+
+bool unit_reads(const struct unit *unit, struct span name);
+
+#endif
