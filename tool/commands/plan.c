@@ -126,7 +126,7 @@ static const struct recipe *plan_recipe(struct plan *plan, const struct compilat
     /* The rules about coverage come later, as for any object. */
     struct criteria buildable = {.toolkit = toolkit};
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
-        buildable.allowed.has[rule] = rule > RULE_CONFLICT && rule != RULE_UNRESOLVED;
+        buildable.context.inapplicable.has[rule] = rule > RULE_CONFLICT && rule != RULE_UNRESOLVED;
     struct list own = *list;
     own.problem = recipe->problem;
     if (compilation->names_targets)

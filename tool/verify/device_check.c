@@ -162,7 +162,8 @@ static bool try_artifact(struct device_job *job, struct error *error) {
     file_close(&file);
     /* Where the driver has taken all that the model ruled out, it is the model that is wrong. */
     struct criteria criteria = job->criteria;
-    criteria.allowed.has[RULE_UNCOVERED_GPU] = criteria.allowed.has[RULE_PARTIAL_COVERAGE] =
+    bool *inapplicable = criteria.context.inapplicable.has;
+    inapplicable[RULE_UNCOVERED_GPU] = inapplicable[RULE_PARTIAL_COVERAGE] =
         job->surprises && !job->confirmed_gaps;
     rules_check_artifact(job->arena, job->artifact, &criteria, job->findings);
     if (job->failures > FAILURES_NAMED)

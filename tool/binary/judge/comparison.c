@@ -267,6 +267,5 @@ void packages_compare(struct arena *arena, const struct packages sides[SIDE_COUN
             UINT64_MAX;
         compare_wholes(&job, &wholes[SIDE_OLD], &wholes[SIDE_NEW], NULL);
     }
-    findings_remove(&job.findings, &criteria->allowed);
     findings_append(arena, findings, &job.findings);
 }

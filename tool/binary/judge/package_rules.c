@@ -89,7 +89,7 @@ static void check_package(struct package_check *job, const struct package *packa
             check_alone(job, artifact);
         }
         note_side_library(job, artifact, &for_others);
-        if (artifact->knows_kernels)
+        if (artifact->knows_kernels && !criteria->context.inapplicable.has[RULE_STUB_KERNEL])
             stubs_check(job->arena, artifact, criteria, job->findings);
         for (size_t j = first; j < job->findings->count; j++) {
             struct finding *finding = &job->findings->items[j];

@@ -33,6 +33,7 @@ struct checking {
     struct given_flags flags;
     struct list_needs needs;
     struct findings findings;
+    enum grade grade;
     const char *formatted; /* the list in the dialect that --format names, or NULL */
     struct strings notes;
 };
@@ -58,6 +59,7 @@ static void check_needs(const struct invocation *invocation, struct checking *jo
     requirement_check_criteria(arena, &job->needs.requirement, criteria, &job->findings);
     if (list)
         requirement_check_list(arena, &job->needs.requirement, list, criteria, &job->findings);
+    grade_findings(arena, criteria, &job->findings);
     /* A build that checks itself is no place for advice on size, nor is a list with an error. */
     if (list && !option_given(invocation, &option_flags) && !criteria->context.is_builders &&
         !findings_count(&job->findings, SEVERITY_ERROR))
@@ -71,8 +73,6 @@ static bool check_judge(struct invocation *invocation, struct checking *job) {
         return false;
     if (option_given(invocation, &option_flags))
         given_flags_apply(invocation, &job->criteria, &job->list, &job->flags, &job->findings);
-    /* With no list there is no check, and --allow must not turn that into a pass. */
-    job->criteria.allowed.has[RULE_SYNTAX] &= job->list.syntax <= SYNTAX_DISPUTED;
     job->is_resolved = rules_check_list(arena, &job->list, &job->criteria, &job->findings);
     for (size_t i = 0; i < job->findings.count; i++)
         fix_advice_add(arena, &job->list, &job->criteria, false, &job->findings.items[i]);
@@ -85,6 +85,7 @@ static bool check_judge(struct invocation *invocation, struct checking *job) {
             feature_check(arena, feature, &job->list, &job->criteria, &job->findings);
     }
     check_needs(invocation, job);
+    job->grade = grade_findings(arena, &job->criteria, &job->findings);
     return true;
 }
 
@@ -155,7 +156,7 @@ static enum exit_code run_check(struct invocation *invocation) {
     } else {
         print_check_text(arena, &job.list, job.is_resolved, &job.criteria, &job.findings);
     }
-    return report_exit_code(invocation, &job.findings);
+    return exit_code_of(job.grade);
 }
 
 const struct command command_check = {

@@ -96,13 +96,14 @@ static enum exit_code run_diff(struct invocation *invocation) {
         packages_compare(arena, packages, &difference.criteria, difference.with_kernels,
                          &difference.comparison, &difference.findings);
     findings_append(arena, &difference.findings, &difference.notes);
+    enum grade grade = grade_findings(arena, &difference.criteria, &difference.findings);
     if (format == FORMAT_JSON)
         diff_print_json(invocation, &difference);
     else if (format == FORMAT_MARKDOWN)
         diff_print_markdown(arena, &difference);
     else
         diff_print_text(arena, &difference);
-    return report_exit_code(invocation, &difference.findings);
+    return exit_code_of(grade);
 }
 
 const struct command command_diff = {

@@ -133,6 +133,7 @@ static enum exit_code run_header(struct invocation *invocation) {
         struct list own = {.images = groups.items[i].selection.images};
         buildable &= check_buildable(arena, &own, criteria.toolkit, &findings);
     }
+    enum grade grade = grade_findings(arena, &criteria, &findings);
     const char *text = buildable ? header_text(arena, prefix, &list.images, &groups) : NULL;
     if (option_given(invocation, &option_json)) {
         print_header_json(invocation, text, &list.images, &groups, &findings);
@@ -140,7 +141,7 @@ static enum exit_code run_header(struct invocation *invocation) {
         report_findings_text(arena, stderr, &findings);
         fputs(text ? text : "", stdout);
     }
-    return report_exit_code(invocation, &findings);
+    return exit_code_of(grade);
 }
 
 const struct command command_header = {

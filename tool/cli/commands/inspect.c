@@ -93,7 +93,7 @@ static struct inspection inspection_of_options(const struct invocation *invocati
                                .options = {.thorough = details || kernels,
                                            .kernels = kernels,
                                            .all_kernel_names = searches},
-                               .is_strict = option_given(invocation, &option_strict),
+
                                .is_own_build = option_given(invocation, &option_expect) ||
                                                option_given(invocation, &option_restricted)};
 }
@@ -137,13 +137,11 @@ static enum exit_code run_inspect(struct invocation *invocation) {
     if (expected.count)
         inspect_expect(arena, &inspection, &expected, restricted.count > 0);
     artifacts_expect_somewhere(arena, &inspection.judged, &somewhere, findings);
-    packages_check(arena, &inspection.packages, criteria, findings);
-    /* With no list, or no file, there was no check, and --allow must not turn that into a pass. */
-    criteria->allowed.has[RULE_SYNTAX] = false;
-    criteria->allowed.has[RULE_UNREAD_FILE] &= !findings_first_unread(findings);
     /* Whoever asks about one kernel is not asking about all the others. */
-    criteria->allowed.has[RULE_STUB_KERNEL] |= !option_given(invocation, &option_kernels);
-    findings_remove(findings, &criteria->allowed);
+    criteria->context.inapplicable.has[RULE_STUB_KERNEL] =
+        !option_given(invocation, &option_kernels);
+    packages_check(arena, &inspection.packages, criteria, findings);
+    enum grade grade = grade_findings(arena, criteria, findings);
 
     if (format == FORMAT_JSON)
         inspection_print_json(invocation, &inspection);
@@ -151,7 +149,7 @@ static enum exit_code run_inspect(struct invocation *invocation) {
         inspection_print_markdown(arena, &inspection);
     else
         inspection_print_text(arena, &inspection);
-    return report_exit_code(invocation, findings);
+    return exit_code_of(grade);
 }
 
 const struct command command_inspect = {

@@ -120,7 +120,7 @@ static void size_fit_budget(struct arena *arena, struct size_report *report) {
     }
     dialect_complete(DIALECT_CMAKE, &kept);
     report->list = report->fits ? list_spell(arena, &kept, DIALECT_CMAKE, NULL) : NULL;
-    if (report->total <= report->budget || report->criteria.allowed.has[RULE_OVER_BUDGET])
+    if (report->total <= report->budget)
         return;
     const char *start =
         text_format(arena, "%s is over the budget of %s", report_bytes(arena, report->total),
@@ -154,11 +154,12 @@ static enum exit_code run_size(struct invocation *invocation) {
     report.weighing = weighing_of(arena, &report.packages, &report.criteria);
     if (report.budget)
         size_fit_budget(arena, &report);
+    enum grade grade = grade_findings(arena, &report.criteria, &report.findings);
     if (option_given(invocation, &option_json))
         size_print_json(invocation, &report);
     else
         size_print_text(arena, &report);
-    return report_exit_code(invocation, &report.findings);
+    return exit_code_of(grade);
 }
 
 const struct command command_size = {

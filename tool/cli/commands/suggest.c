@@ -89,7 +89,7 @@ static bool narrow_to_feature(struct arena *arena, struct suggestion *suggestion
     struct selection selection =
         feature_select(arena, suggestion->feature, &suggestion->images, &criteria);
     suggestion->images = selection.images;
-    if (selection.reason && !suggestion->criteria.allowed.has[RULE_MISSING_FEATURE])
+    if (selection.reason)
         finding_add(arena, &suggestion->findings, RULE_MISSING_FEATURE, SEVERITY_WARNING,
                     "the list is empty: %s", selection.reason);
     return !selection.reason;
@@ -141,19 +141,24 @@ static struct list choose_list(struct arena *arena, struct suggestion *suggestio
     return list;
 }
 
+static bool has_error(struct arena *arena, struct suggestion *suggestion) {
+    grade_findings(arena, &suggestion->criteria, &suggestion->findings);
+    return findings_count(&suggestion->findings, SEVERITY_ERROR) > 0;
+}
+
 static bool make_suggestion(struct invocation *invocation, struct suggestion *suggestion) {
     struct arena *arena = invocation->arena;
     const struct criteria *criteria = &suggestion->criteria;
     const struct toolkit *toolkit = criteria->toolkit;
     struct findings *findings = &suggestion->findings;
     requirement_check_criteria(arena, &suggestion->needs.requirement, criteria, findings);
-    if (findings->count)
+    if (has_error(arena, suggestion))
         return true;
     struct list list = choose_list(arena, suggestion);
     rules_check_list(arena, &list, criteria, findings);
     requirement_check_list(arena, &suggestion->needs.requirement, &list, criteria, findings);
     suggestion->images = list.images;
-    if (findings_count(findings, SEVERITY_ERROR))
+    if (has_error(arena, suggestion))
         return true;
     if (list.images.count == 0)
         return FAIL(&invocation->error, "CUDA %s can build for no GPU of the fleet",
@@ -166,7 +171,7 @@ static bool make_suggestion(struct invocation *invocation, struct suggestion *su
         suggestion->images = list.images;
     }
     list_needs_check_sources(arena, &suggestion->needs, &list, criteria, findings);
-    if (findings_count(findings, SEVERITY_ERROR))
+    if (has_error(arena, suggestion))
         return true;
     return list_format_print(arena, suggestion->format, toolkit, &suggestion->images,
                              &suggestion->text, &invocation->error) ||
@@ -199,8 +204,9 @@ static enum exit_code suggest_matrix(struct invocation *invocation, struct sugge
     }
     if (jobs.length == 0)
         return TROUBLE(invocation, "--matrix needs its toolkits, such as --cuda 12.8,13.0");
+    enum exit_code code =
+        exit_code_of(grade_findings(invocation->arena, &common->criteria, &findings));
     report_findings_text(invocation->arena, stderr, &findings);
-    enum exit_code code = report_exit_code(invocation, &findings);
     if (code == EXIT_FINE)
         printf("{\"include\":[%s]}\n", buffer_text(&jobs));
     return code;
@@ -224,7 +230,8 @@ static enum exit_code run_suggest(struct invocation *invocation) {
         !make_suggestion(invocation, &suggestion))
         return EXIT_TROUBLE;
 
-    enum exit_code code = report_exit_code(invocation, &suggestion.findings);
+    enum exit_code code =
+        exit_code_of(grade_findings(invocation->arena, criteria, &suggestion.findings));
     if (option_given(invocation, &option_json)) {
         struct emitter json = report_json_begin(invocation, &suggestion.findings);
         emit_string(&json, "policy", policy_name(suggestion.policy));

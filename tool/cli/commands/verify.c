@@ -73,7 +73,7 @@ static void print_device_text(struct arena *arena, size_t ordinal,
     putchar('\n');
 }
 
-/* These come after --allow has been applied: loading nothing is never a pass. */
+/* Loading nothing is never a pass. */
 static void demand_a_load(struct invocation *invocation, const struct driver *driver,
                           const struct device_checks *checks, struct findings *findings) {
     struct arena *arena = invocation->arena;
@@ -114,8 +114,8 @@ static enum exit_code run_verify(struct invocation *invocation) {
         if (!device_check_run(arena, &driver, &artifacts, check, &findings, &invocation->error))
             return EXIT_TROUBLE;
     }
-    findings_remove(&findings, &criteria.allowed);
     demand_a_load(invocation, &driver, &checks, &findings);
+    enum grade grade = grade_findings(arena, &criteria, &findings);
 
     if (option_given(invocation, &option_json)) {
         print_checks_json(invocation, &driver, &checks, &findings);
@@ -127,8 +127,7 @@ static enum exit_code run_verify(struct invocation *invocation) {
     for (size_t i = 0; i < checks.count; i++)
         if (checks.items[i].trouble)
             report_note(arena, "%s", checks.items[i].trouble);
-    enum exit_code code =
-        first_trouble(&checks) ? EXIT_TROUBLE : report_exit_code(invocation, &findings);
+    enum exit_code code = first_trouble(&checks) ? EXIT_TROUBLE : exit_code_of(grade);
     if (checks.count || code != EXIT_FINE)
         return code;
     report_note(arena, "skipped: %s", driver.message);

@@ -96,7 +96,6 @@ void given_flags_apply(struct invocation *invocation, const struct criteria *cri
             list->problem = own->problem;
         }
     }
-    findings_remove(findings, &criteria->allowed);
 }
 
 void given_flags_json(struct emitter *json, const struct given_flags *flags) {

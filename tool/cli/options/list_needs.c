@@ -101,8 +101,7 @@ void list_needs_check_sources(struct arena *arena, const struct list_needs *need
                               struct findings *findings) {
     if (list && needs->has_sources)
         code_path_check(arena, &needs->guards, list, criteria, findings);
-    if (!criteria->allowed.has[RULE_UNREAD_FILE])
-        findings_append(arena, findings, &needs->sources.findings);
+    findings_append(arena, findings, &needs->sources.findings);
 }
 
 static void begin_guard_json(struct emitter *json, const char *path, size_t line,

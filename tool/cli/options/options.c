@@ -148,6 +148,7 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
     if (driver && !driver_parse(span_of(driver), &criteria->driver))
         return options_refuse(invocation, &option_driver, span_of(driver),
                               "a driver's version such as 570 or 570.86.10");
+    criteria->is_strict = option_given(invocation, &option_strict);
     criteria->closed |= option_given(invocation, &option_closed);
     criteria->context.is_builders |= option_given(invocation, &option_builder);
     return read_gpus(invocation, criteria) &&

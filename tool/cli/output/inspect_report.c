@@ -128,7 +128,7 @@ static bool is_about_other_gpus(const struct finding *finding) {
 static struct findings findings_to_show(struct arena *arena, const struct inspection *inspection,
                                         size_t *hidden) {
     bool is_summary = !inspection->criteria.wants_details && !has_one_table(inspection);
-    bool shows_all = inspection->criteria.wants_details || inspection->is_strict;
+    bool shows_all = inspection->criteria.wants_details || inspection->criteria.is_strict;
     bool has_named = inspection->criteria.named.count > 0;
     struct findings shown = {0};
     size_t unread = 0;

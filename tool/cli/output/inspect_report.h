@@ -18,7 +18,7 @@ struct inspection {
     struct findings findings;
     struct scan_options options;
     uint64_t decompressed; /* images */
-    bool is_strict;
+
     bool is_own_build; /* the reader knows its list */
 };
 

@@ -228,6 +228,8 @@ void report_findings_markdown(struct arena *arena, const struct findings *findin
 }
 
 static void emit_finding_data(struct emitter *json, const struct finding *finding) {
+    if (finding->is_lowered)
+        emit_string(json, "guess", finding->guess);
     if (finding->other_fix)
         emit_string(json, "other_fix", finding->other_fix);
     if (finding->advice)
@@ -312,12 +314,6 @@ void report_notes(struct arena *arena, const struct strings *notes) {
         report_note(arena, "%s", notes->items[i]);
 }
 
-enum exit_code report_exit_code(const struct invocation *invocation,
-                                const struct findings *findings) {
-    if (findings_first_unread(findings))
-        return EXIT_TROUBLE;
-    bool fails =
-        findings_count(findings, SEVERITY_ERROR) ||
-        (option_given(invocation, &option_strict) && findings_count(findings, SEVERITY_WARNING));
-    return fails ? EXIT_FINDINGS : EXIT_FINE;
+enum exit_code exit_code_of(enum grade grade) {
+    return grade == GRADE_PASS ? EXIT_FINE : grade == GRADE_FAIL ? EXIT_FINDINGS : EXIT_TROUBLE;
 }

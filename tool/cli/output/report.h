@@ -4,6 +4,7 @@
 
 #include "base/emitter.h"
 #include "cli/options/command.h"
+#include "model/rules/grade.h"
 #include "model/verdict/verdict.h"
 
 enum colour { COLOUR_NONE, COLOUR_BOLD, COLOUR_RED, COLOUR_YELLOW, COLOUR_GREEN };
@@ -66,9 +67,6 @@ void report_targets_json(struct emitter *json, const struct image_set *targets);
 void report_note(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void report_notes(struct arena *arena, const struct strings *notes);
 
-/* EXIT_TROUBLE if something could not be read. Otherwise EXIT_FINDINGS for an error, or under
- * --strict for a warning; else EXIT_FINE. */
-enum exit_code report_exit_code(const struct invocation *invocation,
-                                const struct findings *findings);
+enum exit_code exit_code_of(enum grade grade);
 
 #endif

@@ -3,6 +3,7 @@
 #include "lint/judge/match.h"
 #include "lint/judge/own_rules.h"
 #include "model/list/intent.h"
+#include "model/rules/grade.h"
 #include "model/rules/rules.h"
 
 /* Of the literals that a list is put together from, the one that a finding is about. */
@@ -73,31 +74,34 @@ static bool has_telling_tail(const struct list *list) {
 static void limit_rules(const struct sighting *sighting, const struct reading *reading,
                         struct criteria *criteria) {
     enum trust trust = sighting->list.trust;
-    bool *allowed = criteria->allowed.has, *doubted = criteria->context.doubted.has;
+    bool *inapplicable = criteria->context.inapplicable.has;
+    const char **guesses = criteria->context.guesses;
     criteria->context.extent = extent_of(sighting, reading);
     criteria->context.may_be_job = true;
     criteria->context.is_for_one_target = sighting->site->traits & TRAIT_TARGET;
-    allowed[RULE_UNRESOLVED] = true;
-    allowed[RULE_SYNTAX] |= trust < TRUST_NAME;
-    allowed[RULE_CONFLICT] |= trust < TRUST_SHAPE || sighting->speculative;
-    allowed[RULE_UNSUPPORTED_ARCH] |=
+    inapplicable[RULE_UNRESOLVED] = true;
+    inapplicable[RULE_SYNTAX] |= trust < TRUST_NAME;
+    inapplicable[RULE_CONFLICT] |= trust < TRUST_SHAPE || sighting->speculative;
+    inapplicable[RULE_UNSUPPORTED_ARCH] |=
         trust == TRUST_MENTION ||
         (!criteria->toolkit &&
          (sighting->speculative ||
           (sighting->versions & VERSIONS_OLDER && may_predate_table(&reading->list.images))));
     /* Code that picks targets one by one has its own ways to leave out the wrong ones. */
-    doubted[RULE_UNSUPPORTED_ARCH] |= sighting->site->traits & TRAIT_CODE &&
-                                      sighting->list.partial && sighting->doubt != DOUBT_NONE;
-    doubted[RULE_UNSUPPORTED_ARCH] |= sighting->is_fragment;
-    doubted[RULE_SYNTAX] |= sighting->is_guess;
+    if ((sighting->site->traits & TRAIT_CODE && sighting->list.partial &&
+         sighting->doubt != DOUBT_NONE) ||
+        sighting->is_fragment)
+        guesses[RULE_UNSUPPORTED_ARCH] = "code that lint cannot follow may leave the target out";
+    if (sighting->is_guess)
+        guesses[RULE_SYNTAX] = "lint is not sure of the text";
     if (criteria->context.extent != EXTENT_PART || !has_telling_tail(&reading->list) ||
         sighting->list.partial || trust == TRUST_TARGETS)
         return;
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
-        allowed[rule] |=
+        inapplicable[rule] |=
             rule != RULE_SPECIFIC_PTX_TAIL && rule != RULE_SYNTAX && rule != RULE_UNSUPPORTED_ARCH;
     criteria->context.extent = EXTENT_WHOLE;
-    doubted[RULE_SPECIFIC_PTX_TAIL] = true;
+    guesses[RULE_SPECIFIC_PTX_TAIL] = "this may be only a part of the list";
 }
 
 static struct omissions omissions_of(const struct sighting *sighting, const struct reading *reading,
@@ -145,21 +149,25 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
         return omissions;
     criteria.toolkit = match.toolkit;
     criteria.context.toolkit_source = match.source;
-    criteria.context.doubted.has[RULE_UNSUPPORTED_ARCH] |= !match.is_sure;
+    if (!match.is_sure)
+        criteria.context.guesses[RULE_UNSUPPORTED_ARCH] = "another toolkit may build the list";
     limit_rules(sighting, reading, &criteria);
     keep_to_jetsons(sighting, file, intent, &criteria);
     /* Nobody builds for later GPUs with CUDA 10. */
     if (!(sighting->versions & versions_between(1100, INT_MAX)))
-        criteria.allowed.has[RULE_NO_PTX] = criteria.allowed.has[RULE_GAP] = true;
+        criteria.context.inapplicable.has[RULE_NO_PTX] =
+            criteria.context.inapplicable.has[RULE_GAP] = true;
     if (file->standing != STANDING_BUILD) {
-        criteria.allowed.has[RULE_NO_PTX] = criteria.allowed.has[RULE_GAP] = true;
-        criteria.context.doubted.has[RULE_UNCOVERED_GPU] = true;
+        criteria.context.inapplicable.has[RULE_NO_PTX] =
+            criteria.context.inapplicable.has[RULE_GAP] = true;
+        criteria.context.guesses[RULE_UNCOVERED_GPU] = "its path suggests a demo";
     }
     for (size_t rule = 0; rule < RULE_COUNT && file->standing == STANDING_TEST; rule++)
-        criteria.context.doubted.has[rule] = true;
+        criteria.context.guesses[rule] = "its path suggests a test";
 
     struct findings findings = {0};
     rules_check_list(arena, &list, &criteria, &findings);
+    grade_findings(arena, &criteria, &findings);
     /* A fix is spelled in the list's dialect, which these two do not quite speak. */
     for (size_t i = 0;
          i < findings.count && (sighting->list.is_respelled || reading->is_for_findcuda); i++)

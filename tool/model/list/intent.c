@@ -22,25 +22,30 @@ struct criteria criteria_for_list(const struct criteria *given, const struct lis
     bool is_job = context->may_be_job && (intent.one_gpu || intent.only_jetson);
     bool is_for_some = is_job || context->is_for_one_target;
     criteria.closed |= is_job;
-    context->doubted.has[RULE_UNCOVERED_GPU] |= is_for_some;
-    context->doubted.has[RULE_SPECIFIC_PTX_TAIL] |=
-        (context->is_builders && intent.one_gpu) ||
-        (context->may_be_job && intent.all_specific && (!intent.writes_tail || is_for_some));
+    const char *for_some = is_job ? "the list may be for a job that builds for its own GPUs"
+                                  : "the build's other targets may serve the other GPUs";
+    if (is_for_some)
+        context->guesses[RULE_UNCOVERED_GPU] = for_some;
+    if (context->is_builders && intent.one_gpu)
+        context->guesses[RULE_SPECIFIC_PTX_TAIL] = "it is the builder's own list for one GPU";
+    if (context->may_be_job && intent.all_specific && (!intent.writes_tail || is_for_some))
+        context->guesses[RULE_SPECIFIC_PTX_TAIL] =
+            "a list of only a and f targets may be for kernels that have a fallback";
 
-    bool *allowed = criteria.allowed.has;
+    bool *inapplicable = context->inapplicable.has;
     /* One target's kernels may be for some GPUs only, with a fallback elsewhere. */
     if (context->is_for_one_target || context->extent != EXTENT_WHOLE)
-        allowed[RULE_NO_PTX] = allowed[RULE_GAP] = true;
+        inapplicable[RULE_NO_PTX] = inapplicable[RULE_GAP] = true;
     if (context->extent != EXTENT_WHOLE || (context->may_be_job && intent.only_jetson))
-        allowed[RULE_JIT_ONLY] = true;
+        inapplicable[RULE_JIT_ONLY] = true;
     if (context->extent != EXTENT_WHOLE)
-        allowed[RULE_NEWER_GPU] = allowed[RULE_OLD_DRIVER] = allowed[RULE_UNKNOWN_COVERAGE] =
-            allowed[RULE_SPARE_PTX] = true;
+        inapplicable[RULE_NEWER_GPU] = inapplicable[RULE_OLD_DRIVER] =
+            inapplicable[RULE_UNKNOWN_COVERAGE] = inapplicable[RULE_SPARE_PTX] = true;
     if (context->extent == EXTENT_PART)
-        allowed[RULE_UNCOVERED_GPU] = allowed[RULE_SPECIFIC_PTX_TAIL] = true;
+        inapplicable[RULE_UNCOVERED_GPU] = inapplicable[RULE_SPECIFIC_PTX_TAIL] = true;
     /* Projects give plain numbers PTX in ways of their own, but take an `f` as it is written. */
     if (context->extent == EXTENT_TARGETS && list->images.count)
-        allowed[RULE_SPECIFIC_PTX_TAIL] |=
+        inapplicable[RULE_SPECIFIC_PTX_TAIL] |=
             list->images.items[list->images.count - 1].variant != VARIANT_FAMILY;
     return criteria;
 }

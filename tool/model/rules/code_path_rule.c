@@ -184,10 +184,7 @@ static void note_unread_guards(const struct path_check *job) {
 void code_path_check(struct arena *arena, const struct code_guards *guards, const struct list *list,
                      const struct criteria *criteria, struct findings *findings) {
     const struct path_check job = {arena, guards, list, criteria, findings};
-    if (!criteria->allowed.has[RULE_MISSED_CODE_PATH]) {
-        check_numbers(&job);
-        check_special_code(&job);
-    }
-    if (!criteria->allowed.has[RULE_UNREAD_GUARD])
-        note_unread_guards(&job);
+    check_numbers(&job);
+    check_special_code(&job);
+    note_unread_guards(&job);
 }

@@ -16,11 +16,12 @@ enum extent {
 /* What is known about a list beyond its text. {0} is a whole list that is meant for every GPU. */
 struct list_context {
     enum extent extent;
-    bool may_be_job;            /* a list for one GPU, or for Jetsons, is meant for those alone */
-    bool is_builders;           /* whoever builds chose it, perhaps for their own GPU */
-    bool is_for_one_target;     /* of a build, whose other targets may serve the other GPUs */
-    struct rule_set doubted;    /* their errors are warnings */
-    const char *toolkit_source; /* "the toolkit is that of Dockerfile:3", or NULL */
+    bool may_be_job;              /* a list for one GPU, or for Jetsons, is meant for those alone */
+    bool is_builders;             /* whoever builds chose it, perhaps for their own GPU */
+    bool is_for_one_target;       /* of a build, whose other targets may serve the other GPUs */
+    struct rule_set inapplicable; /* not raised, such as no-ptx for a part of a list */
+    const char *guesses[RULE_COUNT]; /* the `guess` of each rule's findings, or NULL */
+    const char *toolkit_source;      /* "the toolkit is that of Dockerfile:3", or NULL */
 };
 
 /* {0} is no toolkit, no named GPU, x86_64. */
@@ -31,7 +32,8 @@ struct criteria {
     enum platform platform;
     int driver; /* --driver, or 0 */
     bool closed;
-    struct rule_set allowed; /* neither reported nor demanded of a fix */
+    struct rule_set allowed; /* --allow: dropped by grade_findings, and not demanded of a fix */
+    bool is_strict;
     struct list_context context;
     const struct fleet *excused; /* GPUs that another file of the package is for, or NULL */
     bool wants_details;          /* no finding stands for others like it */

@@ -272,7 +272,7 @@ struct diagnosis diagnose_subject(const struct subject *subject, const struct cr
     diagnose_named(subject, criteria, &found);
     found.warnings.has[RULE_PARTIAL_COVERAGE] = found.partial.count > 0;
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
-        if (criteria->allowed.has[rule])
+        if (criteria->context.inapplicable.has[rule])
             found.errors.has[rule] = found.warnings.has[rule] = false;
     return found;
 }
@@ -281,5 +281,8 @@ struct diagnosis diagnose(const struct list *list, const struct criteria *criter
     struct listed_artifact listed;
     struct shape shape = shape_of_list(&list->images, criteria->toolkit);
     struct subject subject = {list, artifact_of_shape(&listed, &shape), built};
-    return diagnose_subject(&subject, criteria);
+    struct criteria demanded = *criteria;
+    for (size_t rule = 0; rule < RULE_COUNT; rule++)
+        demanded.context.inapplicable.has[rule] |= criteria->allowed.has[rule];
+    return diagnose_subject(&subject, &demanded);
 }

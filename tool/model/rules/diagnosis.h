@@ -16,7 +16,7 @@ struct subject {
 };
 
 struct diagnosis {
-    struct rule_set errors, warnings; /* without the allowed rules */
+    struct rule_set errors, warnings; /* without the rules that do not apply */
 
     struct image_set unsupported; /* targets that the toolkit, or every toolkit, lacks */
     bool clash;                   /* no one toolkit has both of these: */
@@ -33,7 +33,7 @@ struct diagnosis {
 };
 
 struct diagnosis diagnose_subject(const struct subject *subject, const struct criteria *criteria);
-/* The same for a list alone. */
+/* The same for a list alone, less the allowed rules: what a fix has to mend. */
 struct diagnosis diagnose(const struct list *list, const struct criteria *criteria, bool built);
 
 /* Finds the smallest change to a list that ends every error, and the warning `goal` too unless

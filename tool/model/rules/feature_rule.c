@@ -45,7 +45,7 @@ static const char *feature_fix(struct arena *arena, const struct feature *featur
 void feature_check(struct arena *arena, const struct feature *feature, const struct list *list,
                    const struct criteria *criteria, struct findings *findings) {
     struct fleet missing = gpus_missing(feature, list, criteria);
-    if (missing.count == 0 || criteria->allowed.has[RULE_MISSING_FEATURE])
+    if (missing.count == 0)
         return;
     const char *fix = feature_fix(arena, feature, list, criteria), *hint = "";
     if (criteria->toolkit && criteria->toolkit->version < feature->first_toolkit)

@@ -100,6 +100,10 @@ struct finding {
     const char *advice;      /* a further line for a person, or NULL */
     bool is_in_distribution; /* whoever reads it may only be a user of the package */
     const char *for_user;    /* what such a reader can do, or NULL */
+    /* For grade_findings. */
+    const char *guess; /* why it may not matter, and how to declare the truth; or NULL */
+    bool is_silenced;  /* by the user, for this place alone */
+    bool is_lowered;   /* for its guess; set by grade_findings */
 };
 
 struct findings {
@@ -110,6 +114,8 @@ struct findings {
 const char *rule_name(enum rule rule);
 /* One sentence that says what the rule reports. */
 const char *rule_summary(enum rule rule);
+/* Whether its error means that nothing was checked. Such an error cannot be silenced. */
+bool rule_means_no_check(enum rule rule);
 bool rule_parse(struct span name, enum rule *rule);
 const char *severity_name(enum severity severity);
 const char *cause_name(enum cause cause);
@@ -117,7 +123,6 @@ const char *cause_name(enum cause cause);
 /* The result is good until the next addition. */
 struct finding *finding_add(struct arena *arena, struct findings *findings, enum rule rule,
                             enum severity severity, const char *format, ...) PRINTF_LIKE(5);
-void findings_remove(struct findings *findings, const struct rule_set *rules);
 /* The first unread-file error, or NULL. */
 const struct finding *findings_first_unread(const struct findings *findings);
 void findings_append(struct arena *arena, struct findings *findings, const struct findings *more);

@@ -71,7 +71,7 @@ static void check_required_feature(struct arena *arena, const struct feature *fe
 void requirement_check_criteria(struct arena *arena, const struct requirement *requirement,
                                 const struct criteria *criteria, struct findings *findings) {
     size_t before = findings->count;
-    if (!requirement->count || criteria->allowed.has[RULE_REQUIRED_FEATURE])
+    if (!requirement->count)
         return;
     for (size_t i = 0; i < requirement->count; i++)
         check_required_feature(arena, requirement->items[i], criteria, findings);

@@ -65,8 +65,7 @@ static const char *fix_for(const struct ruling_job *job, enum rule goal) {
 
 static void add_finding(const struct ruling_job *job, struct finding finding,
                         const struct fleet *gpus) {
-    if (job->criteria->context.doubted.has[finding.rule])
-        finding.severity = SEVERITY_WARNING;
+    finding.guess = job->criteria->context.guesses[finding.rule];
     if (gpus)
         finding.gpus = memcpy(arena_allocate(job->arena, 1, sizeof *gpus), gpus, sizeof *gpus);
     finding.path = job->subject->artifact->path;
@@ -219,13 +218,13 @@ bool rules_check_list(struct arena *arena, struct list *list, const struct crite
     struct subject subject = {list, artifact_of_shape(&listed, &shape), false};
     struct ruling_job job = {
         .arena = arena, .subject = &subject, .criteria = &criteria, .findings = findings};
-    if (list->syntax != SYNTAX_VALID && !criteria.allowed.has[RULE_SYNTAX])
+    if (list->syntax != SYNTAX_VALID && !criteria.context.inapplicable.has[RULE_SYNTAX])
         add_syntax(&job);
     if (list->syntax > SYNTAX_DISPUTED)
         return false;
     if (list->keyword == KEYWORD_NONE)
         add_all(&job);
-    else if (!criteria.allowed.has[RULE_UNRESOLVED])
+    else if (!criteria.context.inapplicable.has[RULE_UNRESOLVED])
         add_finding(&job, (struct finding){RULE_UNRESOLVED, SEVERITY_WARNING, .fix = NULL}, NULL);
     return list->keyword == KEYWORD_NONE;
 }

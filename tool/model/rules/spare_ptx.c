@@ -8,8 +8,7 @@ enum { FEWEST_WORTH_A_NOTE = 3 };
 void spare_ptx_check(struct arena *arena, const struct list *list, const struct criteria *criteria,
                      struct findings *findings) {
     /* A fix would write such a list's flags in a way that builds something else. */
-    if (criteria->allowed.has[RULE_SPARE_PTX] || list->lowered.count ||
-        image_set_has_kind(&list->images, IMAGE_LTO))
+    if (list->lowered.count || image_set_has_kind(&list->images, IMAGE_LTO))
         return;
     struct fleet fleet = fleet_of_platform(criteria->platform, 0);
     for (size_t i = 0; i < criteria->named.count; i++)

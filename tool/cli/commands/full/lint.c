@@ -266,11 +266,12 @@ static enum exit_code run_lint(struct invocation *invocation) {
     if (!options_read_criteria(invocation, &request.criteria) ||
         !lint_run(invocation->arena, &request, &report, &invocation->error))
         return EXIT_TROUBLE;
+    enum grade grade = grade_findings(invocation->arena, &request.criteria, &report.findings);
     print_report(invocation, format, &report);
     for (size_t i = 0; i < report.remarks.count; i++)
         if (report.remarks.items[i].kind == REMARK_TROUBLE)
             return EXIT_TROUBLE;
-    return report_exit_code(invocation, &report.findings);
+    return exit_code_of(grade);
 }
 
 const struct command command_lint = {
