@@ -255,7 +255,7 @@ class Files(Case):
         report = self.check("--sources=src", code=2)
         self.assertEqual(rules(report), ["missed-code-path", "unread-file"])
         self.assertEqual(self.tool("suggest", *X86, "--sources=src", code=2).stdout, "")
-        self.check("--sources=src", "--allow=unread-file")
+        self.check("--sources=src", "--allow=unread-file", code=2)
 
     def test_mistakes(self):
         self.write("docs/notes.txt", "")

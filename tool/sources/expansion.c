@@ -6,8 +6,8 @@ struct expander {
     struct arena *arena;
     const struct macro_table *table;
     bool given_only;
-    size_t choice;            /* its remaining digits: one for each macro, in order of first use */
-    struct name_table chosen; /* each macro's definition */
+    size_t choice;       /* its remaining digits: one for each macro, in order of first use */
+    struct table chosen; /* each macro's definition */
     const struct macro *active[DEEPEST_MACRO];
     size_t depth, steps;
     struct macro_expansion result;
@@ -21,13 +21,13 @@ static bool expander_spends(struct expander *job, size_t steps) {
 }
 
 static struct span chosen_definition(struct expander *job, const struct macro *macro) {
-    struct span *definition = name_table_find(&job->chosen, macro->name);
+    struct span *definition = table_find(&job->chosen, 0, macro->name);
     if (!definition) {
         size_t count = macro->definitions.count, digit = job->choice % count;
         job->choice /= count;
         job->result.has_more |= digit + 1 < count;
         definition = &macro->definitions.items[digit];
-        name_table_add(job->arena, &job->chosen, macro->name, definition);
+        *table_place(job->arena, &job->chosen, 0, macro->name) = definition;
     }
     return *definition;
 }
@@ -97,7 +97,7 @@ static struct lexeme expand_defined(const struct expander *job, const struct lex
     if (name >= input->count || (enclosed && !lexeme_is(input, name + 1, ")")))
         return (struct lexeme){LEXEME_SIGN, input->items[*at].text};
     *at = name + enclosed;
-    const struct macro *macro = name_table_find(&job->table->by_name, input->items[name].text);
+    const struct macro *macro = table_find(&job->table->by_name, 0, input->items[name].text);
     return macro && macro->is_given ? (struct lexeme){LEXEME_NUMBER, span_of("1")}
                                     : (struct lexeme){LEXEME_DEFINED, input->items[name].text};
 }
@@ -128,7 +128,7 @@ static void expand_lexemes(struct expander *job, const struct lexemes *input) {
         if (lexeme_is(input, at, "defined")) {
             lexeme = expand_defined(job, input, &at);
         } else if (lexeme.kind == LEXEME_NAME) {
-            const struct macro *macro = name_table_find(&job->table->by_name, lexeme.text);
+            const struct macro *macro = table_find(&job->table->by_name, 0, lexeme.text);
             if (macro && expand_macro(job, macro, input, &at))
                 continue;
             if (macro && macro->is_alias)

@@ -1,6 +1,6 @@
 #include "sources/formula.h"
 
-#include "sources/name_table.h"
+#include "base/table.h"
 #include "sources/target_macro.h"
 
 enum formula_sign {
@@ -123,9 +123,10 @@ static bool formula_add_name(struct formula_parser *parser, struct lexeme lexeme
         bool value;
     } settled[] = {
         {"true", true}, {"false", false}, {"__CUDACC__", true}, {"__HIP_PLATFORM_AMD__", false}};
-    struct formula_step step = {
-        lexeme.kind == LEXEME_DEFINED ? SIGN_TARGET_DEFINED : SIGN_TARGET,
-        .term = {TERM_UNKNOWN, truth_combine(lexeme.kind, name_hash(lexeme.text)), lexeme.text}};
+    struct formula_step step = {lexeme.kind == LEXEME_DEFINED ? SIGN_TARGET_DEFINED : SIGN_TARGET,
+                                .term = {TERM_UNKNOWN,
+                                         truth_combine(lexeme.kind, table_hash(0, lexeme.text)),
+                                         lexeme.text}};
     for (size_t i = 0; i < COUNT_OF(settled); i++)
         if (span_equals(lexeme.text, settled[i].name))
             return formula_add_term(parser, certain_term(settled[i].value));

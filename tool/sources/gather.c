@@ -11,11 +11,11 @@ struct gathering {
     struct arena *arena;
     const struct source_request *request;
     struct gathered_sources *result;
-    struct strings parts;           /* of the names that are watched in code */
-    struct name_table real_paths;   /* of every file and folder that was taken */
-    struct name_table tails;        /* "c.h", "b/c.h" and "a/b/c.h" for each file of a folder */
-    struct name_table tried, found; /* paths at which a header was sought, and was there */
-    struct name_table missing;      /* the names in `missing_names` */
+    struct strings parts;      /* of the names that are watched in code */
+    struct table real_paths;   /* of every file and folder that was taken */
+    struct table tails;        /* "c.h", "b/c.h" and "a/b/c.h" for each file of a folder */
+    struct table tried, found; /* paths at which a header was sought, and was there */
+    struct table missing;      /* the names in `missing_names` */
     struct strings missing_names;
     struct finding first_missing; /* its place */
     size_t seen;                  /* sources met in folders, twice or not */
@@ -24,10 +24,10 @@ struct gathering {
 };
 
 /* True if the name is new to the set. */
-static bool gather_remember(struct gathering *job, struct name_table *set, const char *name) {
-    if (name_table_find(set, span_of(name)))
+static bool gather_remember(struct gathering *job, struct table *set, const char *name) {
+    if (table_find(set, 0, span_of(name)))
         return false;
-    name_table_add(job->arena, set, span_of(name), job);
+    *table_place(job->arena, set, 0, span_of(name)) = job;
     return true;
 }
 
@@ -108,7 +108,7 @@ static bool gather_header_at(struct gathering *job, struct span folder, struct s
         gather_remember(job, &job->found, path);
         gather_file(job, path, NULL);
     }
-    return name_table_find(&job->found, span_of(path)) != NULL;
+    return table_find(&job->found, 0, span_of(path)) != NULL;
 }
 
 /* Whether the header is read. One that a named folder holds needs no search. */
@@ -120,7 +120,7 @@ static bool gather_header(struct gathering *job, const struct scanned_file *from
         beside.length--;
     if (name.length > 1 && (name.data[0] == '/' || name.data[1] == ':'))
         return gather_header_at(job, span_of(""), name);
-    bool is_found = name_table_find(&job->tails, name) != NULL;
+    bool is_found = table_find(&job->tails, 0, name) != NULL;
     if (quoted && !(is_found && from->is_walked) && gather_header_at(job, beside, name))
         return true;
     /* Every match is taken, since the folders may be those of several targets. */

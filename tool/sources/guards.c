@@ -22,7 +22,7 @@ struct guard_reading {
     struct arena *arena;
     const struct macro_table *macros;
     int toolkit;
-    struct name_table known; /* condition_truths, by text */
+    struct table known; /* condition_truths, by text */
     const char *path;
     struct {
         struct open_conditional *items;
@@ -48,14 +48,14 @@ static void weigh_choice(const struct guard_reading *job, const struct formula *
 }
 
 static const struct condition_truths *truths_of(struct guard_reading *job, struct span text) {
-    struct condition_truths *condition = name_table_find(&job->known, text);
+    struct condition_truths *condition = table_find(&job->known, 0, text);
     if (condition)
         return condition;
     size_t count = job->result.targets.count;
     condition = arena_allocate(job->arena, 1, sizeof *condition);
     condition->truths = arena_allocate(job->arena, count, sizeof *condition->truths);
     condition->is_guard = macros_mention_target(job->macros, text);
-    name_table_add(job->arena, &job->known, text, condition);
+    *table_place(job->arena, &job->known, 0, text) = condition;
     bool has_more = true;
     for (size_t choice = 0; has_more && choice < MACRO_CHOICE_LIMIT; choice++) {
         struct arena scratch = {0};

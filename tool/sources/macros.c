@@ -22,11 +22,11 @@ void macros_define(struct arena *arena, struct macro_table *table, struct span t
     if (!lexeme_take(&text, &name) || name.kind != LEXEME_NAME ||
         target_macro_parse(name.text, &builtin))
         return;
-    struct macro *macro = name_table_find(&table->by_name, name.text);
+    struct macro *macro = table_find(&table->by_name, 0, name.text);
     if (!macro) {
         macro = arena_allocate(arena, 1, sizeof *macro);
         *macro = (struct macro){.name = name.text, .is_given = is_given};
-        name_table_add(arena, &table->by_name, name.text, macro);
+        *table_place(arena, &table->by_name, 0, name.text) = macro;
         *PUSH(arena, &table->all) = macro;
     }
     if (macro->is_given && !is_given)
@@ -39,7 +39,7 @@ void macros_define(struct arena *arena, struct macro_table *table, struct span t
 
 bool macros_name_target(const struct macro_table *table, struct span name) {
     struct target_macro builtin;
-    const struct macro *macro = name_table_find(&table->by_name, name);
+    const struct macro *macro = table_find(&table->by_name, 0, name);
     return macro ? macro->is_alias : target_macro_parse(name, &builtin);
 }
 
@@ -78,7 +78,7 @@ bool macros_defines_alias(const struct macro_table *table, struct span text) {
     struct target_macro builtin;
     if (!lexeme_take(&text, &name))
         return false;
-    const struct macro *macro = name_table_find(&table->by_name, name.text);
+    const struct macro *macro = table_find(&table->by_name, 0, name.text);
     return macro ? macro->is_given || (macro->is_alias && definition_is_expression(text))
                  : target_macro_parse(name.text, &builtin);
 }
@@ -92,7 +92,7 @@ struct macro_use {
 struct alias_search {
     struct arena *arena;
     const struct macro_table *table;
-    struct name_table uses; /* the first macro_use of each macro */
+    struct table uses; /* the first macro_use of each macro */
     struct {
         struct macro **items;
         size_t count, capacity;
@@ -112,15 +112,15 @@ static void record_uses(struct alias_search *search, struct macro *user, struct 
             continue;
         if (target_macro_parse(lexeme.text, &builtin))
             mark_alias(search, user);
-        if (!name_table_find(&search->table->by_name, lexeme.text))
+        if (!table_find(&search->table->by_name, 0, lexeme.text))
             continue;
         struct macro_use *use = arena_allocate(search->arena, 1, sizeof *use);
-        struct macro_use *first = name_table_find(&search->uses, lexeme.text);
+        struct macro_use *first = table_find(&search->uses, 0, lexeme.text);
         *use = (struct macro_use){user, first ? first->next : NULL};
         if (first)
             first->next = use;
         else
-            name_table_add(search->arena, &search->uses, lexeme.text, use);
+            *table_place(search->arena, &search->uses, 0, lexeme.text) = use;
     }
 }
 
@@ -133,7 +133,7 @@ void macros_find_aliases(struct arena *arena, struct macro_table *table) {
                 record_uses(&search, macro, macro->definitions.items[j]);
     }
     for (size_t i = 0; i < search.aliases.count; i++) {
-        struct macro_use *use = name_table_find(&search.uses, search.aliases.items[i]->name);
+        struct macro_use *use = table_find(&search.uses, 0, search.aliases.items[i]->name);
         for (; use; use = use->next)
             mark_alias(&search, use->user);
     }

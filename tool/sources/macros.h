@@ -3,8 +3,8 @@
 #ifndef ARCHPOLICY_SOURCES_MACROS_H
 #define ARCHPOLICY_SOURCES_MACROS_H
 
+#include "base/table.h"
 #include "sources/lexeme.h"
-#include "sources/name_table.h"
 
 struct macro {
     struct span name;
@@ -15,7 +15,7 @@ struct macro {
 
 /* Starts as {0}. */
 struct macro_table {
-    struct name_table by_name;
+    struct table by_name;
     struct {
         struct macro **items;
         size_t count, capacity;

@@ -1,33 +1,10 @@
-/* A Windows shell leaves wildcards to the program. */
+/* A Windows shell leaves wildcards to the program. Windows' own matching is not used: it also tries
+ * short names, so *.tar would take a.tarball. */
 #include "base/file.h"
 
-#include <string.h>
+#include "base/wildcard.h"
 
-/* Windows' own matching is not used: it also tries short names, so *.tar would take a.tarball. */
-static bool wildcard_fits(struct span pattern, const char *name) {
-    size_t at = 0, after_star = SIZE_MAX;
-    const char *resume = name;
-    while (*name) {
-        unsigned code_point;
-        size_t length = utf8_decode(span_of(name), &code_point);
-        if (at < pattern.length && pattern.data[at] == '*') {
-            after_star = ++at;
-            resume = name;
-        } else if (at < pattern.length && pattern.data[at] == '?' && length) {
-            at++;
-            name += length;
-        } else if (at < pattern.length && to_lower(pattern.data[at]) == to_lower(*name)) {
-            at++;
-            name++;
-        } else if (after_star != SIZE_MAX) {
-            at = after_star;
-            name = ++resume;
-        } else {
-            return false;
-        }
-    }
-    return span_trim(span_slice(pattern, at, SIZE_MAX), "*").length == 0;
-}
+#include <string.h>
 
 /* The first `plain` characters of `path` have no wildcard. */
 static void wildcards_expand(struct arena *arena, const char *path, size_t plain,
@@ -54,7 +31,8 @@ static void wildcards_expand(struct arena *arena, const char *path, size_t plain
     for (size_t i = 0; i < entries.count; i++) {
         struct directory_entry entry = entries.items[i];
         if ((path[end] && entry.kind == FILE_REGULAR) ||
-            !wildcard_fits(span_slice(span_of(path), start, end), entry.name))
+            !wildcard_matches(WILDCARDS_WINDOWS, span_slice(span_of(path), start, end),
+                              span_of(entry.name)))
             continue;
         wildcards_expand(arena,
                          text_format(arena, "%.*s%s%s", (int)start, path, entry.name, path + end),

@@ -1,8 +1,8 @@
 #include "lint/files/config.h"
 
 #include "base/file.h"
+#include "base/wildcard.h"
 #include "lint/files/format.h"
-#include "lint/files/glob.h"
 #include "lint/files/source.h"
 #include "lint/program/names.h"
 #include "lint/read/tree.h"
@@ -281,7 +281,7 @@ static bool any_matches(const struct strings *patterns, struct span path) {
     for (size_t i = 0; i < patterns->count; i++) {
         struct span pattern = span_of(patterns->items[i]);
         bool negated = span_take_prefix(&pattern, "!");
-        if (pattern.length && glob_matches_path(pattern, path, false))
+        if (pattern.length && wildcard_matches_path(pattern, path, false))
             matches = !negated;
     }
     return matches;

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_FILES_FORMAT_H
 #define ARCHPOLICY_LINT_FILES_FORMAT_H
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/program/program.h"
 
 enum build_format {

@@ -1,6 +1,6 @@
 #include "lint/files/project.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/files/prefilter.h"
 
 enum { LARGEST_CI_FILE = 512 * 1024 };

@@ -1,9 +1,9 @@
 #include "lint/files/walk.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/system.h"
-#include "lint/files/glob.h"
-#include "lint/files/path.h"
+#include "base/wildcard.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static bool is_ignored(const struct ignore_file *file, const char *path, bool is
         bool keeps = span_take_prefix(&pattern, "!");
         pattern = span_trim(pattern, " ");
         if (pattern.length && pattern.data[0] != '#' &&
-            glob_matches_path(pattern, span_of(path + file->prefix), is_folder))
+            wildcard_matches_path(pattern, span_of(path + file->prefix), is_folder))
             ignored = !keeps;
     }
     return ignored;

@@ -1,5 +1,5 @@
 /* Python: strings, lists of them, and the variables and environment entries that hold them. */
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/files/prefilter.h"
 #include "lint/program/names.h"
 #include "lint/read/python_value.h"

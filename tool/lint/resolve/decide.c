@@ -1,6 +1,6 @@
 /* Conditions. One that asks for the toolkit's version splits the toolkits; one whose operands are
  * known is true or false; any other becomes an assumption, so that both arms are looked at. */
-#include "lint/files/glob.h"
+#include "base/wildcard.h"
 #include "lint/resolve/state.h"
 #include "model/hardware/toolkit.h"
 
@@ -73,7 +73,7 @@ static bool test_values(enum operation operation, struct span left, struct span 
             span_same_any_case(left, right) || (compare_numbers(left, right, &order) && !order);
         return true;
     case OPERATION_MATCHES:
-        *holds = glob_matches(right, left);
+        *holds = wildcard_matches(WILDCARDS_SHELL, right, left);
         return true;
     case OPERATION_LESS:
     case OPERATION_GREATER:
@@ -131,8 +131,9 @@ static bool version_matches(struct arena *arena, int version, enum version_part 
                             struct span pattern) {
     int major = version / 100, minor = version % 100;
     if (part != VERSION_WHOLE)
-        return glob_matches(
-            pattern, span_of(text_format(arena, "%d", part == VERSION_MAJOR ? major : minor)));
+        return wildcard_matches(
+            WILDCARDS_SHELL, pattern,
+            span_of(text_format(arena, "%d", part == VERSION_MAJOR ? major : minor)));
     const char *dotted = text_format(arena, "%d.%d", major, minor);
     const char *spellings[] = {
         dotted, text_format(arena, "%s.0", dotted), text_format(arena, "cuda%s", dotted),
@@ -141,7 +142,7 @@ static bool version_matches(struct arena *arena, int version, enum version_part 
     struct span digits = span_trim(pattern, "*");
     size_t count = digits.length == 2 && is_digit(digits.data[0]) ? 3 : COUNT_OF(spellings);
     for (size_t i = 0; i < count; i++)
-        if (glob_matches(pattern, span_of(spellings[i])))
+        if (wildcard_matches(WILDCARDS_SHELL, pattern, span_of(spellings[i])))
             return true;
     return false;
 }

@@ -1,5 +1,5 @@
 /* Finds the file that a command or a call runs, and hands it its arguments. */
-#include "lint/files/glob.h"
+#include "base/wildcard.h"
 #include "lint/resolve/frame.h"
 #include "lint/resolve/launch.h"
 
@@ -379,7 +379,7 @@ static void follow_recipe(struct follower *follower, struct span pattern) {
         struct span path = span_of(files->items[i]->rooted);
         follower->folder = (struct route){ANCHOR_MACHINE, .path = span_of("work")};
         if (span_same(path_folder(path), path_folder(pattern)) &&
-            glob_matches(path_base_name(pattern), path_base_name(path)) &&
+            wildcard_matches(WILDCARDS_SHELL, path_base_name(pattern), path_base_name(path)) &&
             open_call(follower, &opening, CALL_RECIPE, unit_of(resolver, files->items[i]), false))
             frame_run(resolver, &opening);
     }

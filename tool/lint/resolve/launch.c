@@ -1,6 +1,6 @@
 #include "lint/resolve/launch.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 
 #define WRAPPERS "sudo timeout nice nohup exec env time retry stdbuf xvfb-run call command"
 #define SHELLS "bash sh zsh dash pwsh powershell cmd"

@@ -1,6 +1,6 @@
 #include "lint/read/services/calls.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/read/services/inherit.h"
 
 static struct traced text_of(struct pipeline *pipeline, const struct node *mapping,

@@ -1,6 +1,6 @@
 #include "lint/read/services/conda.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/program/names.h"
 
 static bool bears_on_list(struct span key) {

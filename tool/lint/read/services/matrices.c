@@ -1,6 +1,6 @@
 #include "lint/read/services/matrices.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/read/services/inherit.h"
 
 /* A value may be an object, whose fields are read as matrix.key.field. */

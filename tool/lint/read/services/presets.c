@@ -1,6 +1,6 @@
 #include "lint/read/services/presets.h"
 
-#include "lint/files/path.h"
+#include "base/path.h"
 #include "lint/files/prefilter.h"
 #include "lint/program/index.h"
 #include "lint/program/names.h"

@@ -1,6 +1,6 @@
 /* Paths as text. Nothing here looks at the disk. */
-#ifndef ARCHPOLICY_LINT_FILES_PATH_H
-#define ARCHPOLICY_LINT_FILES_PATH_H
+#ifndef ARCHPOLICY_BASE_PATH_H
+#define ARCHPOLICY_BASE_PATH_H
 
 #include "base/text.h"
 

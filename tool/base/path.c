@@ -1,6 +1,4 @@
-#include "lint/files/path.h"
-
-#include "lint/program/traced.h"
+#include "base/path.h"
 
 struct span path_base_name(struct span path) {
     size_t start = path.length;
