@@ -11,9 +11,14 @@ class Flags(Case):
     def flags(self, flags, listed="OFF", *options):
         return self.report("check", f"--flags={flags}", *options, listed, code=None)
 
+    def planned(self, flags):
+        self.write("k.cu", KERNEL)
+        plan = run(program("nvcc"), "--dryrun", *flags.split(), "k.cu", cwd=self.folder).stderr
+        prefixes = {"elf": "sm_", "ptx": "compute_", "nvvm": "lto_"}
+        return {prefixes[k] + n for k, n in re.findall(r"kind=(\w+),sm=(\w+)", plan)}
+
     def test_images_are_those_that_nvcc_plans(self):
         nvcc = program("nvcc")
-        self.write("k.cu", KERNEL)
         for flags in [
             "-c",
             "-c -arch=sm_90a",
@@ -29,10 +34,32 @@ class Flags(Case):
             "-dc -gencode arch=compute_80,code=lto_80",
         ]:
             with self.subTest(flags):
-                plan = run(nvcc, "--dryrun", *flags.split(), "k.cu", cwd=self.folder).stderr
-                prefixes = {"elf": "sm_", "ptx": "compute_", "nvvm": "lto_"}
-                planned = {prefixes[k] + n for k, n in re.findall(r"kind=(\w+),sm=(\w+)", plan)}
-                self.assertEqual(set(self.flags(flags, "OFF", "--nvcc", nvcc)["images"]), planned)
+                images = self.flags(flags, "OFF", "--nvcc", nvcc)["images"]
+                self.assertEqual(set(images), self.planned(flags))
+
+    def test_the_fix_for_several_arch_flags_builds_what_each_would(self):
+        each = ["-arch=sm_75", "--gpu-architecture compute_86", "-arch=sm_90a"]
+        flags = " ".join(each)
+        meant = set().union(*(self.planned(f"-c {flag}") for flag in each))
+        self.write("log", f"nvcc -arch=sm_90a -c one.cu\nnvcc {flags} -c k.cu")
+        for words in (
+            ["check", flags],
+            ["check", "OFF", f"--flags={flags}"],
+            ["check", "80-real;90", f"--flags={flags}"],
+            ["inspect", "--commands=log"],
+        ):
+            with self.subTest(words):
+                findings = self.report(*words, "--cuda=13.0", code=None)["findings"]
+                [finding] = [f for f in findings if f["rule"] == "repeated-arch"]
+                self.assertIn("ignores -arch=sm_75 and -arch=compute_86;", finding["message"])
+                self.assertEqual(self.planned(f"-c {finding['fix']}"), meant)
+
+    def test_several_arch_flags_without_a_plain_fix(self):
+        self.assertEqual(rules(self.flags("-arch=sm_80 -arch sm_80")), [])
+        [finding] = self.flags("-arch=native -arch=sm_80")["findings"]
+        self.assertEqual((finding["rule"], finding.get("fix")), ("repeated-arch", None))
+        [finding] = self.flags("-arch=sm_70 -arch=sm_80", "OFF", "--cuda=13.0")["findings"]
+        self.assertNotIn("sm_70", finding.get("fix", ""))
 
     def test_flags_on_top_of_a_list(self):
         report = self.flags(

@@ -103,12 +103,14 @@ static const struct recipe *plan_recipe(struct plan *plan, const struct compilat
         shape.zstd = shape.images;
     /* With no flag for it and no toolkit, or with a keyword left, the images are unknown. */
     shape.is_unresolved = list->keyword != KEYWORD_NONE || !list->images.count;
+    const char *problem = list->problem ? list->problem : "";
+    const char *ignored = list->repeated_arch ? list->repeated_arch->ignored : "";
     for (size_t i = plan->recipes.count; i--;) {
         const struct recipe *known = plan->recipes.items[i];
         if (shape_equals(&known->shape, &shape) && known->keyword == list->keyword &&
             known->names_targets == compilation->names_targets &&
-            known->may_have_ptx == compilation->may_have_ptx &&
-            !strcmp(known->problem, list->problem ? list->problem : ""))
+            known->may_have_ptx == compilation->may_have_ptx && !strcmp(known->problem, problem) &&
+            !strcmp(known->ignored_flags, ignored))
             return known;
     }
     struct recipe *recipe = arena_allocate(plan->arena, 1, sizeof *recipe);
@@ -116,7 +118,8 @@ static const struct recipe *plan_recipe(struct plan *plan, const struct compilat
                               list->keyword,
                               compilation->names_targets,
                               compilation->may_have_ptx,
-                              span_copy(plan->arena, span_of(list->problem ? list->problem : "")),
+                              span_copy(plan->arena, span_of(problem)),
+                              span_copy(plan->arena, span_of(ignored)),
                               {0}};
     compilation_note_default(plan->arena, compilation, toolkit, &recipe->findings);
     if (compilation->may_have_ptx)
@@ -126,7 +129,8 @@ static const struct recipe *plan_recipe(struct plan *plan, const struct compilat
     /* The rules about coverage come later, as for any object. */
     struct criteria buildable = {.toolkit = toolkit};
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
-        buildable.context.inapplicable.has[rule] = rule > RULE_CONFLICT && rule != RULE_UNRESOLVED;
+        buildable.context.inapplicable.has[rule] =
+            rule > RULE_CONFLICT && rule != RULE_UNRESOLVED && rule != RULE_REPEATED_ARCH;
     struct list own = *list;
     own.problem = recipe->problem;
     if (compilation->names_targets)

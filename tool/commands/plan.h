@@ -11,7 +11,7 @@ struct recipe {
     struct shape shape;
     enum keyword keyword;
     bool names_targets, may_have_ptx;
-    const char *problem; /* or "" */
+    const char *problem, *ignored_flags; /* or "" */
     struct findings findings;
 };
 

@@ -33,6 +33,12 @@ struct lowered_cubins {
     } items[64]; /* more than any toolkit has targets */
 };
 
+/* Several -arch flags, of which nvcc uses the last. */
+struct repeated_arch {
+    const char *ignored;    /* "-arch=sm_75 and -arch=sm_86" */
+    struct image_set meant; /* what the flags would build if each counted; empty if unknown */
+};
+
 struct list {
     enum dialect dialect;
     enum syntax syntax;
@@ -42,6 +48,7 @@ struct list {
     struct image_set bare;    /* cmake: targets written with neither -real nor -virtual */
     struct image_set sources; /* nvcc: the PTX named by arch=, which the toolkit must have too */
     struct lowered_cubins lowered;
+    const struct repeated_arch *repeated_arch; /* or NULL */
 };
 
 /* The target that the sources are compiled for to make `image`; as a rule, its own. */

@@ -1,6 +1,7 @@
 /* Reads nvcc's -gencode, -arch and -code flags, as a command line or a build file has them. */
 #include "model/list/list_reader.h"
 
+#include "base/table.h"
 #include "model/list/flags.h"
 #include "model/verdict/coverage.h"
 
@@ -152,7 +153,36 @@ static bool take_flag(struct list_reader *reader, struct span word, struct span 
     return false;
 }
 
+/* `values` are those of every -arch. As for nvcc, the same value twice is no trouble. */
+static void record_repeated_arch(struct list_reader *reader, const struct spans *values,
+                                 bool has_code) {
+    enum { MOST_NAMED = 6 };
+    struct arena *arena = reader->arena;
+    struct list meant = {.images = reader->list->images};
+    struct list_reader other = {.arena = arena, .list = &meant};
+    struct strings ignored = {0};
+    struct table seen = {0};
+    table_mark(arena, &seen, 0, span_trim(values->items[values->count - 1], FLAG_WRAPPING ","));
+    for (size_t i = 0; i < values->count; i++) {
+        struct span value = span_trim(values->items[i], FLAG_WRAPPING ",");
+        if (!table_mark(arena, &seen, 0, value))
+            continue;
+        *PUSH(arena, &ignored) = text_format(arena, "-arch=%s", text_excerpt(arena, value));
+        if (!has_code)
+            read_lone_arch(&other, value);
+    }
+    if (!ignored.count)
+        return;
+    strings_abridge(arena, &ignored, MOST_NAMED, "flags");
+    struct repeated_arch *repeated = arena_allocate(arena, 1, sizeof *repeated);
+    repeated->ignored = text_enumerate(arena, &ignored, "and");
+    if (meant.keyword == KEYWORD_NONE && meant.syntax != SYNTAX_UNREADABLE)
+        repeated->meant = meant.images;
+    reader->list->repeated_arch = repeated;
+}
+
 void read_nvcc_flags(struct list_reader *reader, struct span text) {
+    struct spans arch_values = {0};
     struct buffer codes = {.arena = reader->arena};
     struct span word, value, arch = {0};
     while (span_take_word(&text, FLAG_SEPARATORS, &word)) {
@@ -161,7 +191,7 @@ void read_nvcc_flags(struct list_reader *reader, struct span text) {
         if (take_flag(reader, word, &text, FLAG_GENCODE, &value)) {
             read_gencode(reader, value);
         } else if (take_flag(reader, word, &text, FLAG_ARCH, &value)) {
-            arch = value; /* nvcc uses the last */
+            arch = *PUSH(reader->arena, &arch_values) = value; /* nvcc uses the last */
         } else if (take_flag(reader, word, &text, FLAG_CODE, &value)) {
             buffer_append(&codes, value);
             buffer_add(&codes, ",");
@@ -180,4 +210,6 @@ void read_nvcc_flags(struct list_reader *reader, struct span text) {
         while (next_part(&listed, &word))
             read_code(reader, source, word);
     }
+    if (arch_values.count > 1)
+        record_repeated_arch(reader, &arch_values, codes.length > 0);
 }
