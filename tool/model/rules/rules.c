@@ -3,6 +3,7 @@
 
 #include "model/list/intent.h"
 #include "model/rules/fix_advice.h"
+#include "model/rules/repeated_arch.h"
 #include "model/rules/wording.h"
 
 #include <string.h>
@@ -220,6 +221,7 @@ bool rules_check_list(struct arena *arena, struct list *list, const struct crite
         .arena = arena, .subject = &subject, .criteria = &criteria, .findings = findings};
     if (list->syntax != SYNTAX_VALID && !criteria.context.inapplicable.has[RULE_SYNTAX])
         add_syntax(&job);
+    repeated_arch_check(arena, list, &criteria, findings);
     if (list->syntax > SYNTAX_DISPUTED)
         return false;
     if (list->keyword == KEYWORD_NONE)
