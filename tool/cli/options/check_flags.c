@@ -90,6 +90,7 @@ void given_flags_apply(struct invocation *invocation, const struct criteria *cri
         image_set_add_all(&list->images, &own->images);
         list->sources = own->sources;
         list->lowered = own->lowered;
+        list->repeated_arch = own->repeated_arch;
         list->keyword = own->keyword ? own->keyword : list->keyword;
         if (own->syntax > list->syntax) {
             list->syntax = SYNTAX_UNREADABLE; /* a fix for the list would not mend the flags */
