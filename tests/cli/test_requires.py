@@ -126,3 +126,48 @@ class Requires(Case):
             "check all --also 90a": "cannot add to 'all'",
         }.items():
             self.assertIn(words, self.tool(*arguments.split(), code=2).stderr)
+
+
+class Capability(Case):
+    def test_the_code_does_not_compile_below_it(self):
+        report = self.report("check", "75;86", "--requires=8.0", code=1)
+        (finding,) = report["findings"]
+        self.assertEqual((finding["rule"], finding["fix"]), ("required-feature", "80;86"))
+        self.assertEqual(rules(self.report("check", finding["fix"], "--requires=8.0")), [])
+        listed = self.report("suggest", "--cuda=12.4", "--requires=8.6,cp-async")["list"]
+        self.assertEqual(listed, "86-real;90-real;90-virtual")
+        named = self.tool("suggest", "--cuda=13.0", "--requires=80", "--gpus=t4", code=1)
+        self.assertIn("T4 (7.5) does not have capability 8.0", named.stderr)
+        self.assertIn("capability '8.4'", self.tool("check", "90", "--requires=8.4", code=2).stderr)
+
+
+class OptionalGpus(Case):
+    def test_they_count_where_the_toolkit_has_a_cubin_for_them(self):
+        fleet = ("--gpus=a100", "--optional-gpus=v100,rtx5090", "--closed")
+        for cuda, expected in {
+            "12.4": "70-real;80-real",
+            "12.8": "70-real;80-real;120-real",
+            "13.0": "80-real;120-real",
+        }.items():
+            self.assertEqual(self.report("suggest", f"--cuda={cuda}", *fleet)["list"], expected)
+            self.assertEqual(rules(self.report("check", expected, f"--cuda={cuda}", *fleet)), [])
+            self.assertIn(
+                expected, self.tool("suggest", "--matrix", f"--cuda={cuda}", *fleet).stdout
+            )
+        self.tool("check", "80;120", "--cuda=12.8", *fleet, code=1)
+        self.tool("check", "120", "--cuda=13.0", *fleet, code=1)
+        self.assertIn("every optional GPU counts", self.tool("check", "80", *fleet, code=1).stderr)
+
+    def test_one_that_is_named_twice_is_optional_unless_it_is_the_only_one(self):
+        self.tool("suggest", "--cuda=13.0", "--gpus=v100,a100", "--optional-gpus=v100")
+        self.tool("suggest", "--cuda=13.0", "--gpus=v100", "--optional-gpus=v100", code=1)
+        self.assertIn("adds to --gpus", self.tool("suggest", "--optional-gpus=v100", code=2).stderr)
+
+
+class Targets(Case):
+    def test_a_policy_chooses_among_them_alone(self):
+        options = ("max-perf", "--cuda=13.0", "--gpus=b200,b300", "--closed", "--format=torch")
+        self.assertEqual(self.report("suggest", *options)["formatted"], "10.0a;10.3a")
+        narrowed = self.report("suggest", *options, "--targets=9.0,10.0,10.0a")
+        self.assertEqual(narrowed["formatted"], "10.0;10.0a")
+        self.tool("suggest", *options, "--targets=hopper", code=2)

@@ -120,6 +120,7 @@ static enum exit_code run_header(struct invocation *invocation) {
         !options_read_list(invocation, options_joined_operands(invocation), &criteria, &list))
         return EXIT_TROUBLE;
 
+    criteria_drop_optional(&criteria);
     struct findings findings = {0};
     struct header_groups groups = {0};
     bool buildable = check_buildable(arena, &list, criteria.toolkit, &findings);
@@ -151,10 +152,10 @@ const struct command command_header = {
     .details = "Prints the header that archpolicy_add_header generates, for builds without CMake.\n"
                "LIST is the library's own list; each feature gets what suggest --feature gives.\n",
     .examples = "  archpolicy header \"$(archpolicy --suggest)\" --name mylib --feature wgmma\n",
-    .options =
-        (const struct option *const[]){&option_name, &option_group, &option_cuda, &option_nvcc,
-                                       &option_clang, &option_gpus, &option_min, &option_platform,
-                                       &option_dialect, &option_json, NULL},
+    .options = (const struct option *const[]){&option_name, &option_group, &option_cuda,
+                                              &option_nvcc, &option_clang, &option_gpus,
+                                              &option_optional_gpus, &option_min, &option_platform,
+                                              &option_dialect, &option_json, NULL},
     .takes_nvcc_flags = true,
     .run = run_header,
 };

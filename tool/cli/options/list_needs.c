@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/options/options.h"
+#include "sources/source_needs.h"
 
 const struct option option_sources = {"--sources", "PATH",
                                       "read the architecture guards in this file or folder"};
@@ -13,7 +14,7 @@ const struct option option_include_dir = {"--include-dir", "DIR",
 const struct option option_define = {"--define", "NAME=VALUE",
                                      "a macro that the build gives the sources, as with -D"};
 const struct option option_requires = {"--requires", "FEATURE",
-                                       "every image must have this; see archpolicy features"};
+                                       "every image must have this feature, or capability"};
 const struct option option_also = {"--also", "LIST", "add these entries, such as 90a-real"};
 
 static bool read_requirement(struct invocation *invocation, struct requirement *requirement) {
@@ -21,10 +22,10 @@ static bool read_requirement(struct invocation *invocation, struct requirement *
     for (size_t i = 0; i < values.count; i++) {
         struct span rest = span_of(values.items[i]), name;
         if (span_trim(rest, ",; ").length == 0)
-            return options_refuse(invocation, &option_requires, rest, "a feature such as cp-async");
+            return options_refuse(invocation, &option_requires, rest,
+                                  "a feature such as cp-async, or 8.0");
         while (span_take_word(&rest, ",; ", &name))
-            if (!feature_find(invocation->arena, name, PUSH(invocation->arena, requirement),
-                              &invocation->error))
+            if (!requirement_add(invocation->arena, requirement, name, &invocation->error))
                 return false;
     }
     return true;
@@ -66,7 +67,7 @@ static bool read_source_paths(struct invocation *invocation, struct strings *pat
 }
 
 bool list_needs_read(struct invocation *invocation, struct criteria *criteria,
-                     struct list_needs *needs) {
+                     struct needs *needs) {
     struct source_request request = {.include_folders =
                                          option_values(invocation, &option_include_dir),
                                      .definitions = option_values(invocation, &option_define)};
@@ -74,71 +75,8 @@ bool list_needs_read(struct invocation *invocation, struct criteria *criteria,
         !read_also(invocation, &needs->also) || !read_source_paths(invocation, &request.paths))
         return false;
     criteria->closed |= requirement_is_special(&needs->requirement);
-    needs->has_sources = request.paths.count > 0;
-    if (needs->has_sources)
-        return sources_gather(invocation->arena, &request, &needs->sources, &invocation->error);
+    if (request.paths.count)
+        return needs_gather_sources(invocation->arena, &request, needs, &invocation->error);
     return (!request.include_folders.count && !request.definitions.count) ||
            FAIL(&invocation->error, "--include-dir and --define are for --sources; name those too");
-}
-
-void list_needs_add_also(const struct list_needs *needs, struct list *list) {
-    image_set_add_all(&list->images, &needs->also.images);
-    if (list->dialect == DIALECT_CMAKE)
-        image_set_add_all(&list->bare, &needs->also.bare);
-}
-
-void list_needs_read_guards(struct arena *arena, struct list_needs *needs, const struct list *list,
-                            const struct criteria *criteria) {
-    if (!needs->has_sources)
-        return;
-    struct image_set targets = code_path_targets(list, criteria);
-    needs->guards = guards_read(arena, &needs->sources.files, &needs->sources.macros, &targets,
-                                criteria->toolkit ? criteria->toolkit->version : 0);
-}
-
-void list_needs_check_sources(struct arena *arena, const struct list_needs *needs,
-                              const struct list *list, const struct criteria *criteria,
-                              struct findings *findings) {
-    if (list && needs->has_sources)
-        code_path_check(arena, &needs->guards, list, criteria, findings);
-    findings_append(arena, findings, &needs->sources.findings);
-}
-
-static void begin_guard_json(struct emitter *json, const char *path, size_t line,
-                             const char *text) {
-    emit_object(json, NULL);
-    emit_string(json, "path", path);
-    emit_number(json, "line", line);
-    emit_string(json, "text", text);
-}
-
-void list_needs_json(struct arena *arena, struct emitter *json, const struct list_needs *needs,
-                     const struct list *list, const struct criteria *criteria) {
-    const struct code_guards *guards = &needs->guards;
-    emit_boolean(json, "closed", criteria->closed);
-    if (!needs->has_sources)
-        return;
-    emit_object(json, "sources");
-    emit_array(json, "files");
-    for (size_t i = 0; i < needs->sources.files.count; i++)
-        emit_string(json, NULL, needs->sources.files.items[i].path);
-    emit_array_end(json);
-    const struct strings *missed_by =
-        list ? code_path_missed_by(arena, guards, list, criteria) : NULL;
-    emit_array(json, "guards");
-    for (size_t i = 0; missed_by && i < guards->count; i++) {
-        begin_guard_json(json, guards->items[i].path, guards->items[i].line, guards->items[i].text);
-        report_strings_json(json, "missed_by", &missed_by[i]);
-        emit_object_end(json);
-    }
-    emit_array_end(json);
-    emit_array(json, "unread");
-    for (size_t i = 0; i < guards->unread.count; i++) {
-        const struct unread_guard *guard = &guards->unread.items[i];
-        begin_guard_json(json, guard->path, guard->line, guard->text);
-        emit_string(json, "why", guard->why);
-        emit_object_end(json);
-    }
-    emit_array_end(json);
-    emit_object_end(json);
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "cli/output/report.h"
+#include "model/rules/list_check.h"
 #include "probe/clang.h"
 #include "probe/driver.h"
 
@@ -17,6 +18,8 @@ const struct option option_builder = {
 const struct option option_cuda = {"--cuda", "VERSION", "use this toolkit of the built-in table"};
 const struct option option_gpus = {"--gpus", "A,B",
                                    "the fleet that must work: h100, 8.9, ampere, local"};
+const struct option option_optional_gpus = {"--optional-gpus", "A,B",
+                                            "more GPUs, wherever the toolkit can build for them"};
 const struct option option_closed = {"--closed", NULL, "nothing outside the fleet matters"};
 const struct option option_min = {"--min", "CC", "the oldest GPU of the default fleet"};
 const struct option option_platform = {"--platform", "CPU", "x86_64 or aarch64"};
@@ -27,6 +30,8 @@ const struct option option_dialect = {"--dialect", "NAME",
 const struct option option_feature = {"--feature", "NAME",
                                       "for kernels that use this; see archpolicy features"};
 const struct option option_format = {"--format", "NAME", "text, json or markdown"};
+const struct option option_flags = {"--flags", "TEXT",
+                                    "compiler flags on top of LIST, which may then be OFF"};
 const struct option option_json = {"--json", NULL, "print JSON"};
 const struct option option_strict = {"--strict", NULL, "warnings fail too"};
 const struct option option_allow = {"--allow", "RULE", "silence a rule; may be repeated"};
@@ -81,26 +86,45 @@ bool options_add_local(struct invocation *invocation, const char *asker, struct 
            FAIL(&invocation->error, "%s needs a GPU, but %s", asker, driver.message);
 }
 
-static bool read_gpus(struct invocation *invocation, struct criteria *criteria) {
-    struct strings values = option_values(invocation, &option_gpus);
+/* Leaves `fleet` as it is unless the option is given. */
+static bool read_gpus(struct invocation *invocation, const struct option *option,
+                      enum platform platform, struct fleet *fleet) {
+    struct strings values = option_values(invocation, option);
     if (values.count)
-        criteria->named.count = 0;
+        fleet->count = 0;
     for (size_t i = 0; i < values.count; i++) {
         struct span rest = span_of(values.items[i]), name;
         if (span_trim(rest, ",;" WHITESPACE).length == 0)
-            return FAIL(&invocation->error, "the fleet is empty: --gpus names no GPU");
+            return FAIL(&invocation->error, "the fleet is empty: %s names no GPU", option->name);
         while (span_take_word(&rest, ",;\r\n", &name)) {
             name = span_trim(name, WHITESPACE);
             /* nvidia-smi -L lists a GPU's MIG slices below it. */
-            bool is_slice = criteria->named.count && span_contains(name, "(UUID: MIG-");
+            bool is_slice = fleet->count && span_contains(name, "(UUID: MIG-");
             if (name.length && !is_slice &&
                 !(span_equals_any_case(name, "local")
-                      ? options_add_local(invocation, "--gpus local", &criteria->named)
-                      : fleet_add_named(invocation->arena, &criteria->named, name,
-                                        criteria->platform, &invocation->error)))
+                      ? options_add_local(invocation, "--gpus local", fleet)
+                      : fleet_add_named(invocation->arena, fleet, name, platform,
+                                        &invocation->error)))
                 return false;
         }
     }
+    return true;
+}
+
+static bool read_named_gpus(struct invocation *invocation, struct criteria *criteria) {
+    struct fleet optional = {0};
+    if (option_given(invocation, &option_gpus))
+        criteria->optional.count = 0;
+    if (!read_gpus(invocation, &option_gpus, criteria->platform, &criteria->named) ||
+        !read_gpus(invocation, &option_optional_gpus, criteria->platform, &optional))
+        return false;
+    if (optional.count && !criteria->named.count)
+        return FAIL(&invocation->error,
+                    "--optional-gpus adds to --gpus, so name those too; the default fleet follows "
+                    "the toolkit already");
+    for (size_t i = 0; i < optional.count; i++)
+        if (!criteria_add_optional(criteria, optional.items[i]))
+            return FAIL(&invocation->error, "a fleet has at most %d capabilities", FLEET_LIMIT);
     return true;
 }
 
@@ -151,7 +175,7 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
     criteria->is_strict = option_given(invocation, &option_strict);
     criteria->closed |= option_given(invocation, &option_closed);
     criteria->context.is_builders |= option_given(invocation, &option_builder);
-    return read_gpus(invocation, criteria) &&
+    return read_named_gpus(invocation, criteria) &&
            (!minimum || read_minimum(invocation, span_of(minimum), criteria)) &&
            read_allowed(invocation, &criteria->allowed);
 }
@@ -176,30 +200,25 @@ bool options_read_criteria(struct invocation *invocation, struct criteria *crite
     const char *clang = option_value(invocation, &option_clang);
     if (nvcc && cuda)
         return FAIL(&invocation->error, "--nvcc and --cuda both name the toolkit; give one");
-    return options_read_fleet(invocation, criteria) &&
-           (!nvcc ||
-            options_ask_nvcc(invocation, nvcc, NVCC_TARGETS_AND_VERSION, &criteria->toolkit)) &&
-           (!cuda || options_table_toolkit(invocation, span_of(cuda), &criteria->toolkit)) &&
-           (!clang || options_ask_clang(invocation, clang, &criteria->toolkit));
+    if (!options_read_fleet(invocation, criteria) ||
+        (nvcc &&
+         !options_ask_nvcc(invocation, nvcc, NVCC_TARGETS_AND_VERSION, &criteria->toolkit)) ||
+        (cuda && !options_table_toolkit(invocation, span_of(cuda), &criteria->toolkit)) ||
+        (clang && !options_ask_clang(invocation, clang, &criteria->toolkit)))
+        return false;
+    criteria_drop_optional(criteria);
+    return true;
 }
 
 static bool resolve_native(struct invocation *invocation, struct criteria *criteria,
                            struct list *list) {
     struct fleet local = {0};
-    if (!options_add_local(invocation, "the list 'native'", &local)) {
-        if (!criteria->allowed.has[RULE_UNRESOLVED])
-            return false;
+    if (options_add_local(invocation, "the list 'native'", &local))
+        list_take_local(&local, criteria, list);
+    else if (criteria->allowed.has[RULE_UNRESOLVED])
         invocation->error.message[0] = '\0';
-        return true;
-    }
-    for (size_t i = 0; i < local.count; i++) {
-        int capability = local.items[i].capability;
-        int number = criteria->toolkit ? toolkit_number_for(criteria->toolkit, capability) : 0;
-        image_set_add(&list->images,
-                      image_of(IMAGE_CUBIN, number ? number : capability, VARIANT_PLAIN));
-    }
-    list->keyword = KEYWORD_NONE;
-    criteria->closed = true;
+    else
+        return false;
     return true;
 }
 

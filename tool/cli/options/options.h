@@ -8,10 +8,11 @@
 #include "probe/nvcc.h"
 
 extern const struct option option_nvcc, option_clang, option_cuda, option_builder, option_gpus,
-    option_closed, option_min, option_platform, option_driver, option_dialect, option_format,
-    option_json, option_strict, option_allow, option_feature;
+    option_optional_gpus, option_closed, option_min, option_platform, option_driver, option_dialect,
+    option_format, option_json, option_strict, option_allow, option_feature, option_flags;
 
-/* Reads --nvcc, --clang, --cuda, --builder, --gpus, --closed, --min, --platform, --driver and
+/* Reads --nvcc, --clang, --cuda, --builder, --gpus, --optional-gpus, --closed, --min, --platform,
+ * --driver and
  * --allow over what `criteria` already holds. Like all of these, sets the invocation's error when
  * it fails. */
 bool options_read_criteria(struct invocation *invocation, struct criteria *criteria);

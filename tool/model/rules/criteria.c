@@ -1,5 +1,21 @@
 #include "model/rules/criteria.h"
 
+bool criteria_add_optional(struct criteria *criteria, struct gpu gpu) {
+    return fleet_add(&criteria->named, gpu) && fleet_add(&criteria->optional, gpu);
+}
+
+void criteria_drop_optional(struct criteria *criteria) {
+    struct fleet kept = {0};
+    for (size_t i = 0; criteria->toolkit && i < criteria->named.count; i++) {
+        struct gpu gpu = criteria->named.items[i];
+        if (!fleet_has(&criteria->optional, gpu.capability) ||
+            coverage_of(&criteria->toolkit->targets, gpu.capability, false).status == STATUS_CUBIN)
+            fleet_add(&kept, gpu);
+    }
+    if (kept.count)
+        criteria->named = kept;
+}
+
 struct fleet criteria_fleet(const struct criteria *criteria) {
     if (criteria->named.count)
         return criteria->named;

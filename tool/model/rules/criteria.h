@@ -28,6 +28,7 @@ struct list_context {
 struct criteria {
     const struct toolkit *toolkit; /* NULL if none is named */
     struct fleet named;            /* --gpus; empty for the default fleet */
+    struct fleet optional;         /* --optional-gpus: those of `named` that a toolkit may lack */
     int minimum;                   /* --min, or 0 */
     enum platform platform;
     int driver; /* --driver, or 0 */
@@ -39,6 +40,11 @@ struct criteria {
     bool wants_details;          /* no finding stands for others like it */
 };
 
+/* Names a GPU that must work wherever the toolkit can build for it. False if the fleet is full. */
+bool criteria_add_optional(struct criteria *criteria, struct gpu gpu);
+/* Takes the optional GPUs that the toolkit has no cubin for out of `named`, unless that would leave
+ * none. With no toolkit they all stay. */
+void criteria_drop_optional(struct criteria *criteria);
 /* The GPUs that must work: the named ones, or else the default fleet. */
 struct fleet criteria_fleet(const struct criteria *criteria);
 /* The rows of a report: the named GPUs, or else all of the platform and CAPABILITY_FUTURE. */

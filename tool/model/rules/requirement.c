@@ -2,6 +2,23 @@
 
 #include "model/rules/repair.h"
 
+bool requirement_add(struct arena *arena, struct requirement *requirement, struct span name,
+                     struct error *error) {
+    int capability;
+    if (!name.length || !is_digit(name.data[0]))
+        return feature_find(arena, name, PUSH(arena, requirement), error);
+    struct fleet known = fleet_of_all();
+    if (!capability_parse(name, &capability) || !fleet_has(&known, capability))
+        return FAIL(error, "no known GPU has the capability '%s'; write one such as 8.0",
+                    text_excerpt(arena, name));
+    /* A capability is a feature that its own plain target and every later one have. */
+    struct feature *floor = arena_allocate(arena, 1, sizeof *floor);
+    floor->name = text_format(arena, "capability %s", capability_name(capability).text);
+    floor->roots[0] = image_of(IMAGE_CUBIN, capability, VARIANT_PLAIN);
+    *PUSH(arena, requirement) = floor;
+    return true;
+}
+
 /* The feature that says how to serve a GPU: one that needs a or f, if there is one. */
 static const struct feature *leading_feature(const struct requirement *requirement) {
     for (size_t i = 0; i < requirement->count; i++)

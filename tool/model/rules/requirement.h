@@ -11,6 +11,10 @@ struct requirement {
     size_t count, capacity;
 };
 
+/* Adds a feature by its name, or a capability such as 8.0. */
+bool requirement_add(struct arena *arena, struct requirement *requirement, struct span name,
+                     struct error *error);
+
 /* Whether only `a` and `f` targets meet it. No PTX can then serve later GPUs. */
 bool requirement_is_special(const struct requirement *requirement);
 

@@ -1,6 +1,4 @@
-#include "cli/output/list_format.h"
-
-#include "cli/output/report.h"
+#include "model/list/list_format.h"
 
 bool list_format_parse(struct span name, struct list_format *format) {
     *format = (struct list_format){.numbers = span_equals_any_case(name, "numbers")};
@@ -72,17 +70,4 @@ bool list_format_print(struct arena *arena, struct list_format format,
     }
     /* For clang, CMake takes 90-real as "no PTX for 90", whatever else the list says. */
     return list_print(arena, images, format.dialect, is_clang ? images : NULL, text, error);
-}
-
-void list_format_note_old_cmake(struct arena *arena, struct list_format format,
-                                const struct image_set *images) {
-    for (size_t i = 0; format.dialect == DIALECT_CMAKE && i < images->count; i++) {
-        if (images->items[i].variant != VARIANT_FAMILY)
-            continue;
-        report_note(arena,
-                    "CMake 3.24 to 3.31.7, 4.0.0 and 4.0.1 refuse %s in "
-                    "-DCMAKE_CUDA_ARCHITECTURES; archpolicy_select gets it past them",
-                    target_name(images->items[i]).text);
-        return;
-    }
 }

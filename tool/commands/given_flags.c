@@ -1,25 +1,23 @@
-#include "cli/options/check_flags.h"
+#include "commands/given_flags.h"
 
-#include "base/words.h"
-#include "cli/output/report.h"
 #include "commands/command_line.h"
 #include "model/list/flags.h"
 #include "model/rules/expect.h"
 #include "model/rules/rules.h"
 
-const struct option option_flags = {"--flags", "TEXT",
-                                    "compiler flags on top of LIST, which may then be OFF"};
-
-/* The flags may be a command line, a CMake list of options, or both. */
-static void split_flags(struct arena *arena, struct span text, struct spans *words,
-                        struct spans *written) {
+void given_flags_add_text(struct arena *arena, struct given_flags *flags, struct span text) {
     struct span word;
     for (const char *start; start = text.data, word_take(arena, &text, QUOTING_OPTIONS, &word);) {
         struct span whole = {start, (size_t)(text.data - start)};
         span_take_prefix(&word, "SHELL:");
-        *PUSH(arena, words) = word;
-        *PUSH(arena, written) = span_trim(whole, WHITESPACE ";");
+        *PUSH(arena, &flags->words) = word;
+        *PUSH(arena, &flags->written) = span_trim(whole, WHITESPACE ";");
     }
+}
+
+void given_flags_add_word(struct arena *arena, struct given_flags *flags, struct span word) {
+    *PUSH(arena, &flags->words) = word;
+    *PUSH(arena, &flags->written) = word;
 }
 
 /* The arguments with those of their response files; NULL in `unread` if all could be read. */
@@ -43,8 +41,9 @@ static void collect_target_flags(struct arena *arena, const struct spans *words,
                         i + 1 < words->count
                     ? 2
                     : 1;
-        struct span text = written->items[i], last = written->items[i + count - 1];
-        text.length = (size_t)(last.data - text.data) + last.length;
+        struct buffer text = {.arena = arena};
+        for (size_t j = i; j < i + count; j++)
+            buffer_join(&text, " ", span_copy(arena, written->items[j]));
         bool counts = flag && flag->kind <= FLAG_CLANG_NO_PTX;
         if ((flag && flag->kind == FLAG_OPTIONS_FILE) ||
             span_equals(span_slice(words->items[i], 0, 1), "@")) {
@@ -55,30 +54,27 @@ static void collect_target_flags(struct arena *arena, const struct spans *words,
             counts = compilation.names_targets || unread;
         }
         if (counts)
-            *PUSH(arena, found) = span_copy(arena, text);
+            *PUSH(arena, found) = buffer_text(&text);
     }
 }
 
-void given_flags_apply(struct invocation *invocation, const struct criteria *criteria,
-                       struct list *list, struct given_flags *flags, struct findings *findings) {
-    struct arena *arena = invocation->arena;
-    const struct toolkit *toolkit = criteria->toolkit;
-    struct strings values = option_values(invocation, &option_flags);
-    struct buffer text = {.arena = arena};
-    struct spans words = {0}, written = {0};
-    for (size_t i = 0; i < values.count; i++)
-        buffer_join(&text, " ", values.items[i]);
-    split_flags(arena, span_of(buffer_text(&text)), &words, &written);
-    collect_target_flags(arena, &words, &written, &flags->target_flags);
-    const char *unread;
-    words = expand_flags(arena, words.items, words.count, &unread);
-    if (unread)
-        finding_add(arena, findings, RULE_UNREAD_FILE, SEVERITY_WARNING,
-                    "the flags may name more architectures: %s", unread);
+void given_flags_read(struct arena *arena, struct given_flags *flags,
+                      const struct toolkit *toolkit) {
+    flags->target_flags = (struct strings){0};
+    collect_target_flags(arena, &flags->words, &flags->written, &flags->target_flags);
+    struct spans words =
+        expand_flags(arena, flags->words.items, flags->words.count, &flags->unread);
     compilation_read(arena, &words, toolkit, toolkit && toolkit->is_clang, &flags->compilation);
+    rules_expand_keyword(toolkit, &flags->compilation.list);
+}
 
-    struct list *own = &flags->compilation.list;
-    rules_expand_keyword(toolkit, own);
+void given_flags_apply(struct arena *arena, const struct given_flags *flags,
+                       const struct toolkit *toolkit, struct list *list,
+                       struct findings *findings) {
+    const struct list *own = &flags->compilation.list;
+    if (flags->unread)
+        finding_add(arena, findings, RULE_UNREAD_FILE, SEVERITY_WARNING,
+                    "the flags may name more architectures: %s", flags->unread);
     if (list->keyword == KEYWORD_OFF) {
         compilation_note_default(arena, &flags->compilation, toolkit, findings);
         if (flags->compilation.names_targets || toolkit)
@@ -97,17 +93,4 @@ void given_flags_apply(struct invocation *invocation, const struct criteria *cri
             list->problem = own->problem;
         }
     }
-}
-
-void given_flags_json(struct emitter *json, const struct given_flags *flags) {
-    const struct compilation *compilation = &flags->compilation;
-    const struct image_set none = {0};
-    emit_object(json, "flags");
-    emit_boolean(json, "architectures", compilation->names_targets || flags->target_flags.count);
-    report_images_json(json, "images",
-                       compilation->names_targets ? &compilation->list.images : &none);
-    report_strings_json(json, "words", &flags->target_flags);
-    emit_boolean(json, "relocatable", compilation->is_relocatable);
-    emit_boolean(json, "lto", compilation->is_lto);
-    emit_object_end(json);
 }

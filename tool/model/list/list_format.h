@@ -1,6 +1,6 @@
 /* Prints a list for another tool: --format cmake, torch, nvcc, images or numbers. */
-#ifndef ARCHPOLICY_CLI_OUTPUT_LIST_FORMAT_H
-#define ARCHPOLICY_CLI_OUTPUT_LIST_FORMAT_H
+#ifndef ARCHPOLICY_MODEL_LIST_LIST_FORMAT_H
+#define ARCHPOLICY_MODEL_LIST_LIST_FORMAT_H
 
 #include "model/hardware/toolkit.h"
 #include "model/list/list.h"
@@ -22,8 +22,5 @@ void list_format_adapt(struct arena *arena, struct list_format format,
 bool list_format_print(struct arena *arena, struct list_format format,
                        const struct toolkit *toolkit, const struct image_set *images,
                        const char **text, struct error *error);
-/* Says on standard error if some CMakes would refuse the printed list. */
-void list_format_note_old_cmake(struct arena *arena, struct list_format format,
-                                const struct image_set *images);
 
 #endif
