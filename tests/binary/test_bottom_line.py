@@ -64,6 +64,12 @@ class Rows(PackageHelpers, InspectCase):
             r"beta 2.1 +none 3.5 to 8.9, cubin 9.0, jit 10.0 and later",
         )
 
+    def test_a_repeated_list_counts_every_time(self):
+        for option in ("--expect", "--at-least"):
+            for lists in (["70-real", "90a-real"], ["90a-real", "70-real"]):
+                report = self.inspect(library(HOPPER), *(f"{option}={x}" for x in lists), code=1)
+                self.assertIn("sm_70", messages(report, "missing-image"))
+
     def test_details_has_each_files_own_sizes(self):
         names = [self.write(f"{n}.so", library(*[BROAD] * n)).name for n in (1, 2)]
         text = self.tool("inspect", *names, "--details").stdout

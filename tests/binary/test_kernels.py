@@ -69,7 +69,7 @@ class Findings(InspectCase):
 
     def stubs(self, name, gpu, **options):
         report = self.inspect(name, "--kernels", "--gpus", gpu, code=None, **options)
-        found = [f for f in report["findings"] if f["rule"] == "stub-kernel"]
+        found = [f for f in report["findings"] if f["rule"] == "stub-kernel" and "guess" not in f]
         text = " ".join(f"{f['message']}; {f.get('advice')}" for f in found)
         return report["files"][0]["gpus"][0]["stubs"], text
 
@@ -86,6 +86,18 @@ class Findings(InspectCase):
         unread = self.inspect(good, "--kernels", "--gpus=h100", "--strict", minimal=True)
         self.assertEqual(rules(unread, "note"), ["unread-file"])
         self.assertEqual(rules(self.inspect(plain, "--gpus", "h100")), [])
+
+    def test_a_name_lowers_a_stub_by_whole_words_and_hides_none(self):
+        meant = ["nop_kernel", "WarmUp", "launchDummy", "attend_sm50"]
+        others = ["binop_kernel", "nonempty", "denoop", "attend_sm90", "sm50_like", "prism50"]
+        for name in meant + others:
+            with self.subTest(name):
+                code = library(container(entry("compute_90", name=name)))
+                report = self.inspect(code, "--kernels", "--gpus=h100", "--allow=jit-only")
+                (stub,) = report["findings"]
+                self.assertIn(name, stub["message"])
+                self.assertEqual(stub["severity"], "note" if name in meant else "warning")
+                self.assertEqual("--allow stub-kernel" in stub["message"], name in meant)
 
     def test_a_stub_on_purpose_is_only_counted(self):
         self.assertEqual(self.stubs(self.gemm("sm_80", "sm_90a", "sm_100"), "a100,b200"), (4, ""))

@@ -173,9 +173,9 @@ static bool try_artifact(struct device_job *job, struct error *error) {
     return ok;
 }
 
-bool device_check_run(struct arena *arena, const struct driver *driver,
-                      const struct artifacts *artifacts, struct device_check *check,
-                      struct findings *findings, struct error *error) {
+static bool device_check_run(struct arena *arena, const struct driver *driver,
+                             const struct artifacts *artifacts, struct device_check *check,
+                             struct findings *findings, struct error *error) {
     struct device_job job = {.arena = arena,
                              .driver = driver,
                              .check = check,
@@ -200,4 +200,25 @@ bool device_check_run(struct arena *arena, const struct driver *driver,
         driver->call.release_context(check->device.handle);
     }
     return ok;
+}
+
+bool device_checks_run(struct arena *arena, const struct driver *driver,
+                       const struct artifacts *artifacts, bool requires_gpu,
+                       struct device_checks *checks, struct findings *findings,
+                       struct error *error) {
+    for (size_t i = 0; i < driver->devices.count; i++) {
+        struct device_check *check = PUSH(arena, checks);
+        check->device = driver->devices.items[i];
+        if (!device_check_run(arena, driver, artifacts, check, findings, error))
+            return false;
+        if (!check->loaded && !check->trouble)
+            finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
+                        "%s loaded nothing, so nothing is proved for it%s",
+                        gpu_describe(arena, check->device.gpu),
+                        check->not_tested ? "; verify the file that links this code" : "");
+    }
+    if (!checks->count && requires_gpu)
+        finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
+                    "a GPU is required, but %s", driver->message);
+    return true;
 }

@@ -2,6 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_FORMAT_KERNEL_TABLE_H
 #define ARCHPOLICY_BINARY_FORMAT_KERNEL_TABLE_H
 
+#include "base/table.h"
 #include "binary/format/image_loader.h"
 #include "model/verdict/artifact.h"
 
@@ -14,10 +15,11 @@ struct kernel_table {
     bool has_unclear[KERNEL_TABLE_IMAGES];
     size_t image_count;
     struct {
-        struct kernel_row *items;
+        struct kernel_row **items;
         size_t count, capacity;
     } rows;
-    size_t *buckets, bucket_count, last_row;
+    struct table by_key;
+    size_t last_row;
 };
 
 /* Whether the entry is PTX, and the cubin that was compiled from it has told all. */

@@ -23,6 +23,8 @@ static size_t numbered_word_length(struct span text, size_t *marker_length) {
         if (rest.length && is_one_of(rest.data[0], "af") &&
             (rest.length == 1 || !is_letter(rest.data[1])))
             rest = span_slice(rest, 1, SIZE_MAX);
+        if (rest.length && is_letter(rest.data[0]))
+            continue;
         *marker_length = strlen(markers[i]);
         return text.length - rest.length;
     }

@@ -1,5 +1,6 @@
 #include "binary/judge/comparison.h"
 
+#include "base/path.h"
 #include "binary/judge/alternatives.h"
 #include "binary/judge/losses.h"
 
@@ -29,6 +30,21 @@ struct fleet comparison_fleet(const struct criteria *criteria) {
     if (!criteria->named.count && !criteria->closed)
         fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
     return fleet;
+}
+
+void comparison_settle_platform(struct artifacts files[SIDE_COUNT],
+                                const bool is_aarch64[SIDE_COUNT]) {
+    bool is_known = true;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        bool has_x86_64 = false;
+        artifacts_settle_platform(&files[side]);
+        for (size_t i = 0; i < files[side].count; i++)
+            has_x86_64 |= files[side].items[i].is_x86_64;
+        is_known &= has_x86_64 || is_aarch64[side];
+    }
+    for (int side = 0; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < files[side].count; i++)
+            files[side].items[i].is_x86_64 &= is_known;
 }
 
 /* One finding for all the GPUs whose loss of that kind has the same words. */
@@ -121,8 +137,7 @@ static void compare_wholes(struct comparison_job *job, const struct holdings *be
 static const char *artifact_key(const struct artifact *artifact) {
     if (artifact->member || !artifact->path)
         return artifact->member ? artifact->member : "(list)";
-    const char *slash = strrchr(artifact->path, '/');
-    return slash ? slash + 1 : artifact->path;
+    return path_base_name(span_of(artifact->path)).data;
 }
 
 /* For each new file, the GPUs that depend on others and not on it. */

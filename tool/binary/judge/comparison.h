@@ -12,6 +12,10 @@ struct artifacts artifacts_of_images(struct arena *arena, const struct image_set
 /* The GPUs that a comparison is about: those of a report, less what --min and --closed rule out. */
 struct fleet comparison_fleet(const struct criteria *criteria);
 
+/* A side that does not say which CPU it is for must not seem to have served an Arm GPU alone. */
+void comparison_settle_platform(struct artifacts files[SIDE_COUNT],
+                                const bool is_aarch64[SIDE_COUNT]);
+
 struct gpu_change {
     enum status status[SIDE_COUNT];
     int driver[SIDE_COUNT]; /* or 0 */
@@ -32,7 +36,7 @@ struct comparison {
     } pairs;
 };
 
-/* Appends the findings that `criteria` do not allow. Packages are compared with their namesakes,
+/* Packages are compared with their namesakes,
  * and their files one by one, so that one cannot hide what another has lost. */
 void packages_compare(struct arena *arena, const struct packages sides[SIDE_COUNT],
                       const struct criteria *criteria, bool with_kernels, struct comparison *result,

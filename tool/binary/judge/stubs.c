@@ -2,6 +2,7 @@
 
 #include "base/view.h"
 #include "binary/format/symbol_names.h"
+#include "binary/judge/guesses.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,34 +74,14 @@ struct suspect {
     const struct kernel *kernel;
     struct image image, real; /* that the GPU runs; that has it real, or number 0 if none does */
     enum kernel_state state;
-    size_t gpu; /* in the fleet */
+    size_t gpu;       /* in the fleet */
+    bool looks_meant; /* by its name */
 };
 
 struct suspects {
     struct suspect *items;
     size_t count, capacity;
 };
-
-/* A name may say that a kernel is there to ask about the device or to time a launch, or that it is
- * for another generation: fmha_cutlassB_f16_aligned_64x64_k128_sm50. */
-static bool is_stub_by_name(const struct kernel *kernel, enum kernel_state state, int capability) {
-    static const char *const words[] = {"empty",       "dummy",      "noop",   "nop",    "no_op",
-                                        "null_kernel", "nullkernel", "warmup", "warm_up"};
-    struct arena scratch = {0};
-    const char *qualified = name_of_kernel(&scratch, span_of(kernel->name));
-    char *name = span_copy(&scratch, span_of(qualified ? qualified : ""));
-    for (char *c = name; *c; c++)
-        *c = to_lower(*c);
-    bool says_so = false;
-    for (size_t i = 0; i < COUNT_OF(words) && state == KERNEL_EMPTY; i++)
-        says_so |= strstr(name, words[i]) != NULL;
-    struct span rest = span_of(name);
-    int number = 0;
-    if (span_skip_past(&rest, "_sm") && span_take_number(&rest, &number) && !rest.length)
-        says_so |= number / 10 != capability / 10;
-    arena_free(&scratch);
-    return says_so;
-}
 
 /* Most stubs are never launched on that GPU. Suspect are one that is real in no image, and one in
  * an image that the GPU only falls back to, while an image between that and the GPU has it real. */
@@ -129,26 +110,34 @@ static void find_suspects(struct arena *scratch, const struct artifact *artifact
             group->kernels.count ? group_image_for(artifact, group, capability, driver) : SIZE_MAX;
         for (size_t j = 0; used != SIZE_MAX && j < group->kernels.count; j++) {
             const struct kernel *kernel = &group->kernels.items[j];
-            struct suspect suspect = {kernel,
-                                      group->shape->images.items[used],
-                                      {0},
-                                      (enum kernel_state)kernel->states[used],
-                                      gpu};
-            if (kernel_state_is_stub(suspect.state) &&
-                stub_is_suspect(&group->shape->images, kernel, used, capability, &suspect.real) &&
-                (suspect.real.number || !is_stub_by_name(kernel, suspect.state, capability)))
-                *PUSH(scratch, suspects) = suspect;
+            struct suspect suspect = {.kernel = kernel,
+                                      .image = group->shape->images.items[used],
+                                      .state = (enum kernel_state)kernel->states[used],
+                                      .gpu = gpu};
+            if (!kernel_state_is_stub(suspect.state) ||
+                !stub_is_suspect(&group->shape->images, kernel, used, capability, &suspect.real))
+                continue;
+            suspect.looks_meant =
+                !suspect.real.number && guess_stub_is_meant(kernel, suspect.state, capability);
+            *PUSH(scratch, suspects) = suspect;
         }
     }
 }
 
+static int compare_sorts(const struct suspect *a, const struct suspect *b) {
+    int order = a->looks_meant - b->looks_meant;
+    order = order ? order : image_compare(a->real, b->real);
+    return order ? order : (int)a->state - (int)b->state;
+}
+
+/* Nearly every source has cub::EmptyKernel, so its like are not told by source. */
+static const char *suspect_source(const struct suspect *suspect) {
+    return suspect->kernel->source && !suspect->looks_meant ? suspect->kernel->source : "";
+}
+
 static int compare_causes(const struct suspect *a, const struct suspect *b) {
-    int order = image_compare(a->real, b->real);
-    if (!order)
-        order = (int)a->state - (int)b->state;
-    return order ? order
-                 : strcmp(a->kernel->source ? a->kernel->source : "",
-                          b->kernel->source ? b->kernel->source : "");
+    int order = compare_sorts(a, b);
+    return order ? order : strcmp(suspect_source(a), suspect_source(b));
 }
 
 static int compare_suspects(const void *a, const void *b) {
@@ -212,7 +201,7 @@ static void add_stub_finding(struct arena *arena, const struct artifact *artifac
     buffer_format(&text, "%s %s %s, where %s", fleet_describe(arena, gpus),
                   gpus->count == 1 ? "runs" : "run", image_set_names(arena, &images, " "),
                   describe_kernels(arena, run, kernels));
-    if (run->kernel->source)
+    if (*suspect_source(run))
         buffer_format(&text, " of %s", text_excerpt(arena, span_of(run->kernel->source)));
     buffer_format(&text, " %s; %s real in %s", kernel_state_deed(run->state, kernels > 1),
                   kernels > 1 ? "they are" : "it is",
@@ -224,7 +213,10 @@ static void add_stub_finding(struct arena *arena, const struct artifact *artifac
         finding_add(arena, findings, RULE_STUB_KERNEL, SEVERITY_WARNING, "%s", buffer_text(&text));
     finding->path = artifact->path;
     finding->gpus = gpus;
-    finding->advice = cures.count
+    finding->guess = run->looks_meant
+                         ? "the name suggests that this is meant; --allow stub-kernel says so"
+                         : NULL;
+    finding->advice = cures.count && !run->looks_meant
                           ? text_format(arena, "if the source has code for %s, build it for %s",
                                         gpus->count == 1 ? "this GPU" : "these GPUs",
                                         image_set_names(arena, &cures, " "))
@@ -269,14 +261,12 @@ void stubs_check(struct arena *arena, const struct artifact *artifact,
         size_t count = run_length(&suspects, at), more = 0;
         at += count;
         shown++;
-        while (at < suspects.count && !image_compare(suspects.items[at].real, run->real) &&
-               suspects.items[at].state == run->state && shown >= STUB_SOURCES_SHOWN &&
-               !criteria->wants_details) {
+        while (at < suspects.count && !compare_sorts(&suspects.items[at], run) &&
+               shown >= STUB_SOURCES_SHOWN && !criteria->wants_details) {
             at += run_length(&suspects, at);
             more++;
         }
-        if (at < suspects.count && (image_compare(suspects.items[at].real, run->real) ||
-                                    suspects.items[at].state != run->state))
+        if (at < suspects.count && compare_sorts(&suspects.items[at], run))
             shown = 0;
         add_stub_finding(arena, artifact, &fleet, run, count, more, findings);
     }

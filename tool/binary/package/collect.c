@@ -1,5 +1,6 @@
 #include "binary/package/collect.h"
 
+#include "base/path.h"
 #include "binary/package/exclusions.h"
 #include "binary/package/file_names.h"
 #include "binary/package/ownership.h"
@@ -80,10 +81,11 @@ static bool collect_is_test_data(struct collect_place place, const struct listed
 static void collect_problem(struct collector *collector, struct collect_place place,
                             const struct listed_file *file, bool has_code) {
     const struct file_holding *holding = file->holding;
-    bool is_harmless = (holding->obstacle == OBSTACLE_NO_BYTES && place.member) ||
-                       (!has_code && collect_is_test_data(place, file));
-    collect_report(collector, place.path, is_harmless ? SEVERITY_WARNING : SEVERITY_ERROR,
-                   holding->problem);
+    bool hides_nothing = holding->obstacle == OBSTACLE_NO_BYTES && place.member;
+    struct finding *finding = collect_report(
+        collector, place.path, hides_nothing ? SEVERITY_WARNING : SEVERITY_ERROR, holding->problem);
+    if (!hides_nothing && !has_code && collect_is_test_data(place, file))
+        finding->guess = "it is small and in a folder of tests; --exclude leaves it out";
 }
 
 static void collect_artifact(struct collector *collector, struct collect_place place,
@@ -147,12 +149,13 @@ static void collect_other_dangling(const struct collect_scope *scope) {
             text_format(scope->arena, "%zu more", links->count - DANGLING_LINKS_NAMED);
     bool is_system = path_space_is_system(scope->arena, &scope->tree->space);
     collect_report(scope->collector, collect_place_of(scope, links->items[0], NULL).path,
-                   is_system ? SEVERITY_NOTE : SEVERITY_WARNING,
+                   SEVERITY_WARNING,
                    text_format(scope->arena, "it is a link to nothing%s%s",
                                !others.count       ? ""
                                : others.count == 1 ? ", and so is "
                                                    : ", and so are ",
-                               others.count ? text_enumerate(scope->arena, &others, "and") : ""));
+                               others.count ? text_enumerate(scope->arena, &others, "and") : ""))
+        ->guess = is_system ? "every system has some; --exclude leaves them out" : NULL;
 }
 
 /* A thin archive has only the paths of its objects. Where all of those are read, nothing is lost.
@@ -163,9 +166,10 @@ static void collect_thin(const struct collect_scope *scope, const char *name, co
         span_take_suffix(&line, "/");
         const char *object = span_copy(scope->arena, line);
         enum file_kind kind = FILE_MISSING;
-        const char *real =
-            path_space_resolve(scope->arena, &scope->tree->space,
-                               file_path_in(scope->arena, file_folder_of(name), object), &kind);
+        const char *real = path_space_resolve(
+            scope->arena, &scope->tree->space,
+            path_join(scope->arena, span_copy(scope->arena, path_folder(span_of(name))), object),
+            &kind);
         lacking = kind != FILE_REGULAR || collect_excludes(scope, real) ? object : NULL;
         if (lacking)
             break;
@@ -224,9 +228,9 @@ static void collect_folder(struct collect_scope *scope, struct file_node *folder
          i++) {
         struct file_node *node = children.items[i];
         const char *part = span_copy(scope->arena, node->part);
-        const char *inner = file_path_in(scope->arena, span_of(name), part);
+        const char *inner = path_join(scope->arena, name, part);
         const struct distribution *own = node->owner ? node->owner : owner;
-        node->file.name = home == name ? inner : file_path_in(scope->arena, span_of(home), part);
+        node->file.name = home == name ? inner : path_join(scope->arena, home, part);
         collect_file(scope, &node->file, inner, node->file.name, own);
         if (!collect_excludes(scope, inner))
             collect_folder(scope, node, inner, own);
@@ -293,8 +297,12 @@ static void collect_listing(struct collector *collector, struct collect_place pl
                             const struct listing *listing) {
     struct arena scratch = {0}, *arena = collector->reader->scanner.arena;
     struct collect_scope scope = {collector, &scratch, place, .kind = listing->kind};
-    scope.prefix = listing->kind == LISTING_FOLDER ? file_path_in(&scratch, span_of(place.path), "")
-                                                   : text_format(&scratch, "%s!", place.path);
+    struct span path = span_of(place.path);
+    bool is_folder = listing->kind == LISTING_FOLDER;
+    if (is_folder)
+        span_take_suffix(&path, "/");
+    scope.prefix =
+        text_format(&scratch, "%.*s%s", (int)path.length, path.data, is_folder ? "/" : "!");
     scope.tree = file_tree_new(&scratch);
     /* A later member may take the place of an earlier one, and both are reported. */
     struct listed_file *files = arena_allocate(&scratch, listing->count, sizeof *files);

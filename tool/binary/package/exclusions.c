@@ -1,34 +1,23 @@
 #include "binary/package/exclusions.h"
 
-static bool pattern_ends_part(char c) {
-    return c == '\0' || c == '/' || c == '!';
-}
+#include "base/wildcard.h"
 
-static bool pattern_matches_start(const char *pattern, const char *text) {
-    const char *star = NULL, *resume = NULL;
-    for (;;) {
-        if (*pattern == '*') {
-            star = ++pattern;
-            resume = text;
-        } else if (!*pattern && pattern_ends_part(*text)) {
-            return true;
-        } else if (*pattern && *pattern == *text) {
-            pattern++;
-            text++;
-        } else if (star && *resume) {
-            pattern = star;
-            text = ++resume;
-        } else {
-            return false;
-        }
-    }
+/* With a '/' on both sides of every part, and `around` outside those. */
+static struct span between_slashes(struct arena *arena, const char *path, const char *around) {
+    char *text = text_format(arena, "%s/%s/%s", around, path, around);
+    for (char *c = text; *c; c++)
+        if (*c == '!')
+            *c = '/';
+    return span_of(text);
 }
 
 bool patterns_match(const struct strings *patterns, const char *path) {
-    for (size_t i = 0; i < patterns->count; i++)
-        for (const char *part = path; *part; part++)
-            if ((part == path || pattern_ends_part(part[-1])) &&
-                pattern_matches_start(patterns->items[i], part))
-                return true;
-    return false;
+    struct arena scratch = {0};
+    bool matches = false;
+    struct span text = patterns->count ? between_slashes(&scratch, path, "") : (struct span){0};
+    for (size_t i = 0; i < patterns->count && *path && !matches; i++)
+        matches = wildcard_matches(WILDCARDS_STAR,
+                                   between_slashes(&scratch, patterns->items[i], "*"), text);
+    arena_free(&scratch);
+    return matches;
 }

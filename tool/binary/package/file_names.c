@@ -1,5 +1,7 @@
 #include "binary/package/file_names.h"
 
+#include "base/path.h"
+
 #include <string.h>
 
 /* Takes the first of the space-separated `endings` that `name` has. */
@@ -30,7 +32,7 @@ enum name_promise name_promise_of(const char *path) {
         {".so .dll .pyd", NAME_LIBRARY},
         {".o .obj .a .lib .exe", NAME_OBJECT},
     };
-    struct span name = span_of(file_last_part(path));
+    struct span name = path_base_name(span_of(path));
     if (span_take_prefix(&name, "._")) /* where macOS keeps a file's attributes */
         return NAME_PLAIN;
     name_take_ending(&name, ".gz .bz2 .xz .zst .lz4 .lz .lzma .lzo .br .z");
@@ -42,24 +44,8 @@ enum name_promise name_promise_of(const char *path) {
     return name_take_ending(&name, ".so") ? NAME_LIBRARY : NAME_PLAIN;
 }
 
-const char *file_last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-struct span file_folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return (struct span){path, slash ? (size_t)(slash - path) : 0};
-}
-
-const char *file_path_in(struct arena *arena, struct span folder, const char *name) {
-    bool needs_slash = folder.length && folder.data[folder.length - 1] != '/';
-    return text_format(arena, "%.*s%s%s", (int)folder.length, folder.length ? folder.data : "",
-                       needs_slash ? "/" : "", name);
-}
-
 struct span name_digest(const char *path) {
-    struct span name = span_of(file_last_part(path));
+    struct span name = path_base_name(span_of(path));
     span_take_prefix(&name, "sha256:");
     size_t digits = strspn(name.data, "0123456789abcdef");
     struct span ending = span_slice(name, digits, name.length);
@@ -69,13 +55,13 @@ struct span name_digest(const char *path) {
 }
 
 bool name_is_saved_layer(const char *path) {
-    return !strcmp(file_last_part(path), "layer.tar");
+    return span_equals(path_base_name(span_of(path)), "layer.tar");
 }
 
 bool name_is_in_tests(const char *path) {
     static const char *const folders[] = {"test",      "tests",     "testing", "testdata",
                                           "test_data", "test-data", "fixtures"};
-    for (struct span rest = file_folder_of(path), part; span_take_word(&rest, "/!", &part);)
+    for (struct span rest = path_folder(span_of(path)), part; span_take_word(&rest, "/!", &part);)
         for (size_t i = 0; i < COUNT_OF(folders); i++)
             if (span_equals(part, folders[i]))
                 return true;

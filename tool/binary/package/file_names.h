@@ -19,12 +19,6 @@ enum name_promise {
 /* An ending of compression, such as .gz, is looked through. */
 enum name_promise name_promise_of(const char *path);
 
-/* The last part of a path, and all before its slash. */
-const char *file_last_part(const char *path);
-struct span file_folder_of(const char *path);
-/* `name` in `folder`, which may be empty. */
-const char *file_path_in(struct arena *arena, struct span folder, const char *name);
-
 /* The digest that a part of a container image is named for, in hexadecimal; or an empty span. */
 struct span name_digest(const char *path);
 /* Whether it is ID/layer.tar, which `docker save` does not name for its digest. */

@@ -1,50 +1,22 @@
 #include "binary/package/file_tree.h"
 
-#include "binary/package/file_names.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILE_TREE_FIRST_BUCKETS = 64, FILE_TREE_NODE_LIMIT = 8 * 1000 * 1000 };
+enum { FILE_TREE_NODE_LIMIT = 8 * 1000 * 1000 };
 
-static struct file_node **file_tree_bucket(const struct file_tree *tree, uint32_t parent_id,
-                                           struct span part) {
-    uint64_t hash = 0xCBF29CE484222325u ^ (parent_id * 0x9E3779B97F4A7C15u); /* FNV-1a */
-    for (size_t i = 0; i < part.length; i++)
-        hash = (hash ^ (unsigned char)part.data[i]) * 0x100000001B3u;
-    return &tree->buckets[(hash ^ hash >> 32) & (tree->bucket_count - 1)];
-}
-
-static void file_tree_index(struct file_tree *tree, struct file_node *node) {
-    struct file_node **bucket = file_tree_bucket(tree, node->parent_id, node->part);
-    node->next_in_bucket = *bucket;
-    *bucket = node;
-}
-
-static void file_tree_grow(struct file_tree *tree) {
-    struct file_node **old = tree->buckets;
-    size_t old_count = tree->bucket_count;
-    tree->bucket_count = old_count ? old_count * 4 : FILE_TREE_FIRST_BUCKETS;
-    tree->buckets = arena_allocate(tree->arena, tree->bucket_count, sizeof *tree->buckets);
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct file_node *node = old[i], *next; node; node = next) {
-            next = node->next_in_bucket;
-            file_tree_index(tree, node);
-        }
-    }
-}
-
-static struct file_node *file_tree_slot(const struct file_tree *tree,
-                                        const struct file_node *folder, struct span part) {
-    struct file_node *node = *file_tree_bucket(tree, folder->id, part);
-    while (node && (node->parent_id != folder->id || !span_same(node->part, part)))
-        node = node->next_in_bucket;
-    return node;
+/* Returns the last part. In a tar a backslash divides nothing, as it does for path_base_name. */
+static const char *file_tree_split(const char *path, struct span *folder) {
+    const char *slash = strrchr(path, '/');
+    *folder = (struct span){path, slash ? (size_t)(slash - path) : 0};
+    return slash ? slash + 1 : path;
 }
 
 struct file_node *file_tree_child(const struct file_tree *tree, const struct file_node *folder,
                                   struct span part) {
-    struct file_node *node = file_tree_slot(tree, folder, part);
+    struct file_node *node = table_find(&tree->nodes, folder->id, part);
     return node && !node->is_removed ? node : NULL;
 }
 
@@ -68,7 +40,6 @@ struct file_tree *file_tree_new(struct arena *arena) {
     tree->arena = arena;
     tree->top.file = (struct listed_file){.name = "", .kind = FILE_DIRECTORY};
     tree->space = (struct path_space){file_tree_look, tree, false};
-    file_tree_grow(tree);
     return tree;
 }
 
@@ -84,13 +55,14 @@ struct file_node *file_tree_follow(struct file_tree *tree, const char *path) {
 struct file_node *file_tree_locate(struct file_tree *tree, const char *path) {
     struct file_node *node = file_tree_find(tree, path);
     char folder[PATH_LENGTH_LIMIT];
-    struct span before = file_folder_of(path);
+    struct span before;
+    const char *name = file_tree_split(path, &before);
     if (node || before.length >= sizeof folder)
         return node;
     memcpy(folder, before.data, before.length);
     folder[before.length] = '\0';
     node = file_tree_follow(tree, folder);
-    return node ? file_tree_child(tree, node, span_of(file_last_part(path))) : NULL;
+    return node ? file_tree_child(tree, node, span_of(name)) : NULL;
 }
 
 static void file_tree_empty(struct file_tree *tree, struct file_node *node) {
@@ -104,19 +76,17 @@ static struct file_node *file_tree_reach(struct file_tree *tree, const char *pat
     for (struct span rest = span_of(path), part; span_take_word(&rest, "/", &part);) {
         if (span_equals(part, "."))
             continue;
-        struct file_node *node = file_tree_slot(tree, folder, part);
+        struct file_node *node = table_find(&tree->nodes, folder->id, part);
         if (!node) {
-            if (tree->count == FILE_TREE_NODE_LIMIT)
+            if (tree->nodes.count == FILE_TREE_NODE_LIMIT)
                 return NULL;
-            if (++tree->count > tree->bucket_count)
-                file_tree_grow(tree);
             node = arena_allocate(tree->arena, 1, sizeof *node);
             *node = (struct file_node){.part = part,
-                                       .parent_id = folder->id,
+
                                        .sibling = folder->child,
                                        .is_removed = true};
             folder->child = node;
-            file_tree_index(tree, node);
+            *table_place(tree->arena, &tree->nodes, folder->id, part) = node;
         }
         if (node->is_removed) {
             node->is_removed = false;
@@ -176,27 +146,27 @@ static void file_tree_white_out(struct file_tree *tree, struct file_node *folder
 static const char *file_tree_landing(struct file_tree *tree, const char *path) {
     const struct file_node *node = &tree->top;
     bool is_direct = !strstr(path, "..");
-    struct span rest = file_folder_of(path), part;
-    while (node && is_direct && span_take_word(&rest, "/", &part)) {
+    struct span before;
+    const char *name = file_tree_split(path, &before);
+    for (struct span rest = before, part; node && is_direct && span_take_word(&rest, "/", &part);) {
         node = span_equals(part, ".") ? node : file_tree_child(tree, node, part);
         is_direct = !node || node->file.kind != FILE_LINK;
     }
     if (is_direct)
         return path;
     enum file_kind kind;
-    const char *folder = path_space_resolve(tree->arena, &tree->space,
-                                            span_copy(tree->arena, file_folder_of(path)), &kind);
-    return folder ? file_path_in(tree->arena, span_of(folder), file_last_part(path)) : NULL;
+    const char *folder =
+        path_space_resolve(tree->arena, &tree->space, span_copy(tree->arena, before), &kind);
+    return folder ? path_join(tree->arena, folder, name) : NULL;
 }
 
 static bool file_tree_lay(struct file_tree *tree, const struct listed_file *file) {
     const char *path = file_tree_landing(tree, file->name);
     if (!path)
         return false;
-    struct span name = span_of(file_last_part(path));
+    struct span before, name = span_of(file_tree_split(path, &before));
     if (span_take_prefix(&name, ".wh.")) {
-        struct file_node *folder =
-            file_tree_reach(tree, span_copy(tree->arena, file_folder_of(path)));
+        struct file_node *folder = file_tree_reach(tree, span_copy(tree->arena, before));
         if (folder)
             file_tree_white_out(tree, folder, name);
         return folder != NULL;

@@ -2,6 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_PACKAGE_FILE_TREE_H
 #define ARCHPOLICY_BINARY_PACKAGE_FILE_TREE_H
 
+#include "base/table.h"
 #include "binary/package/listing.h"
 #include "binary/package/path_space.h"
 
@@ -13,9 +14,9 @@ struct file_node {
 
     /* The rest is private. */
     bool is_removed;
-    uint32_t parent_id, id; /* a folder is emptied by giving it a new id */
+    uint32_t id; /* a folder is emptied by giving it a new id */
     uint32_t layer, cleared_in;
-    struct file_node *child, *sibling, *next_in_bucket;
+    struct file_node *child, *sibling;
 };
 
 struct file_nodes {
@@ -29,8 +30,7 @@ struct file_tree {
 
     /* The rest is private. */
     struct arena *arena;
-    struct file_node **buckets;
-    size_t bucket_count, count;
+    struct table nodes; /* by their folder's id and their own name */
     uint32_t last_id, layer;
 };
 

@@ -1,7 +1,7 @@
 #include "binary/package/folder.h"
 
+#include "base/path.h"
 #include "binary/package/exclusions.h"
-#include "binary/package/file_names.h"
 #include "binary/package/file_tree.h"
 #include "binary/package/metadata.h"
 
@@ -27,7 +27,7 @@ struct folder_place {
 static enum file_kind folder_look(void *context, struct arena *arena, const char *path,
                                   const char **target) {
     const struct folder_walk *walk = context;
-    const char *full = file_path_in(arena, span_of(walk->real_top), path);
+    const char *full = path_join(arena, walk->real_top, path);
     enum file_kind kind = file_own_kind(full);
     *target = kind == FILE_LINK ? file_link_target(arena, full) : NULL;
     return kind;
@@ -41,11 +41,9 @@ static void folder_note_entered(struct folder_walk *walk, const char *real, cons
 
 /* What follows `folder` in `path`; NULL if the path is not in it. */
 static const char *folder_rest_of(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    length -= length && folder[length - 1] == '/';
-    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
-    return path + length + (path[length] == '/');
+    struct span rest = span_of(path), start = span_of(folder);
+    span_take_suffix(&start, "/");
+    return path_take_folder(&rest, start) ? span_trim(rest, "/").data : NULL;
 }
 
 /* Whether the walk comes to a real path under a name that is not excluded. */
@@ -73,7 +71,7 @@ static const char *folder_link_destination(const struct folder_walk *walk, struc
     if (own_name && file_link_target(scratch, link)) {
         const char *inside = path_space_resolve(scratch, &walk->space, own_name, &kind);
         if (kind != FILE_MISSING || walk->space.is_root)
-            link = inside ? file_path_in(scratch, span_of(walk->real_top), inside) : NULL;
+            link = inside ? path_join(scratch, walk->real_top, inside) : NULL;
     }
     if (!link || file_is_absent(link))
         return NULL;
@@ -112,7 +110,7 @@ static bool folder_is_of_kernel(const struct folder_walk *walk, struct arena *sc
                        : !strcmp(place.name, "sys") ? "kernel"
                                                     : NULL;
     return mark && walk->space.is_root &&
-           file_kind(file_path_in(scratch, span_of(place.real), mark)) == FILE_DIRECTORY;
+           file_kind(path_join(scratch, place.real, mark)) == FILE_DIRECTORY;
 }
 
 static const char *folder_enter(struct folder_walk *walk, struct folder_place folder);
@@ -150,8 +148,8 @@ static const char *folder_enter(struct folder_walk *walk, struct folder_place fo
     bool ok = directory_list(&scratch, folder.real, &entries, &error);
     for (size_t i = 0; i < entries.count; i++) {
         struct directory_entry entry = entries.items[i];
-        struct folder_place place = {file_path_in(&scratch, span_of(folder.name), entry.name),
-                                     file_path_in(&scratch, span_of(folder.real), entry.name),
+        struct folder_place place = {path_join(&scratch, folder.name, entry.name),
+                                     path_join(&scratch, folder.real, entry.name),
                                      folder.depth + 1};
         if (!patterns_match(walk->excluded, place.name) ||
             (entry.kind == FILE_REGULAR && metadata_is_needed(place.name)))

@@ -1,5 +1,7 @@
 #include "binary/package/metadata.h"
 
+#include "base/path.h"
+#include "base/wildcard.h"
 #include "binary/package/file_names.h"
 #ifdef ARCHPOLICY_FULL
 #include "binary/package/full/conda_record.h"
@@ -11,17 +13,13 @@
 enum { METADATA_HEAD = 64 * 1024, METADATA_LARGEST = 64 * 1024 * 1024 };
 enum { METADATA_LARGEST_MANIFEST = 4 * 1024 * 1024 }; /* what registries accept */
 
-/* Whether the last parts of `path` match `pattern`, in which a part may begin with a star. */
+/* Whether the last parts of `path` match those of `pattern`. */
 static bool metadata_path_ends(struct span path, const char *pattern) {
-    size_t at = path.length;
-    for (size_t i = strlen(pattern); i--;) {
-        if (pattern[i] == '*')
-            while (at && path.data[at - 1] != '/')
-                at--;
-        else if (!at || path.data[--at] != pattern[i])
+    for (struct span rest = span_of(pattern); rest.length;
+         rest = path_folder(rest), path = path_folder(path))
+        if (!wildcard_matches(WILDCARDS_STAR, path_base_name(rest), path_base_name(path)))
             return false;
-    }
-    return !at || path.data[at - 1] == '/';
+    return true;
 }
 
 enum metadata_kind metadata_kind_of(const char *path) {

@@ -1,6 +1,6 @@
 #include "binary/package/ownership.h"
 
-#include "binary/package/file_names.h"
+#include "base/path.h"
 #include "binary/package/metadata.h"
 
 #include <string.h>
@@ -66,13 +66,13 @@ const struct distribution *ownership_of_package(struct arena *arena,
     return found && found->names.count ? owner_copy(arena, &found->names.items[0]) : NULL;
 }
 
-static void owner_claim(const struct owner_search *search, struct span base, struct span files,
+static void owner_claim(const struct owner_search *search, const char *base, struct span files,
                         const struct distribution *name) {
     const struct distribution *owner = owner_copy(search->arena, name);
     struct arena scratch = {0};
     for (size_t at = 0; at < files.length; at += strlen(files.data + at) + 1) {
         struct file_node *node =
-            file_tree_locate(search->tree, file_path_in(&scratch, base, files.data + at));
+            file_tree_locate(search->tree, path_join(&scratch, base, files.data + at));
         if (node && node->file.kind != FILE_DIRECTORY)
             node->owner = owner;
     }
@@ -80,10 +80,10 @@ static void owner_claim(const struct owner_search *search, struct span base, str
 }
 
 /* The folder that lies `steps` above the file at `path`. */
-static struct span owner_base(struct arena *scratch, const char *path, int steps) {
+static const char *owner_base(struct arena *scratch, const char *path, int steps) {
     while (steps--)
-        path = span_copy(scratch, file_folder_of(path));
-    return span_of(path);
+        path = span_copy(scratch, path_folder(span_of(path)));
+    return path;
 }
 
 static const struct metadata *owner_metadata_at(const struct owner_search *search, const char *path,
@@ -95,12 +95,12 @@ static const struct metadata *owner_metadata_at(const struct owner_search *searc
 /* The list is NAME.list or NAME:ARCHITECTURE.list, and the version is in dpkg's status file. */
 static void owner_claim_for_dpkg(const struct owner_search *search, struct arena *scratch,
                                  const char *path, struct span files) {
-    struct span name = span_of(file_last_part(path));
+    struct span name = path_base_name(span_of(path));
     span_take_suffix(&name, ".list");
     struct distribution found = {span_copy(scratch, span_slice(name, 0, span_find(name, ":"))),
                                  NULL};
     const struct metadata *status = owner_metadata_at(
-        search, file_path_in(scratch, owner_base(scratch, path, 2), "status"), METADATA_DPKG);
+        search, path_join(scratch, owner_base(scratch, path, 2), "status"), METADATA_DPKG);
     for (size_t i = 0; status && i < status->names.count && !found.version; i++)
         if (!strcmp(status->names.items[i].name, found.name))
             found.version = status->names.items[i].version;
@@ -110,11 +110,11 @@ static void owner_claim_for_dpkg(const struct owner_search *search, struct arena
 static void owner_apply(const struct owner_search *search, struct arena *scratch, const char *path,
                         const struct file_node *node) {
     const struct metadata *metadata = node->file.holding->metadata;
-    struct span base = owner_base(scratch, path, 2);
+    const char *base = owner_base(scratch, path, 2);
     if (search->is_wheels_turn) {
         /* A RECORD that has an owner was installed by conda or dpkg, whose name counts. */
         const struct metadata *about = owner_metadata_at(
-            search, file_path_in(scratch, file_folder_of(path), "METADATA"), METADATA_WHEEL);
+            search, path_join(scratch, owner_base(scratch, path, 1), "METADATA"), METADATA_WHEEL);
         if (metadata->kind == METADATA_WHEEL_FILES && !node->owner && about)
             owner_claim(search, base, metadata->files, &about->names.items[0]);
     } else if (metadata->kind == METADATA_CONDA_FILES && metadata->names.count) {
@@ -122,7 +122,7 @@ static void owner_apply(const struct owner_search *search, struct arena *scratch
     } else if (metadata->kind == METADATA_DPKG_FILES) {
         owner_claim_for_dpkg(search, scratch, path, metadata->files);
     } else if (metadata->kind == METADATA_CONDA && metadata->names.count) {
-        struct file_node *unpacked = file_tree_find(search->tree, span_copy(scratch, base));
+        struct file_node *unpacked = file_tree_find(search->tree, base);
         if (unpacked)
             unpacked->owner = owner_copy(search->arena, &metadata->names.items[0]);
     }
@@ -136,7 +136,7 @@ static void owner_visit(const struct owner_search *search, struct arena *scratch
         bool describes = node->file.holding && node->file.holding->metadata;
         if (!describes && node->file.kind != FILE_DIRECTORY)
             continue;
-        const char *inner = file_path_in(scratch, span_of(path), span_copy(scratch, node->part));
+        const char *inner = path_join(scratch, path, span_copy(scratch, node->part));
         if (describes)
             owner_apply(search, scratch, inner, node);
         else

@@ -55,7 +55,7 @@ bool reader_read_region(struct reader *reader, const char *path, struct region b
     arena_free(&scratch);
     for (size_t i = first; i < reader->unread.count; i++) {
         const struct finding *finding = &reader->unread.items[i];
-        if (finding->severity == SEVERITY_ERROR)
+        if (finding->severity == SEVERITY_ERROR && !finding->guess)
             return FAIL(error, "%s: %s", finding->path, finding->message);
     }
     return true;

@@ -11,21 +11,6 @@ static const struct option option_diff_kernels = {
 static const struct option option_all_names = {"--details", NULL,
                                                "name every source or kernel that is lost"};
 
-/* A side that does not say which CPU it is for must not seem to have served an Arm GPU alone. */
-static void diff_settle_platform(struct difference *difference) {
-    bool is_known = true;
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        bool has_x86_64 = false;
-        artifacts_settle_platform(&difference->sides[side].files);
-        for (size_t i = 0; i < difference->sides[side].files.count; i++)
-            has_x86_64 |= difference->sides[side].files.items[i].is_x86_64;
-        is_known &= has_x86_64 || difference->sides[side].is_aarch64;
-    }
-    for (int side = 0; side < SIDE_COUNT; side++)
-        for (size_t i = 0; i < difference->sides[side].files.count; i++)
-            difference->sides[side].files.items[i].is_x86_64 &= is_known;
-}
-
 static bool diff_read_side(struct invocation *invocation, struct difference *difference, int index,
                            const struct restrictions *restricted) {
     struct side *side = &difference->sides[index];
@@ -59,7 +44,9 @@ static bool diff_read_sides(struct invocation *invocation, struct difference *di
         !diff_read_side(invocation, difference, SIDE_OLD, &restricted) ||
         !diff_read_side(invocation, difference, SIDE_NEW, &restricted))
         return false;
-    diff_settle_platform(difference);
+    struct side *sides = difference->sides;
+    comparison_settle_platform((struct artifacts[]){sides[SIDE_OLD].files, sides[SIDE_NEW].files},
+                               (bool[]){sides[SIDE_OLD].is_aarch64, sides[SIDE_NEW].is_aarch64});
     for (int i = 0; i < SIDE_COUNT; i++)
         packages_add(invocation->arena, difference->sides[i].operand, &difference->sides[i].files,
                      &difference->packages[i]);
@@ -83,6 +70,7 @@ static enum exit_code run_diff(struct invocation *invocation) {
         !diff_read_sides(invocation, &difference))
         return EXIT_TROUBLE;
     const struct packages *packages = difference.packages;
+    grade_findings(arena, &difference.criteria, &difference.findings);
     const struct finding *unread = findings_first_unread(&difference.findings);
     if (unread && !(packages[SIDE_OLD].count && packages[SIDE_NEW].count))
         return TROUBLE(invocation, "%s", report_unread_text(arena, unread));

@@ -1,24 +1,21 @@
 #include "cli/commands/inspect.h"
 
-#include "binary/judge/package_rules.h"
 #include "cli/options/artifact_options.h"
 #include "cli/options/inspect_commands.h"
 #include "cli/output/inspect_report.h"
-#include "model/rules/expect.h"
-#include "model/rules/rules.h"
 
 static const struct option option_expect = {"--expect", "LIST",
-                                            "every fatbin must have the images of this list"};
-static const struct option option_at_least = {"--at-least", "LIST",
-                                              "each image of this list must be in some fatbin"};
+                                            "every fatbin must have these images; may be repeated"};
+static const struct option option_at_least = {
+    "--at-least", "LIST", "each of these images must be in some fatbin; may be repeated"};
 static const struct option option_kernels = {
     "--kernels", NULL, "look into every image for kernels that are compiled out"};
 static const struct option option_details = {
     "--details", NULL, "a table for each file, with every fatbin and every finding"};
 
-/* `ends` gets, for each operand, the number of files found up to and including it. */
-static bool inspect_read(struct invocation *invocation, struct inspection *inspection,
-                         size_t *ends) {
+static bool inspect_read(struct invocation *invocation, struct inspection *inspection) {
+    size_t *ends = inspection->ends =
+        arena_allocate(invocation->arena, inspection->inputs.count, sizeof *ends);
     struct reader reader = {
         .scanner = {.arena = invocation->arena, .options = inspection->options}};
     bool ok = options_read_all_artifacts(invocation, &reader, &invocation->operands,
@@ -32,28 +29,6 @@ static bool inspect_read(struct invocation *invocation, struct inspection *inspe
     findings_append(invocation->arena, &inspection->findings, &reader.unread);
     reader_close(&reader);
     return ok;
-}
-
-static void inspect_sort_into_packages(struct arena *arena, struct inspection *inspection,
-                                       const size_t *ends) {
-    struct packages *packages = &inspection->packages;
-    for (size_t i = 0, start = 0; i < inspection->inputs.count; start = ends[i++]) {
-        const char *path = inspection->inputs.items[i];
-        struct artifacts files = {start < ends[i] ? &inspection->files.items[start] : NULL,
-                                  ends[i] - start, 0};
-        size_t before = packages->count;
-        bool is_unread = false;
-        packages_add(arena, path, &files, packages);
-        for (size_t j = 0; packages->count == before && j < inspection->findings.count; j++) {
-            const struct finding *finding = &inspection->findings.items[j];
-            struct span rest = span_of(finding->path ? finding->path : "");
-            is_unread |= finding->rule == RULE_UNREAD_FILE && span_take_prefix(&rest, path);
-        }
-        if (packages->count == before && !is_unread)
-            *PUSH(arena, &inspection->codeless) = path;
-    }
-    for (size_t i = 0; i < packages->count; i++)
-        artifacts_append(arena, &inspection->judged, &packages->items[i].artifacts);
 }
 
 static enum exit_code inspect_refuse_codeless(struct invocation *invocation,
@@ -72,83 +47,71 @@ static enum exit_code inspect_refuse_codeless(struct invocation *invocation,
                    inspection->inputs.count, empty);
 }
 
-static void inspect_expect(struct arena *arena, struct inspection *inspection,
-                           const struct image_set *expected, bool has_restricted) {
-    bool has_general = false;
-    for (size_t i = 0; i < inspection->judged.count; i++) {
-        artifact_expect(arena, &inspection->judged.items[i], expected, &inspection->findings);
-        has_general |= artifact_has_general_code(&inspection->judged.items[i]);
+/* The images of all the option's values. */
+static bool inspect_read_lists(struct invocation *invocation, const struct option *option,
+                               struct inspection *inspection, struct image_set *all) {
+    struct strings lists = option_values(invocation, option);
+    for (size_t i = 0; i < lists.count; i++) {
+        struct image_set images;
+        if (!options_read_images(invocation, lists.items[i], &inspection->criteria, &images,
+                                 &inspection->findings))
+            return false;
+        image_set_add_all(all, &images);
     }
-    if (!has_general && !has_restricted)
-        finding_add(arena, &inspection->findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
-                    "no fatbin has %s: the only device code is what a library loads by itself",
-                    image_set_names(arena, expected, " "));
+    return true;
 }
 
-static struct inspection inspection_of_options(const struct invocation *invocation) {
+static bool inspect_read_options(struct invocation *invocation, struct inspection *inspection) {
     bool details = option_given(invocation, &option_details);
     bool searches = option_given(invocation, &option_kernel);
-    bool kernels = searches || option_given(invocation, &option_kernels);
-    return (struct inspection){.criteria.wants_details = details,
-                               .options = {.thorough = details || kernels,
-                                           .kernels = kernels,
-                                           .all_kernel_names = searches},
-
-                               .is_own_build = option_given(invocation, &option_expect) ||
-                                               option_given(invocation, &option_restricted)};
+    bool finds_stubs = option_given(invocation, &option_kernels);
+    inspection->criteria.wants_details = details;
+    /* Whoever asks about one kernel is not asking about all the others. */
+    inspection->criteria.context.inapplicable.has[RULE_STUB_KERNEL] = !finds_stubs;
+    inspection->options = (struct scan_options){.thorough = details || searches || finds_stubs,
+                                                .kernels = searches || finds_stubs,
+                                                .all_kernel_names = searches};
+    struct strings logs = option_values(invocation, &option_commands);
+    for (size_t i = 0; i < invocation->operands.count; i++)
+        *PUSH(invocation->arena, &inspection->inputs) = invocation->operands.items[i];
+    for (size_t i = 0; i < logs.count; i++)
+        *PUSH(invocation->arena, &inspection->inputs) = logs.items[i];
+    if (inspection->inputs.count == 0)
+        return FAIL(&invocation->error, "inspect needs a FILE: a binary, a package or a directory");
+    return options_read_criteria(invocation, &inspection->criteria) &&
+           options_read_restricted(invocation, &inspection->restricted) &&
+           inspect_read_lists(invocation, &option_expect, inspection, &inspection->expected) &&
+           inspect_read_lists(invocation, &option_at_least, inspection, &inspection->somewhere);
 }
 
 static enum exit_code run_inspect(struct invocation *invocation) {
     struct arena *arena = invocation->arena;
-    struct inspection inspection = inspection_of_options(invocation);
-    struct criteria *criteria = &inspection.criteria;
-    struct findings *findings = &inspection.findings;
-    const char *expect = option_value(invocation, &option_expect);
-    const char *at_least = option_value(invocation, &option_at_least);
-    struct image_set expected = {0}, somewhere = {0};
-    struct restrictions restricted = {0};
+    struct inspection inspection = {0};
+    struct kernel_matches matches = {0};
     enum format format;
-    struct strings logs = option_values(invocation, &option_commands);
-    for (size_t i = 0; i < invocation->operands.count; i++)
-        *PUSH(arena, &inspection.inputs) = invocation->operands.items[i];
-    for (size_t i = 0; i < logs.count; i++)
-        *PUSH(arena, &inspection.inputs) = logs.items[i];
-    if (inspection.inputs.count == 0)
-        return TROUBLE(invocation, "inspect needs a FILE: a binary, a package or a directory");
-    size_t *ends = arena_allocate(arena, inspection.inputs.count, sizeof *ends);
-    if (!options_read_format(invocation, 1u << FORMAT_MARKDOWN, &format) ||
-        !options_read_criteria(invocation, criteria) ||
-        !options_read_restricted(invocation, &restricted) ||
-        (expect && !options_read_images(invocation, expect, criteria, &expected, findings)) ||
-        (at_least && !options_read_images(invocation, at_least, criteria, &somewhere, findings)) ||
-        !inspect_read(invocation, &inspection, ends))
+    if (!inspect_read_options(invocation, &inspection) ||
+        !options_read_format(invocation, 1u << FORMAT_MARKDOWN, &format) ||
+        !inspect_read(invocation, &inspection))
         return EXIT_TROUBLE;
-
-    artifacts_restrict(arena, &inspection.files, &restricted, findings);
-    artifacts_settle_platform(&inspection.files);
-    inspect_sort_into_packages(arena, &inspection, ends);
-    if (!inspection.judged.count && (findings->count < 2 || !findings_first_unread(findings)))
+    inspection_sort(arena, &inspection);
+    if (!inspection.judged.count &&
+        (grade_findings(arena, &inspection.criteria, &inspection.findings) != GRADE_UNREAD ||
+         inspection.findings.count < 2))
         return inspect_refuse_codeless(invocation, &inspection);
-    if (artifacts_have_aarch64(&inspection.judged) && !options_assume_aarch64(invocation, criteria))
+    if (artifacts_have_aarch64(&inspection.judged) &&
+        !options_assume_aarch64(invocation, &inspection.criteria))
         return EXIT_TROUBLE;
     if (option_given(invocation, &option_kernel) &&
-        !kernels_search(invocation, &inspection.files, &inspection.matches))
+        !kernels_search(invocation, &inspection.files, &matches))
         return EXIT_TROUBLE;
-    if (expected.count)
-        inspect_expect(arena, &inspection, &expected, restricted.count > 0);
-    artifacts_expect_somewhere(arena, &inspection.judged, &somewhere, findings);
-    /* Whoever asks about one kernel is not asking about all the others. */
-    criteria->context.inapplicable.has[RULE_STUB_KERNEL] =
-        !option_given(invocation, &option_kernels);
-    packages_check(arena, &inspection.packages, criteria, findings);
-    enum grade grade = grade_findings(arena, criteria, findings);
+    enum grade grade = inspection_judge(arena, &inspection);
 
     if (format == FORMAT_JSON)
-        inspection_print_json(invocation, &inspection);
+        inspection_print_json(invocation, &inspection, &matches);
     else if (format == FORMAT_MARKDOWN)
         inspection_print_markdown(arena, &inspection);
     else
-        inspection_print_text(arena, &inspection);
+        inspection_print_text(arena, &inspection, &matches);
     return exit_code_of(grade);
 }
 

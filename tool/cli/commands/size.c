@@ -50,7 +50,7 @@ static bool size_read_options(struct invocation *invocation, struct size_report 
                                          : BY_TARGET;
     if (by && !report->by && strcmp(by, "target") != 0)
         return options_refuse(invocation, &option_by, span_of(by), "source or kernel");
-    if (budget && !size_parse(span_of(budget), &report->budget))
+    if (budget && !size_parse(span_of(budget), &report->budget.limit))
         return options_refuse(invocation, &option_budget, span_of(budget),
                               "a size such as 400MB or 1.5GiB");
     report->criteria.wants_details = option_given(invocation, &option_all_rows);
@@ -65,19 +65,19 @@ static bool size_add_input(struct invocation *invocation, const char *path,
     struct error error;
     if (!file_open(path, &file, &error)) {
         report->lacks_total = true;
-        return !report->budget ||
+        return !report->budget.limit ||
                FAIL(&invocation->error, "--budget needs a package or a binary, and %s is neither",
                     path);
     }
     struct source source;
     enum file_format format = file_format_of(source_of_file(&source, &file));
     bool is_packed = file_format_is_package(format) && format != FILE_FORMAT_TAR;
-    bool agrees = is_first || is_packed == report->is_packed;
-    report->is_packed = is_packed;
-    report->total += file.size;
+    bool agrees = is_first || is_packed == report->budget.is_packed;
+    report->budget.is_packed = is_packed;
+    report->budget.total += file.size;
     source_close(&source);
     file_close(&file);
-    return agrees || !report->budget ||
+    return agrees || !report->budget.limit ||
            FAIL(&invocation->error, "--budget takes packages or binaries, but not both at once");
 }
 
@@ -103,42 +103,6 @@ static bool size_read(struct invocation *invocation, struct size_report *report)
     return ok;
 }
 
-static void size_fit_budget(struct arena *arena, struct size_report *report) {
-    const struct tallies *targets = &report->weighing.targets;
-    struct image_set kept = {0};
-    report->fits = report->total <= report->budget ||
-                   weighing_fit(&report->weighing, report->total - report->budget,
-                                report->is_packed, &report->dropped);
-    report->predicted = report->total;
-    for (size_t i = 0; i < targets->count; i++) {
-        if (image_set_has(&report->dropped, targets->items[i].image))
-            report->predicted -=
-                offset_min(report->predicted, report->is_packed ? targets->items[i].packed_bytes
-                                                                : targets->items[i].bytes);
-        else
-            image_set_add(&kept, targets->items[i].image);
-    }
-    dialect_complete(DIALECT_CMAKE, &kept);
-    report->list = report->fits ? list_spell(arena, &kept, DIALECT_CMAKE, NULL) : NULL;
-    if (report->total <= report->budget)
-        return;
-    const char *start =
-        text_format(arena, "%s is over the budget of %s", report_bytes(arena, report->total),
-                    report_bytes(arena, report->budget));
-    if (report->fits)
-        finding_add(arena, &report->findings, RULE_OVER_BUDGET, SEVERITY_WARNING,
-                    "%s; without %s it is about %s, and %s", start,
-                    image_set_names(arena, &report->dropped, " "),
-                    report_bytes(arena, report->predicted),
-                    size_effects_in_words(arena, report, &report->dropped))
-            ->fix = report->list;
-    else
-        finding_add(arena, &report->findings, RULE_OVER_BUDGET, SEVERITY_ERROR,
-                    "%s, and no list fits that still serves %s", start,
-                    report->criteria.named.count ? fleet_describe(arena, &report->criteria.named)
-                                                 : "any GPU");
-}
-
 static enum exit_code run_size(struct invocation *invocation) {
     struct arena *arena = invocation->arena;
     struct size_report report = {0};
@@ -146,14 +110,15 @@ static enum exit_code run_size(struct invocation *invocation) {
         return TROUBLE(invocation, "size needs a FILE: a binary, a package or a directory");
     if (!size_read_options(invocation, &report) || !size_read(invocation, &report))
         return EXIT_TROUBLE;
+    grade_findings(arena, &report.criteria, &report.findings);
     const struct finding *unread = findings_first_unread(&report.findings);
     if (!report.packages.count)
         return TROUBLE(invocation, "%s",
                        unread ? report_unread_text(arena, unread)
                               : "there is no device code to weigh");
     report.weighing = weighing_of(arena, &report.packages, &report.criteria);
-    if (report.budget)
-        size_fit_budget(arena, &report);
+    if (report.budget.limit)
+        budget_check(arena, &report.weighing, &report.budget, &report.findings);
     enum grade grade = grade_findings(arena, &report.criteria, &report.findings);
     if (option_given(invocation, &option_json))
         size_print_json(invocation, &report);

@@ -8,11 +8,6 @@
 static const struct option option_require_gpu = {"--require-gpu", NULL,
                                                  "having no GPU is a failure, not exit 77"};
 
-struct device_checks {
-    struct device_check *items;
-    size_t count, capacity;
-};
-
 static bool read_files_to_verify(struct invocation *invocation, struct artifacts *artifacts) {
     struct arena *arena = invocation->arena;
     for (size_t i = 0; i < invocation->operands.count; i++) {
@@ -73,22 +68,6 @@ static void print_device_text(struct arena *arena, size_t ordinal,
     putchar('\n');
 }
 
-/* Loading nothing is never a pass. */
-static void demand_a_load(struct invocation *invocation, const struct driver *driver,
-                          const struct device_checks *checks, struct findings *findings) {
-    struct arena *arena = invocation->arena;
-    for (size_t i = 0; i < checks->count; i++)
-        if (checks->items[i].loaded == 0 && !checks->items[i].trouble)
-            finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
-                        "%s loaded nothing, so nothing is proved for it%s",
-                        gpu_describe(arena, checks->items[i].device.gpu),
-                        checks->items[i].not_tested ? "; verify the file that links this code"
-                                                    : "");
-    if (checks->count == 0 && option_given(invocation, &option_require_gpu))
-        finding_add(arena, findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
-                    "a GPU is required, but %s", driver->message);
-}
-
 static enum exit_code run_verify(struct invocation *invocation) {
     struct arena *arena = invocation->arena;
     struct criteria criteria = {0};
@@ -108,13 +87,10 @@ static enum exit_code run_verify(struct invocation *invocation) {
     if (driver.state == DRIVER_FAILING)
         return TROUBLE(invocation, "%s", driver.message);
     struct device_checks checks = {0};
-    for (size_t i = 0; i < driver.devices.count; i++) {
-        struct device_check *check = PUSH(arena, &checks);
-        check->device = driver.devices.items[i];
-        if (!device_check_run(arena, &driver, &artifacts, check, &findings, &invocation->error))
-            return EXIT_TROUBLE;
-    }
-    demand_a_load(invocation, &driver, &checks, &findings);
+    if (!device_checks_run(arena, &driver, &artifacts,
+                           option_given(invocation, &option_require_gpu), &checks, &findings,
+                           &invocation->error))
+        return EXIT_TROUBLE;
     enum grade grade = grade_findings(arena, &criteria, &findings);
 
     if (option_given(invocation, &option_json)) {

@@ -1,10 +1,9 @@
 #include "cli/options/artifact_options.h"
 
+#include "base/path.h"
 #include "base/system.h"
 #include "base/thread.h"
 #include "model/rules/rules.h"
-
-#include <string.h>
 
 const struct option option_restricted = {
     "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
@@ -66,8 +65,7 @@ static void progress_show(void *context, const char *path, uint64_t done, uint64
         return;
     progress->due = system_milliseconds() + PROGRESS_INTERVAL;
     struct arena scratch = {0};
-    const char *slash = strrchr(path, '/');
-    struct span name = span_slice(span_of(slash ? slash + 1 : path), 0, PROGRESS_NAME_WIDTH);
+    struct span name = span_slice(path_base_name(span_of(path)), 0, PROGRESS_NAME_WIDTH);
     bool has_total = total != UINT64_MAX;
     uint64_t amount =
         has_total ? offset_min(done, total) * 100 / offset_max(total, 1) : done / 1000000;

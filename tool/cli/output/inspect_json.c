@@ -108,7 +108,8 @@ static void emit_artifact_gpus(struct arena *arena, struct emitter *json,
 }
 
 static void emit_artifact(struct emitter *json, const struct artifact *artifact,
-                          const struct inspection *inspection) {
+                          const struct inspection *inspection,
+                          const struct kernel_matches *matches) {
     const struct criteria *criteria = &inspection->criteria;
     struct arena scratch = {0};
     emit_object(json, NULL);
@@ -131,8 +132,8 @@ static void emit_artifact(struct emitter *json, const struct artifact *artifact,
         emit_boolean(json, "untraced_links", true);
     emit_artifact_images(&scratch, json, artifact);
     emit_artifact_gpus(&scratch, json, artifact, criteria);
-    if (inspection->matches.count)
-        kernel_matches_json(&scratch, json, &inspection->matches, artifact, criteria);
+    if (matches->count)
+        kernel_matches_json(&scratch, json, matches, artifact, criteria);
     emit_array(json, "groups");
     for (size_t i = 0; i < artifact->groups.count; i++)
         emit_group(&scratch, json, &artifact->groups.items[i]);
@@ -141,8 +142,8 @@ static void emit_artifact(struct emitter *json, const struct artifact *artifact,
     arena_free(&scratch);
 }
 
-void inspection_print_json(const struct invocation *invocation,
-                           const struct inspection *inspection) {
+void inspection_print_json(const struct invocation *invocation, const struct inspection *inspection,
+                           const struct kernel_matches *matches) {
     const struct criteria *criteria = &inspection->criteria;
     struct emitter json = report_json_begin(invocation, &inspection->findings);
     emit_string(&json, "platform", platform_name(criteria->platform));
@@ -172,7 +173,7 @@ void inspection_print_json(const struct invocation *invocation,
     packages_json(&json, &inspection->packages, criteria);
     emit_array(&json, "files");
     for (size_t i = 0; i < inspection->files.count; i++)
-        emit_artifact(&json, &inspection->files.items[i], inspection);
+        emit_artifact(&json, &inspection->files.items[i], inspection, matches);
     emit_array_end(&json);
     emit_number(&json, "decompressed_images", inspection->decompressed);
     emit_object_end(&json);

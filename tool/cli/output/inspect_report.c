@@ -94,7 +94,7 @@ static void print_sizes(struct arena *arena, const struct artifact *artifact) {
         for (size_t i = line; i < tallies.count; i += lines)
             printf("%s%-12s %9s", i == line ? "  " : "     ",
                    image_name(tallies.items[i].image).text,
-                   report_bytes(arena, tallies.items[i].bytes));
+                   wording_bytes(arena, tallies.items[i].bytes));
         putchar('\n');
     }
 }
@@ -151,7 +151,8 @@ static struct findings findings_to_show(struct arena *arena, const struct inspec
                 ++unread > UNREAD_FILES_SHOWN)
                 continue;
             /* Whoever only uses a package has no list to change. */
-            if (finding.is_in_distribution && !shows_all && !inspection->is_own_build) {
+            if (finding.is_in_distribution && !shows_all && !inspection->expected.count &&
+                !inspection->restricted.count) {
                 finding.fix = NULL;
                 finding.advice = finding.for_user;
             }
@@ -191,13 +192,14 @@ static void print_stub_counts(struct arena *arena, const struct inspection *insp
     }
 }
 
-void inspection_print_text(struct arena *arena, const struct inspection *inspection) {
+void inspection_print_text(struct arena *arena, const struct inspection *inspection,
+                           const struct kernel_matches *matches) {
     const struct artifacts *judged = &inspection->judged;
     for (size_t i = 0; i < inspection->codeless.count; i++)
         printf("%s: no device code\n",
                text_printable(arena, span_of(inspection->codeless.items[i])));
-    if (inspection->matches.count) {
-        kernel_matches_text(arena, &inspection->matches, &inspection->criteria);
+    if (matches->count) {
+        kernel_matches_text(arena, matches, &inspection->criteria);
     } else if (inspection->criteria.wants_details) {
         for (size_t i = 0; i < judged->count; i++) {
             if (i)

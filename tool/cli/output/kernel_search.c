@@ -1,5 +1,6 @@
 #include "cli/output/kernel_search.h"
 
+#include "base/wildcard.h"
 #include "binary/judge/stubs.h"
 #include "cli/output/report.h"
 #include "probe/demangle.h"
@@ -16,22 +17,6 @@ static const char *without_spaces(struct arena *arena, struct span text) {
     for (struct span word; span_take_word(&text, WHITESPACE, &word);)
         buffer_append(&packed, word);
     return buffer_text(&packed);
-}
-
-/* The parts between the pattern's stars must come in that order. A '*' of a pointer does no harm.
- */
-static bool name_matches(const char *name, const char *pattern) {
-    struct span rest = span_of(pattern), text = span_of(name);
-    for (struct span part; span_take_word(&rest, "*", &part);) {
-        size_t at = 0;
-        while (at + part.length <= text.length &&
-               memcmp(text.data + at, part.data, part.length) != 0)
-            at++;
-        if (at + part.length > text.length)
-            return false;
-        text = span_slice(text, at + part.length, SIZE_MAX);
-    }
-    return true;
 }
 
 /* The qualified name of a pasted signature, as a mangled name has it: "*5flash*7forward". Tools
@@ -59,15 +44,18 @@ static const char *mangled_pattern(struct arena *arena, struct span pasted) {
 static void collect_matches(struct arena *arena, const struct artifact *artifact,
                             struct demangler demangler, const char *pattern, bool only_mangled,
                             struct kernel_matches *matches) {
+    /* The '*' of a pointer does no harm as a wildcard. */
+    struct span anywhere = span_of(text_format(arena, "*%s*", pattern));
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         for (size_t j = 0; j < group->kernels.count; j++) {
             const struct kernel *kernel = &group->kernels.items[j];
             struct arena scratch = {0};
             const char *plain = demangler_name(&scratch, demangler, kernel->name);
-            if (name_matches(kernel->name, pattern) ||
+            if (wildcard_matches(WILDCARDS_STAR, anywhere, span_of(kernel->name)) ||
                 (plain && !only_mangled &&
-                 name_matches(without_spaces(&scratch, span_of(plain)), pattern)))
+                 wildcard_matches(WILDCARDS_STAR, anywhere,
+                                  span_of(without_spaces(&scratch, span_of(plain))))))
                 *PUSH(arena, matches) =
                     (struct kernel_match){artifact, group, kernel,
                                           plain ? span_copy(arena, span_of(plain)) : kernel->name};

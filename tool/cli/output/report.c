@@ -75,11 +75,6 @@ static const char *row_detail(struct arena *arena, const struct gpu_row *row, si
     return span_copy(arena, span_trim(span_of(buffer_text(&detail)), " "));
 }
 
-const char *report_bytes(struct arena *arena, uint64_t bytes) {
-    bool large = bytes >= 1000000;
-    return text_format(arena, "%.1f %s", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB");
-}
-
 enum colour report_status_colour(enum status status) {
     return status == STATUS_NONE    ? COLOUR_RED
            : status == STATUS_CUBIN ? COLOUR_GREEN

@@ -25,8 +25,6 @@ struct gpu_rows {
 
 /* `text` in a colour if `stream` is a terminal and NO_COLOR is unset. */
 const char *report_paint(struct arena *arena, FILE *stream, enum colour colour, const char *text);
-/* "1.5 MB" */
-const char *report_bytes(struct arena *arena, uint64_t bytes);
 enum colour report_status_colour(enum status status);
 /* "7.0 to 9.0", "12.0 and later" or "8.6", for a run of the fleet. */
 const char *report_gpu_range(struct arena *arena, const struct fleet *fleet, size_t first,

@@ -2,48 +2,12 @@
 
 #include "base/system.h"
 #include "binary/format/symbol_names.h"
+#include "model/rules/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { SIZE_BAR_WIDTH = 12, SIZE_PARTS_SHOWN = 15, SIZE_NAME_WIDTH = 60 };
-
-static const char *effect_in_words(struct arena *arena, struct effect effect, bool several) {
-    const char *s = several ? "" : "s";
-    if (effect.status == STATUS_NONE)
-        return text_format(arena, "get%s no code", s);
-    if (effect.status == STATUS_PARTIAL)
-        return text_format(arena, "lose%s some kernels", s);
-    return text_format(arena, effect.status == STATUS_JIT ? "need%s JIT of %s" : "run%s %s", s,
-                       image_name(effect.image).text);
-}
-
-const char *size_effects_in_words(struct arena *arena, const struct size_report *report,
-                                  const struct image_set *dropped) {
-    struct effects effects = weighing_effects(arena, &report->weighing, dropped);
-    struct buffer text = {.arena = arena};
-    for (size_t first = 0, end; first < effects.count; first = end) {
-        const char *words = effect_in_words(arena, effects.items[first], false);
-        struct strings gpus = {0};
-        for (end = first; end < effects.count &&
-                          !strcmp(words, effect_in_words(arena, effects.items[end], false));
-             end++) {
-            struct gpu gpu = effects.items[end].gpu;
-            *PUSH(arena, &gpus) =
-                gpu.capability == CAPABILITY_FUTURE ? "later GPUs"
-                : gpu.name                          ? gpu.name
-                           : text_format(arena, "%s", capability_name(gpu.capability).text);
-        }
-        buffer_join(&text, "; ", text_enumerate(arena, &gpus, "and"));
-        buffer_format(&text, " %s",
-                      effect_in_words(arena, effects.items[first],
-                                      gpus.count > 1 || effects.items[first].gpu.capability ==
-                                                            CAPABILITY_FUTURE));
-    }
-    return text.length                    ? buffer_text(&text)
-           : report->criteria.named.count ? "no GPU of the fleet uses that"
-                                          : "no GPU uses that";
-}
 
 static int compare_part_names(const void *a, const void *b) {
     return strcmp(((const struct source_size *)a)->name, ((const struct source_size *)b)->name);
@@ -140,9 +104,9 @@ static void print_size_row(struct arena *arena, struct size_layout layout, struc
                            bool has_bar, const char *remark) {
     struct buffer line = {.arena = arena};
     buffer_format(&line, "%-*.*s  %9s", layout.name_width, layout.name_width,
-                  text_printable(arena, span_of(row.name)), report_bytes(arena, row.bytes));
+                  text_printable(arena, span_of(row.name)), wording_bytes(arena, row.bytes));
     if (layout.has_packed)
-        buffer_format(&line, "  %9s", report_bytes(arena, row.packed_bytes));
+        buffer_format(&line, "  %9s", wording_bytes(arena, row.packed_bytes));
     double share =
         (double)(layout.has_packed ? row.packed_bytes : row.bytes) / (double)(layout.largest + 1);
     buffer_add(&line, "  ");
@@ -167,9 +131,9 @@ static void print_targets(struct arena *arena, const struct size_report *report)
     for (size_t i = 0; i < targets->count; i++)
         print_size_row(
             arena, layout, rows[i], true,
-            text_printable(arena,
-                           span_of(size_effects_in_words(
-                               arena, report, &(struct image_set){1, {targets->items[i].image}}))));
+            text_printable(arena, span_of(effects_in_words(
+                                      arena, &report->weighing,
+                                      &(struct image_set){1, {targets->items[i].image}}))));
     if (self_loaded.bytes)
         print_size_row(arena, layout, self_loaded, true,
                        "(images that a library loads by itself, whatever its list)");
@@ -179,8 +143,8 @@ static void print_targets(struct arena *arena, const struct size_report *report)
     print_size_row(arena, layout, all, false,
                    report->lacks_total
                        ? ""
-                       : text_format(arena, "of %s %s", report_bytes(arena, report->total),
-                                     report->is_packed ? "packed" : "stored"));
+                       : text_format(arena, "of %s %s", wording_bytes(arena, report->budget.total),
+                                     report->budget.is_packed ? "packed" : "stored"));
 }
 
 static void print_parts(struct arena *arena, const struct size_report *report) {
@@ -211,11 +175,11 @@ void size_print_text(struct arena *arena, const struct size_report *report) {
     print_targets(arena, report);
     if (report->by)
         print_parts(arena, report);
-    if (report->findings.count || report->budget)
+    if (report->findings.count || report->budget.limit)
         putchar('\n');
-    if (report->budget && report->total <= report->budget)
-        printf("%s is within the budget of %s\n", report_bytes(arena, report->total),
-               report_bytes(arena, report->budget));
+    if (report->budget.limit && report->budget.total <= report->budget.limit)
+        printf("%s is within the budget of %s\n", wording_bytes(arena, report->budget.total),
+               wording_bytes(arena, report->budget.limit));
     report_findings_text(arena, stdout, &report->findings);
 }
 
@@ -246,7 +210,7 @@ void size_print_json(const struct invocation *invocation, const struct size_repo
     struct arena *arena = invocation->arena;
     struct emitter json = report_json_begin(invocation, &report->findings);
     if (!report->lacks_total)
-        emit_number(&json, "total_bytes", report->total);
+        emit_number(&json, "total_bytes", report->budget.total);
     emit_array(&json, "targets");
     for (size_t i = 0; i < report->weighing.targets.count; i++) {
         struct tally target = report->weighing.targets.items[i];
@@ -273,12 +237,12 @@ void size_print_json(const struct invocation *invocation, const struct size_repo
         }
         emit_array_end(&json);
     }
-    if (report->budget)
-        emit_string(&json, "list", report->list);
-    if (report->budget && report->fits) {
-        report_images_json(&json, "dropped", &report->dropped);
-        emit_number(&json, "predicted_bytes", report->predicted);
-        emit_effects(arena, &json, report, &report->dropped);
+    if (report->budget.limit)
+        emit_string(&json, "list", report->budget.list);
+    if (report->budget.limit && report->budget.fits) {
+        report_images_json(&json, "dropped", &report->budget.dropped);
+        emit_number(&json, "predicted_bytes", report->budget.predicted);
+        emit_effects(arena, &json, report, &report->budget.dropped);
     }
     emit_object_end(&json);
 }

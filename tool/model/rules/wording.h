@@ -27,6 +27,8 @@ const char *wording_compiler_needed(struct arena *arena, struct lifetime lifetim
 const char *wording_advice(struct arena *arena, const struct artifact *artifact,
                            const struct finding *finding, const char *name);
 
+/* "1.5 MB" */
+const char *wording_bytes(struct arena *arena, uint64_t bytes);
 /* A verdict in a few words to go beside its status, or NULL. */
 const char *wording_remark(struct arena *arena, struct verdict verdict, int capability);
 /* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names; SIZE_MAX gives all, and uncut. */

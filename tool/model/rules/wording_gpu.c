@@ -25,6 +25,11 @@ const char *wording_compiler_needed(struct arena *arena, struct lifetime lifetim
                : wording_toolkit_needed(arena, lifetime, toolkit->version);
 }
 
+const char *wording_bytes(struct arena *arena, uint64_t bytes) {
+    bool large = bytes >= 1000000;
+    return text_format(arena, "%.1f %s", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB");
+}
+
 const char *group_describe(struct arena *arena, const struct group *group, size_t most) {
     struct buffer names = {.arena = arena};
     size_t shown = 0;

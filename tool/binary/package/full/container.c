@@ -1,5 +1,6 @@
 #include "binary/package/full/container.h"
 
+#include "base/path.h"
 #include "binary/package/file_names.h"
 #include "binary/package/metadata.h"
 
@@ -29,7 +30,7 @@ struct offer {
 struct container_reader {
     struct arena *arena;
     struct file_tree *tree;
-    struct span folder;
+    const char *folder;
     struct container result;
     struct {
         struct offer *items;
@@ -52,7 +53,7 @@ static void container_fail(struct container_reader *reader, const char *message)
 }
 
 static struct file_node *container_node(const struct container_reader *reader, const char *path) {
-    return file_tree_follow(reader->tree, file_path_in(reader->arena, reader->folder, path));
+    return file_tree_follow(reader->tree, path_join(reader->arena, reader->folder, path));
 }
 
 static const char *digest_digits(const char *digest) {
@@ -142,7 +143,8 @@ static void offer_add(struct container_reader *reader, struct offer offer) {
     if (!offer.label)
         offer.label = span_copy(
             reader->arena,
-            span_slice(span_of(digest_digits(file_last_part(offer.identity))), 0, LABEL_DIGITS));
+            span_slice(span_of(digest_digits(path_base_name(span_of(offer.identity)).data)), 0,
+                       LABEL_DIGITS));
     *PUSH(reader->arena, &reader->offers) = offer;
 }
 
@@ -304,11 +306,12 @@ static bool container_parts(struct arena *arena, const struct file_node *folder,
 }
 
 const char *container_folder(struct arena *arena, struct file_tree *tree, const char *path) {
-    bool is_layout = !strcmp(file_last_part(path), "oci-layout");
-    if (!is_layout && strcmp(file_last_part(path), "manifest.json") != 0)
+    struct span name = path_base_name(span_of(path));
+    bool is_layout = span_equals(name, "oci-layout");
+    if (!is_layout && !span_equals(name, "manifest.json"))
         return NULL;
     struct file_node *mark = file_tree_find(tree, path);
-    const char *folder = span_copy(arena, file_folder_of(path));
+    const char *folder = span_copy(arena, path_folder(span_of(path)));
     const struct file_node *node = file_tree_find(tree, folder);
     if (!mark || mark->is_taken || !node)
         return NULL;
@@ -335,7 +338,7 @@ const char *container_folder(struct arena *arena, struct file_tree *tree, const 
 
 struct container container_read(struct arena *arena, struct file_tree *tree, const char *folder,
                                 const enum platform *platform) {
-    struct container_reader reader = {.arena = arena, .tree = tree, .folder = span_of(folder)};
+    struct container_reader reader = {.arena = arena, .tree = tree, .folder = folder};
     bool is_layout = container_node(&reader, "oci-layout") != NULL;
     /* Docker writes both, and its index may be empty. */
     for (int turn = is_layout ? 0 : 1; turn < 2 && !reader.offers.count; turn++) {

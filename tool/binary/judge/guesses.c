@@ -1,0 +1,39 @@
+#include "binary/judge/guesses.h"
+
+#include "binary/format/symbol_names.h"
+
+/* Of kernels that are there to ask about the device, or to time a launch. */
+static const char *const idle_words[] = {" empty ", " dummy ",  " noop ",    " nop ",
+                                         " no op ", " warmup ", " warm up ", " null kernel "};
+
+/* " cub empty kernel " for cub::EmptyKernel. */
+static struct span kernel_words(struct arena *arena, const char *name) {
+    struct buffer words = {.arena = arena};
+    buffer_add(&words, " ");
+    for (size_t i = 0; name[i]; i++) {
+        char c = to_lower(name[i]);
+        bool is_in_word = is_letter(c) || is_digit(c);
+        bool ends_word = !is_in_word || (c != name[i] && i && to_lower(name[i - 1]) == name[i - 1]);
+        if (ends_word && words.data[words.length - 1] != ' ')
+            buffer_add(&words, " ");
+        if (is_in_word)
+            buffer_append(&words, (struct span){&c, 1});
+    }
+    buffer_add(&words, " ");
+    return span_of(buffer_text(&words));
+}
+
+bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, int capability) {
+    struct arena scratch = {0};
+    const char *name = name_of_kernel(&scratch, span_of(kernel->name));
+    struct span words = kernel_words(&scratch, name ? name : "");
+    bool is_meant = false;
+    for (size_t i = 0; i < COUNT_OF(idle_words) && state == KERNEL_EMPTY; i++)
+        is_meant |= span_contains(words, idle_words[i]);
+    /* A last word may name another generation: fmha_cutlassB_f16_aligned_64x64_k128_sm50. */
+    for (int number; span_skip_past(&words, " sm");)
+        is_meant |= span_take_number(&words, &number) && span_equals(words, " ") &&
+                    number / 10 != capability / 10;
+    arena_free(&scratch);
+    return is_meant;
+}

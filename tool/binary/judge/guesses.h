@@ -1,0 +1,10 @@
+/* What a name suggests about a kernel. A guess lowers a finding by one step, and never drops it. */
+#ifndef ARCHPOLICY_BINARY_JUDGE_GUESSES_H
+#define ARCHPOLICY_BINARY_JUDGE_GUESSES_H
+
+#include "model/verdict/kernel.h"
+
+/* Whether the name says that the kernel has no work to do on this GPU. */
+bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, int capability);
+
+#endif

@@ -1,0 +1,52 @@
+#include "binary/judge/inspection.h"
+
+#include "binary/judge/package_rules.h"
+
+static bool input_is_unread(const struct findings *findings, const char *path) {
+    for (size_t i = 0; i < findings->count; i++) {
+        struct span rest = span_of(findings->items[i].path ? findings->items[i].path : "");
+        if (findings->items[i].rule == RULE_UNREAD_FILE && span_take_prefix(&rest, path))
+            return true;
+    }
+    return false;
+}
+
+void inspection_sort(struct arena *arena, struct inspection *inspection) {
+    struct packages *packages = &inspection->packages;
+    const size_t *ends = inspection->ends;
+    artifacts_restrict(arena, &inspection->files, &inspection->restricted, &inspection->findings);
+    artifacts_settle_platform(&inspection->files);
+    for (size_t i = 0, start = 0; i < inspection->inputs.count; start = ends[i++]) {
+        const char *path = inspection->inputs.items[i];
+        struct artifacts files = {start < ends[i] ? &inspection->files.items[start] : NULL,
+                                  ends[i] - start, 0};
+        size_t before = packages->count;
+        packages_add(arena, path, &files, packages);
+        if (packages->count == before && !input_is_unread(&inspection->findings, path))
+            *PUSH(arena, &inspection->codeless) = path;
+    }
+    for (size_t i = 0; i < packages->count; i++)
+        artifacts_append(arena, &inspection->judged, &packages->items[i].artifacts);
+}
+
+static void inspection_expect(struct arena *arena, struct inspection *inspection) {
+    bool has_general = false;
+    for (size_t i = 0; i < inspection->judged.count; i++) {
+        const struct artifact *artifact = &inspection->judged.items[i];
+        artifact_expect(arena, artifact, &inspection->expected, &inspection->findings);
+        has_general |= artifact_has_general_code(artifact);
+    }
+    if (!has_general && !inspection->restricted.count)
+        finding_add(arena, &inspection->findings, RULE_MISSING_IMAGE, SEVERITY_ERROR,
+                    "no fatbin has %s: the only device code is what a library loads by itself",
+                    image_set_names(arena, &inspection->expected, " "));
+}
+
+enum grade inspection_judge(struct arena *arena, struct inspection *inspection) {
+    struct findings *findings = &inspection->findings;
+    if (inspection->expected.count)
+        inspection_expect(arena, inspection);
+    artifacts_expect_somewhere(arena, &inspection->judged, &inspection->somewhere, findings);
+    packages_check(arena, &inspection->packages, &inspection->criteria, findings);
+    return grade_findings(arena, &inspection->criteria, findings);
+}
