@@ -11,12 +11,16 @@
 struct table {
     struct table_entry **buckets;
     size_t count, capacity;
+    bool ignores_case; /* in names; set before the first key is added */
 };
 
 /* NULL if the key is absent. */
 void *table_find(const struct table *table, uint64_t number, struct span name);
 /* Where the key's item is kept. A new key gets NULL there. The place never moves. */
 void **table_place(struct arena *arena, struct table *table, uint64_t number, struct span name);
+/* The key's item. A new key gets a zeroed one of `size` bytes. */
+void *table_item(struct arena *arena, struct table *table, uint64_t number, struct span name,
+                 size_t size);
 /* For a table that is a set: adds the key, and says whether it is new. */
 bool table_mark(struct arena *arena, struct table *table, uint64_t number, struct span name);
 

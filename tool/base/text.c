@@ -332,12 +332,20 @@ static bool is_control(unsigned c) {
            (c >= 0x2066 && c <= 0x2069);
 }
 
+/* CI services obey a line that starts with `::`, or has `##[` or `##vso[` anywhere. */
+static bool starts_ci_command(struct span text, bool may_start_line) {
+    return (may_start_line && span_take_prefix(&text, "::")) || span_take_prefix(&text, "##[") ||
+           span_take_prefix_any_case(&text, "##vso[");
+}
+
 const char *text_printable(struct arena *arena, struct span text) {
     struct buffer safe = {.arena = arena};
-    while (text.length) {
+    for (bool may_start_line = true; text.length;) {
         unsigned code_point = 0;
         size_t length = utf8_decode(text, &code_point);
-        if (length && !is_control(code_point)) {
+        bool is_command = is_one_of(text.data[0], ":#") && starts_ci_command(text, may_start_line);
+        may_start_line &= code_point <= ' ' || code_point > '~';
+        if (length && !is_control(code_point) && !is_command) {
             buffer_append(&safe, span_slice(text, 0, length));
         } else {
             length = 1;

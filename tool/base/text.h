@@ -112,7 +112,8 @@ void strings_abridge(struct arena *arena, struct strings *strings, size_t most, 
 size_t utf8_decode(struct span text, unsigned *code_point);
 /* Writes up to four bytes, and returns how many. A surrogate is written like any other. */
 size_t utf8_write(char *bytes, unsigned point);
-/* Valid UTF-8, with control characters, direction overrides and stray bytes as \xNN. */
+/* Valid UTF-8. Control characters, direction overrides, stray bytes and the start of a command for
+ * a CI service become \xNN. */
 const char *text_printable(struct arena *arena, struct span text);
 /* text_printable, cut to a length that suits a message. A character that cannot be seen, or passes
  * for an ASCII one, is written as <U+00A0>. */
