@@ -78,6 +78,94 @@ class Logs(CommandHelpers, InspectCase):
         self.assertEqual(statuses(report), {"9.0": "unknown"})
         self.assertIn("unresolved", rules(self.commands("clang --cuda-gpu-arch=sm_80 -c k.cu")))
 
+    def test_what_a_terminal_or_a_ci_service_adds(self):
+        for before in (
+            "\033_bk;t=1700000000000\007",
+            "\033(B\033[m",
+            "\033]0;title\007",
+            "\033]8;;file:///a b\033\\",
+            "\033[?25l\033[2K",
+            "[10:00:00]",
+            "50%\r",
+            "clang\tbuild\t2026-01-02T03:04:05Z ",
+            "it's running: ",
+            "make[1]: Leaving directory '/a' ",
+        ):
+            with self.subTest(before):
+                self.assertEqual(self.images(f"{before}nvcc {GOOD} -c k.cu"), {"k.cu": IMAGES})
+        for end in ("\r", "\r\n", "\r\r\n", "\033[0m\n"):
+            log = f"nvcc -arch=sm_75 -c a.cu{end}nvcc {GOOD} \\{end} -c k.cu{end}"
+            self.assertEqual(
+                self.images(log.encode()), {"a.cu": ["sm_75", "compute_75"], "k.cu": IMAGES}
+            )
+
+    def test_kokkos(self):
+        launcher = "/k/kokkos_launch_compiler /k/nvcc_wrapper /bin/clang++ /bin/clang++"
+        for line in (
+            f"/k/nvcc_wrapper {GOOD} -c k.cpp -o k.o",
+            f"{launcher} -DKOKKOS_DEPENDENCE {GOOD} -c k.cpp\n{launcher} -c host.cpp",
+            f"/bin/c++ -DKOKKOS_DEPENDENCE {GOOD} -c k.cpp",
+        ):
+            with self.subTest(line):
+                self.assertEqual(self.images(line), {"k.cpp": IMAGES})
+                self.commands(line, "--strict")
+        report = self.commands(f"nvcc {GOOD} -c a.cu\nnvcc_wrapper -c k.cpp", "--strict", code=1)
+        self.assertIn("its own default", messages(report, "unread-file"))
+
+    def test_no_command_with_architecture_flags_is_dropped(self):
+        for line in (
+            "nvc++ -cuda -gpu=cc80 -c k.cpp",
+            "nvcc -arch=sm_80 -DNDEBUG",
+            "nvcc -arch=sm_80 -c $SOURCE",
+            "nvcc -c $SOURCE",
+            "nvcc -arch=sm_80 -x cu -c k.txt",
+            "mpicxx -arch sm_80 -c k.cpp",
+            "clang++ -arch=sm_80 -c k.cpp",
+            "cmake -E env mycc --gpu-architecture=all k.cu",
+            "mycc -c k.cu -o k.o",
+            "['nvcc', '-arch', 'sm_80', '-c', 'k.cu']",
+        ):
+            with self.subTest(line):
+                report = self.commands(f"nvcc {GOOD} -c a.cu\n{line}", code=2)
+                [finding] = report["findings"]
+                self.assertEqual((finding["rule"], finding["line"]), ("unread-file", 2))
+        self.commands(f"nvcc {GOOD} -c a.cu\nmycc -arch=sm_80 -c k.cu", "--exclude=k.cu")
+
+    def test_lines_that_compile_no_device_code_do_not_fail(self):
+        for line, noted in {
+            f"nvcc {GOOD} a.o -o app": False,
+            f"nvcc {GOOD} -c host.cpp": False,
+            f"nvcc {GOOD} -x c++ -c host.cu": False,
+            "./benchmark -gpu=0 -o results.csv": False,
+            "clang -arch arm64 -march=native -c host.c": False,
+            "hipcc --offload-arch=gfx90a -c k.cu -o k.o": False,
+            "-- Added CUDA NVCC flags for: -gencode;arch=compute_80,code=sm_80": True,
+            f"-- CUDA flags: {GOOD}": True,
+            f"c++ '-DBUILT_WITH={GOOD}' -c version.cpp": True,
+            "#$ ptxas -arch=sm_80 -m64 k.ptx -o k.cubin": True,
+        }.items():
+            with self.subTest(line):
+                report = self.commands(f"nvcc {GOOD} -c a.cu\n{line}", "--strict")
+                self.assertEqual(rules(report), ["unread-file"] * noted)
+        self.assertIn("no command", self.commands(f"-- CUDA flags: {GOOD}", code=2)["error"])
+
+    def test_zstd(self):
+        for flags, uses_zstd in {
+            "-compress-mode=size": True,
+            "-Xfatbin -compress-mode=size": True,
+            "-Xfatbin=--compress-mode,size": True,
+            "-Xfatbin=-compress-all -compress-mode=balance": True,
+            "-compress-mode=size -Xfatbin -compress-mode=speed": True,
+            "-Xfatbin -compress-mode=size -compress-mode=speed": False,
+            "-Xfatbin -compress-mode=balance": False,
+            "-Xfatbin -compress-all": False,
+            "-compress-mode=size -no-compress": False,
+        }.items():
+            with self.subTest(flags):
+                options = ("--cuda=12.8", "--driver=535", "--gpus=a100", "--closed")
+                report = self.commands(f"nvcc {GOOD} {flags} -c k.cu", *options, code=None)
+                self.assertEqual("zstd" in messages(report, "old-driver"), uses_zstd)
+
     def test_no_flag_means_the_toolkits_default(self):
         for line, options, target in (
             ("/opt/cuda-12.4/bin/nvcc -c k.cu", [], "52"),
@@ -134,6 +222,10 @@ class Databases(CommandHelpers, InspectCase):
             {"directory": "/b", "file": "c.cpp", "command": "c++ -c c.cpp"},
         ]
         self.assertEqual(self.images(json.dumps(entries)), {"a.cu": IMAGES, "b.cu": IMAGES})
+        entries.append({"file": "e.cpp", "command": f"nvcc_wrapper {GOOD} -c e.cpp"})
+        self.assertEqual(self.images(json.dumps(entries))["e.cpp"], IMAGES)
+        other = {"file": "f.cpp", "command": f"mpicxx {GOOD} -c f.cpp"}
+        self.assertIn("f.cpp", self.commands(json.dumps([*entries, other]), code=2)["error"])
         entries.append({"directory": "/b", "file": "d.cu", "command": "mycc -c d.cu"})
         self.assertIn("d.cu is not judged", self.commands(json.dumps(entries), code=2)["error"])
 

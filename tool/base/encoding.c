@@ -1,5 +1,7 @@
 #include "base/encoding.h"
 
+#include <string.h>
+
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_BITS = 10 };
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
@@ -37,4 +39,18 @@ struct span encoding_to_utf8(struct arena *arena, struct span text) {
         length += utf8_write(bytes + length, point);
     }
     return (struct span){bytes, length};
+}
+
+struct span encoding_mend_line_ends(struct arena *arena, struct span text) {
+    char *copy = NULL;
+    for (struct span rest = text; span_skip_past(&rest, "\r");) {
+        size_t first = text.length - rest.length - 1;
+        while (span_take_prefix(&rest, "\r")) /* a terminal makes CR CR LF of CR LF */
+            continue;
+        if (span_take_prefix(&rest, "\n"))
+            continue;
+        copy = copy ? copy : span_copy(arena, text);
+        memset(copy + first, '\n', text.length - rest.length - first);
+    }
+    return copy ? (struct span){copy, text.length} : text;
 }

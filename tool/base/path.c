@@ -7,6 +7,19 @@ struct span path_base_name(struct span path) {
     return span_slice(path, start, SIZE_MAX);
 }
 
+struct span path_ending(struct span path) {
+    struct span name = path_base_name(path);
+    size_t start = name.length;
+    while (start && name.data[start - 1] != '.')
+        start--;
+    return span_slice(name, start ? start : name.length, SIZE_MAX);
+}
+
+bool path_is_absolute(struct span path) {
+    return path.length &&
+           (is_one_of(path.data[0], "/\\") || (path.length > 1 && path.data[1] == ':'));
+}
+
 struct span path_folder(struct span path) {
     size_t length = path.length - path_base_name(path).length;
     return span_slice(path, 0, length ? length - 1 : 0);

@@ -5,6 +5,10 @@
 #include "base/text.h"
 
 struct span path_base_name(struct span path);
+/* What follows the last dot of the base name; empty if it has none. */
+struct span path_ending(struct span path);
+/* On any system: it begins with a slash of either kind, or with a drive. */
+bool path_is_absolute(struct span path);
 /* Without its last part; empty if it has only one. */
 struct span path_folder(struct span path);
 /* `folder`/`name`, or just `name` in ".". */

@@ -1,6 +1,6 @@
 #include "commands/build_log.h"
 
-#include <string.h>
+#include "base/encoding.h"
 
 enum { SHELL_NESTING_LIMIT = 3 };
 
@@ -11,14 +11,34 @@ struct log_reading {
     size_t line;
 };
 
-/* A colour, or a move of the cursor. */
-static size_t escape_length(struct span text) {
-    if (text.length < 2 || text.data[0] != '\033' || text.data[1] != '[')
-        return 0;
-    size_t length = 2;
-    while (length < text.length && !is_letter(text.data[length]))
+/* Removes what follows an ESC: a colour, a move of the cursor, a title or a time stamp. The forms
+ * are those of ECMA-48. */
+static void skip_escape(struct span *rest) {
+    size_t length = 0;
+    if (rest->length && is_one_of(rest->data[0], "]_P^X")) { /* a text, up to BEL or ESC \ */
+        while (length < rest->length && !is_one_of(rest->data[length], "\a\033"))
+            length++;
+        bool is_ended = length < rest->length;
+        *rest = span_slice(*rest, is_ended ? length : 1, SIZE_MAX);
+        span_take_prefix(rest, "\a");
+        return;
+    }
+    char last_inner = span_take_prefix(rest, "[") ? '?' : '/';
+    while (length < rest->length && rest->data[length] >= ' ' && rest->data[length] <= last_inner)
         length++;
-    return length + 1;
+    *rest = span_slice(*rest, length + 1, SIZE_MAX);
+}
+
+static struct span without_escapes(struct arena *arena, struct span line) {
+    if (!span_contains(line, "\033"))
+        return line;
+    struct buffer plain = {.arena = arena};
+    while (line.length) {
+        buffer_append(&plain, span_slice(line, 0, span_find(line, "\033")));
+        if (span_skip_past(&line, "\033"))
+            skip_escape(&line);
+    }
+    return (struct span){buffer_text(&plain), plain.length};
 }
 
 static bool take_continuation(struct span *line) {
@@ -30,15 +50,11 @@ static bool take_continuation(struct span *line) {
 static struct span take_logical_line(struct log_reading *log, struct span *rest, size_t *lines) {
     struct buffer joined = {.arena = &log->scratch};
     for (bool goes_on = true; goes_on && rest->length; ++*lines) {
-        struct span line = span_take_line(rest);
+        struct span line = span_trim(without_escapes(&log->scratch, span_take_line(rest)), "\r");
         goes_on = take_continuation(&line);
-        if (!goes_on && !joined.length && !memchr(line.data, '\033', line.length)) {
+        if (!goes_on && !joined.length) {
             ++*lines;
             return line;
-        }
-        for (size_t at; (at = span_find(line, "\033[")) != SIZE_MAX;) {
-            buffer_append(&joined, span_slice(line, 0, at));
-            line = span_slice(line, at + escape_length(span_slice(line, at, SIZE_MAX)), SIZE_MAX);
         }
         buffer_append(&joined, line);
         buffer_add(&joined, " ");
@@ -46,10 +62,14 @@ static struct span take_logical_line(struct log_reading *log, struct span *rest,
     return (struct span){buffer_text(&joined), joined.length};
 }
 
+/* Only for speed: every line that a compiler, a target or a CUDA source is in has one of these. */
 static bool may_hold_command(struct span text) {
-    return span_contains(text, "nvcc") || span_contains(text, "NVCC.") ||
-           span_contains(text, "clang") || span_contains(text, "crosstool") ||
-           span_contains(text, "arch=");
+    static const char *const marks[] = {"nvcc", "NVCC",  "clang", "crosstool", "arch",
+                                        "code", "-gpu=", "-cuda", ".cu"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (span_contains(text, marks[i]))
+            return true;
+    return false;
 }
 
 static void read_shell_line(struct log_reading *log, struct span line, const char *directory,
@@ -57,21 +77,20 @@ static void read_shell_line(struct log_reading *log, struct span line, const cha
 
 static void read_simple_command(struct log_reading *log, const struct spans *words,
                                 const char **directory, int nesting) {
-    for (size_t i = 0; i + 1 < words->count; i++) {
-        struct span word = span_trim(words->items[i], "(");
-        if (span_equals(word, "cd") || span_equals(word, "pushd")) {
+    enum { LONGEST_CD = 3 }; /* cd /d PATH */
+    for (size_t back = 2; back <= LONGEST_CD && back <= words->count; back++) {
+        if (span_is_among(program_name(words->items[words->count - back]), "cd pushd") &&
+            !words_name_targets(words)) {
             *directory = command_path(&log->scratch, *directory, words->items[words->count - 1]);
             return;
         }
-        /* sh -c "..." and cmd /C "..." */
-        if ((span_equals_any_case(word, "-c") || span_equals_any_case(word, "/c")) &&
-            nesting < SHELL_NESTING_LIMIT && span_contains(words->items[i + 1], " ") &&
-            may_hold_command(words->items[i + 1])) {
-            read_shell_line(log, words->items[i + 1], *directory, nesting + 1);
-            return;
-        }
     }
-    plan_add_command(log->plan, &log->scratch, words, *directory, log->line);
+    if (plan_add_command(log->plan, &log->scratch, words, *directory, log->line))
+        return;
+    /* A command in quotes: sh -c "...", cmd /C "...", or a message that shows one. */
+    for (size_t i = 0; i < words->count && nesting < SHELL_NESTING_LIMIT; i++)
+        if (span_contains(words->items[i], " ") && may_hold_command(words->items[i]))
+            read_shell_line(log, words->items[i], *directory, nesting + 1);
 }
 
 static void read_shell_line(struct log_reading *log, struct span line, const char *directory,
@@ -95,30 +114,31 @@ static void read_shell_line(struct log_reading *log, struct span line, const cha
 }
 
 /* make and ninja say where they work, and response files are named from there. */
-static bool follow_directory(struct log_reading *log, struct span line) {
+static void follow_directory(struct log_reading *log, struct span line) {
     static const char entering[] = ": Entering directory ";
     struct strings *directories = &log->directories;
     if (span_contains(line, ": Leaving directory ")) {
         directories->count -= directories->count > 1;
-        return true;
+        return;
     }
     size_t at = span_find(line, entering);
     if (at == SIZE_MAX)
-        return false;
+        return;
     struct span path = span_trim(span_slice(line, at + sizeof entering - 1, SIZE_MAX), "`' ");
     const char *inner =
         command_path(&log->lasting, directories->items[directories->count - 1], path);
     *PUSH(&log->lasting, directories) = inner;
-    return true;
 }
 
 void build_log_read(struct plan *plan, struct span text, const char *directory) {
     struct log_reading log = {.plan = plan};
     *PUSH(&log.lasting, &log.directories) = directory;
+    text = encoding_mend_line_ends(&log.lasting, text);
     for (size_t lines = 0; text.length; arena_free(&log.scratch)) {
         log.line = lines + 1;
         struct span line = take_logical_line(&log, &text, &lines);
-        if (!follow_directory(&log, line) && may_hold_command(line))
+        follow_directory(&log, line);
+        if (may_hold_command(line)) /* a parallel make may mix its message with a command */
             read_shell_line(&log, line, log.directories.items[log.directories.count - 1], 0);
     }
     arena_free(&log.lasting);

@@ -2,55 +2,128 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/path.h"
+#include "base/wildcard.h"
 #include "model/list/flags.h"
 
 enum { LARGEST_RESPONSE_FILE = 16 * 1024 * 1024, RESPONSE_FILE_LIMIT = 64 };
 
-enum quoting quoting_of_line(struct span line) {
-    bool is_windows =
-        span_contains(line, ":\\") || span_contains(line, ".exe") || span_contains(line, "\\nvcc");
-    return is_windows ? QUOTING_WINDOWS : QUOTING_POSIX;
-}
+/* Guesses from a program's name, without its version. */
+static const struct {
+    const char *pattern;
+    enum compiler compiler;
+} compiler_names[] = {
+    {"nvcc", COMPILER_NVCC},
+    {"NVCC", COMPILER_NVCC},
+    {"nvcc_wrapper", COMPILER_KOKKOS},
+    {"clang", COMPILER_CLANG},
+    {"clang++", COMPILER_CLANG},
+    {"clang-cl", COMPILER_CLANG},
+    {"*-clang", COMPILER_CLANG},
+    {"*-clang++", COMPILER_CLANG},
+    /* TensorFlow's and JAX's wrapper takes clang's flags, whichever compiler it runs. */
+    {"crosstool_wrapper_driver_*", COMPILER_CLANG},
+};
 
-static bool path_is_absolute(struct span path) {
-    return path.length &&
-           (is_one_of(path.data[0], "/\\") || (path.length > 1 && path.data[1] == ':'));
+/* What only a Windows command line has. One that ends in a letter must end a word. */
+static const char *const windows_marks[] = {":\\", ".exe", "\\nvcc"};
+
+enum quoting quoting_of_line(struct span line) {
+    for (size_t i = 0; i < COUNT_OF(windows_marks); i++)
+        for (struct span rest = line; span_skip_past(&rest, windows_marks[i]);)
+            if (!is_letter(rest.data[-1]) || !rest.length || !is_letter(rest.data[0]))
+                return QUOTING_WINDOWS;
+    return QUOTING_POSIX;
 }
 
 const char *command_path(struct arena *arena, const char *directory, struct span path) {
     while (span_take_prefix(&path, "./"))
         continue;
-    if (path_is_absolute(path) || !*directory)
-        return span_copy(arena, path);
-    return text_format(arena, "%s/%.*s", directory, (int)path.length, path.data);
+    return path_join(arena, path_is_absolute(path) ? "" : directory, span_copy(arena, path));
 }
 
-/* Without its folder and its ending. A Windows prompt may stand before it. */
-static struct span program_name(struct span word) {
-    size_t start = word.length;
-    while (start && !is_one_of(word.data[start - 1], "/\\>(@"))
+struct span program_name(struct span word) {
+    struct span name = path_base_name(word);
+    size_t start = name.length;
+    while (start && !is_one_of(name.data[start - 1], ">(@]|:"))
         start--;
-    struct span name = span_slice(word, start, SIZE_MAX);
+    name = span_slice(name, start, SIZE_MAX);
     if (!span_take_suffix(&name, ".exe"))
         span_take_suffix(&name, ".EXE");
     return name;
 }
 
 static enum compiler compiler_named(struct span word) {
-    if (!word.length || word.data[0] == '-')
+    if (!word.length || word.data[0] == '-' || span_contains(word, "="))
         return COMPILER_NONE;
-    struct span name = program_name(word);
-    if (span_equals_any_case(name, "nvcc") || span_equals(name, "nvcc_wrapper"))
-        return span_contains(word, "=") ? COMPILER_NONE : COMPILER_NVCC;
-    /* TensorFlow's and JAX's wrapper takes clang's flags, whichever compiler it runs. */
-    if (span_take_prefix(&name, "crosstool_wrapper_driver"))
-        return COMPILER_CLANG;
-    name = span_trim(name, "0123456789.-");
-    bool is_clang = span_take_suffix(&name, "clang++") || span_take_suffix(&name, "clang") ||
-                    span_take_suffix(&name, "clang-cl");
-    return is_clang && (!name.length || span_take_suffix(&name, "-")) && !span_contains(word, "=")
-               ? COMPILER_CLANG
-               : COMPILER_NONE;
+    struct span name = span_trim(program_name(word), "0123456789.-");
+    for (size_t i = 0; i < COUNT_OF(compiler_names); i++)
+        if (wildcard_matches(WILDCARDS_STAR, span_of(compiler_names[i].pattern), name))
+            return compiler_names[i].compiler;
+    return COMPILER_NONE;
+}
+
+/* On macOS -arch names a CPU, and --offload-arch may name one of AMD's GPUs. */
+static bool words_have_target_flag(const struct spans *words, enum flag_kind last_kind) {
+    for (size_t i = 0; i < words->count; i++) {
+        struct span value = words->items[i];
+        const struct flag *flag = flag_find(value, false);
+        if (!flag || flag->kind > last_kind)
+            continue;
+        if (!span_skip_past(&value, "=") && i + 1 < words->count)
+            value = words->items[i + 1];
+        if (flag->kind == FLAG_GENCODE || span_take_prefix(&value, "sm_") ||
+            span_take_prefix(&value, "compute_") || span_take_prefix(&value, "lto_") ||
+            (flag->kind == FLAG_ARCH && span_is_among(value, "all all-major native")))
+            return true;
+    }
+    return false;
+}
+
+bool words_name_targets(const struct spans *words) {
+    return words_have_target_flag(words, FLAG_CLANG_ARCH);
+}
+
+bool words_ask_hpc_compiler_for_gpus(const struct spans *words) {
+    for (size_t i = 0; i < words->count; i++) {
+        struct span word = words->items[i];
+        if (span_equals(word, "-cuda") || span_take_prefix(&word, "-gpu="))
+            return true;
+    }
+    return false;
+}
+
+static bool words_have(const struct spans *words, const char *name) {
+    for (size_t i = 0; i < words->count; i++)
+        if (span_equals(path_base_name(words->items[i]), name))
+            return true;
+    return false;
+}
+
+/* Sets `at` to the compiler's word. Of several before the first flag it is the last, since a CI
+ * service may begin each line with the name of a job. */
+static enum compiler compiler_among(const struct spans *words, size_t *at) {
+    enum compiler compiler = COMPILER_NONE;
+    for (size_t i = 0; i < words->count && compiler != COMPILER_KOKKOS; i++) {
+        enum compiler named = compiler_named(words->items[i]);
+        if (named) {
+            compiler = named;
+            *at = i;
+        } else if (compiler && span_equals(span_slice(words->items[i], 0, 1), "-")) {
+            break;
+        }
+    }
+    if (compiler == COMPILER_NVCC)
+        return compiler;
+    /* Kokkos's launcher runs nvcc_wrapper in place of the C++ compiler only where this macro is
+     * defined. A compile_commands.json shows the macro, and not the launcher. */
+    bool has_nvcc_flags = words_have_target_flag(words, FLAG_CODE);
+    if (has_nvcc_flags && words_have(words, "-DKOKKOS_DEPENDENCE"))
+        return COMPILER_KOKKOS;
+    if (compiler == COMPILER_KOKKOS)
+        return has_nvcc_flags || !words_have(words, "kokkos_launch_compiler") ? compiler
+                                                                              : COMPILER_NONE;
+    return has_nvcc_flags ? COMPILER_NONE : compiler; /* clang would refuse them */
 }
 
 static void add_words(struct arena *arena, struct span text, enum quoting quoting,
@@ -121,9 +194,8 @@ bool compiler_command_of(struct arena *arena, const struct spans *words, const c
                          struct compiler_command *command) {
     *command = (struct compiler_command){.directory = directory};
     size_t at = 0;
-    while (at < words->count && !(command->compiler = compiler_named(words->items[at])))
-        at++;
-    if (at == words->count)
+    command->compiler = compiler_among(words, &at);
+    if (!command->compiler)
         return false;
     command->program = words->items[at];
     struct expansion expansion = {arena, command, 0};

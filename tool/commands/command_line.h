@@ -4,7 +4,12 @@
 
 #include "base/words.h"
 
-enum compiler { COMPILER_NONE, COMPILER_NVCC, COMPILER_CLANG };
+enum compiler {
+    COMPILER_NONE,
+    COMPILER_NVCC,
+    COMPILER_KOKKOS, /* nvcc_wrapper, which has nvcc compile C++ sources as CUDA */
+    COMPILER_CLANG,
+};
 
 struct compiler_command {
     enum compiler compiler;
@@ -18,6 +23,14 @@ struct compiler_command {
 enum quoting quoting_of_line(struct span line);
 /* `path` as seen from `directory`. */
 const char *command_path(struct arena *arena, const char *directory, struct span path);
+
+/* Without its folder and ".exe", and without a prompt or a time stamp that touches it. */
+struct span program_name(struct span word);
+
+/* Whether a flag of nvcc or clang names an NVIDIA target, whatever the program is. */
+bool words_name_targets(const struct spans *words);
+/* The same for the flags of nvc++ and the other compilers of NVIDIA's HPC SDK. */
+bool words_ask_hpc_compiler_for_gpus(const struct spans *words);
 
 /* Passes over what stands before the compiler: a launcher, a timestamp, a variable. False if no
  * word names one. */

@@ -1,35 +1,32 @@
 #include "commands/plan.h"
 
 #include "base/file.h"
-#include "model/list/flags.h"
+#include "base/path.h"
+#include "commands/input_kind.h"
+#include "commands/unjudged.h"
 #include "model/rules/rules.h"
 
 #include <string.h>
 
-static bool is_cuda_file(struct span path) {
-    return span_take_suffix(&path, ".cu") || span_take_suffix(&path, ".CU");
-}
-
-static bool is_cuda_source(const struct compilation *compilation, struct span path) {
-    static const char *const endings[] = {".cu", ".c", ".cc", ".cpp", ".cxx", ".C", ".cuh", ".h"};
-    if (!compilation->language.length)
-        return is_cuda_file(path);
-    bool is_source = false;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        is_source |= span_take_suffix(&path, endings[i]);
-    return is_source &&
-           (span_equals(compilation->language, "cu") || span_equals(compilation->language, "cuda"));
+static bool is_cuda_source(const struct compiler_command *command,
+                           const struct compilation *compilation, struct span path) {
+    enum input_kind kind = input_kind_of(path);
+    bool is_source = kind == INPUT_CUDA_SOURCE || kind == INPUT_HOST_SOURCE;
+    if (command->compiler == COMPILER_KOKKOS && !span_equals(path_ending(path), "c"))
+        return is_source;
+    if (compilation->language.length)
+        return is_source && span_is_among(compilation->language, "cu cuda");
+    return kind == INPUT_CUDA_SOURCE || (kind == INPUT_PTX && !compilation->is_clang);
 }
 
 /* As in /usr/local/cuda-12.8/bin and CUDA\v12.8\bin. */
 static int version_in_path(struct span path) {
-    int version = 0;
+    int version = 0, found;
     for (struct span part; span_take_word(&path, "/\\", &part);) {
-        bool is_named = span_take_prefix_any_case(&part, "cuda");
-        if (is_named && !part.length && !span_take_word(&path, "/\\", &part))
-            break;
-        int found;
-        if ((is_named || span_take_prefix(&part, "v")) &&
+        if (!span_take_prefix_any_case(&part, "cuda"))
+            continue;
+        struct span rest = path;
+        if ((part.length || span_take_word(&rest, "/\\", &part)) &&
             version_parse(span_trim(part, "-_v"), &found))
             version = found;
     }
@@ -55,43 +52,6 @@ static bool needs_toolkit(const struct compilation *compilation) {
     enum keyword keyword = compilation->list.keyword;
     return !compilation->is_clang &&
            (!compilation->names_targets || keyword == KEYWORD_ALL || keyword == KEYWORD_ALL_MAJOR);
-}
-
-static const char *unexpanded_argument(struct arena *arena, const struct spans *arguments) {
-    for (size_t i = 0; i < arguments->count; i++) {
-        struct span word = arguments->items[i];
-        const struct flag *before = i ? flag_find(arguments->items[i - 1], false) : NULL;
-        bool is_value = before && before->kind >= FLAG_OUTPUT;
-        if (word.length > 1 && is_one_of(word.data[0], "$`%") && !is_value)
-            return text_format(arena, "%s is not expanded, and may hold flags",
-                               text_excerpt(arena, word));
-    }
-    return NULL;
-}
-
-static void plan_add_unread(struct plan *plan, struct span source, size_t line, const char *why) {
-    struct finding *finding =
-        finding_add(plan->arena, &plan->findings, RULE_UNREAD_FILE, SEVERITY_ERROR,
-                    "%s is not judged: %s", text_excerpt(plan->arena, source), why);
-    finding->path = plan->path;
-    finding->line = line;
-}
-
-/* Once: a build's commands all have the same trouble. */
-static void plan_note_doubt(struct plan *plan, size_t line, const char *why) {
-    if (plan->has_doubted)
-        return;
-    plan->has_doubted = true;
-    struct finding *finding =
-        finding_add(plan->arena, &plan->findings, RULE_UNREAD_FILE, SEVERITY_WARNING,
-                    "a command is judged by the flags that it shows: %s", why);
-    finding->path = plan->path;
-    finding->line = line;
-}
-
-void plan_pass_over(struct plan *plan, struct span source, size_t line) {
-    if (is_cuda_file(source))
-        plan_add_unread(plan, source, line, "its compiler is neither nvcc nor clang");
 }
 
 /* Most commands of a build have the same flags, and those are judged once. */
@@ -173,51 +133,68 @@ static void plan_add_step(struct plan *plan, const struct compiler_command *comm
             command_path(plan->arena, command->directory, compilation->inputs.items[i]);
 }
 
-static bool ends_with_colon(struct span word) {
-    return span_take_suffix(&word, ":");
+/* "nvcc fatal : ..." and the like. */
+static bool is_compiler_message(const struct compiler_command *command) {
+    for (size_t i = 0; i < 2 && i < command->arguments.count; i++) {
+        struct span word = command->arguments.items[i];
+        if (span_take_suffix(&word, ":"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the command shows enough to be judged. Says what it lacks. */
+static bool plan_can_judge(struct plan *plan, struct arena *scratch,
+                           const struct compiler_command *command,
+                           const struct compilation *compilation, struct span source, size_t line) {
+    const char *unread =
+        command->unread ? command->unread : unjudged_variable(scratch, &command->arguments);
+    if (compilation->names_targets) {
+        /* CMake keeps include folders in a response file, which a log from elsewhere lacks. */
+        if (unread)
+            unjudged_add_doubt(plan, line, unread);
+        return true;
+    }
+    if (unread)
+        unjudged_add(plan, SEVERITY_ERROR, source, line, unread);
+    else if (command->compiler == COMPILER_KOKKOS) /* it also compiles a project's host code */
+        unjudged_add(
+            plan, input_kind_of(source) == INPUT_CUDA_SOURCE ? SEVERITY_ERROR : SEVERITY_WARNING,
+            source, line, "no flag names an architecture, and nvcc_wrapper has its own default");
+    return !unread && command->compiler != COMPILER_KOKKOS;
 }
 
 bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spans *words,
                       const char *directory, size_t line) {
     struct compiler_command command;
-    if (!compiler_command_of(scratch, words, directory, &command)) {
-        struct compilation stranger;
-        compilation_read(scratch, words, NULL, false, &stranger);
-        for (size_t i = 0; line && stranger.names_targets && i < stranger.inputs.count; i++)
-            plan_pass_over(plan, stranger.inputs.items[i], line);
+    if (!compiler_command_of(scratch, words, directory, &command) ||
+        is_compiler_message(&command)) {
+        unjudged_check_other(plan, scratch, words, line);
         return false;
     }
-    /* "nvcc fatal : ..." and the like are what the compiler said. */
-    for (size_t i = 0; i < 2 && i < command.arguments.count; i++)
-        if (ends_with_colon(command.arguments.items[i]))
-            return true;
     bool is_clang = command.compiler == COMPILER_CLANG;
     const struct toolkit *toolkit = toolkit_of_command(plan, scratch, &command);
     struct compilation compilation;
     compilation_read(scratch, &command.arguments,
                      toolkit && toolkit->is_clang == is_clang ? toolkit : NULL, is_clang,
                      &compilation);
+    if (compilation.phase == PHASE_NO_CODE || compilation.is_hip)
+        return true;
     struct spans sources = {0};
     for (size_t i = 0; i < compilation.inputs.count; i++)
-        if (is_cuda_source(&compilation, compilation.inputs.items[i]))
+        if (is_cuda_source(&command, &compilation, compilation.inputs.items[i]))
             *PUSH(scratch, &sources) = compilation.inputs.items[i];
     bool is_link = !is_clang && !sources.count && compilation.inputs.count &&
                    plan->relocatables.count && compilation.phase != PHASE_COMPILE;
-    if (compilation.phase == PHASE_NO_CODE || compilation.is_hip ||
-        (!sources.count && !is_link && (is_clang || !command.unread || compilation.inputs.count)))
+    if (!sources.count && (!is_clang || compilation.names_targets))
+        unjudged_check_sourceless(plan, scratch, &command, &compilation, line);
+    if (is_link && command.unread)
+        unjudged_add_doubt(plan, line, command.unread);
+    if (sources.count
+            ? !plan_can_judge(plan, scratch, &command, &compilation, sources.items[0], line)
+            : !is_link || (command.unread && !compilation.names_targets))
         return true;
 
-    const char *unread = command.unread;
-    if (!unread && sources.count)
-        unread = unexpanded_argument(scratch, &command.arguments);
-    /* CMake keeps include folders in a response file, which a log from elsewhere comes without. */
-    if (unread && (compilation.names_targets || is_link)) {
-        plan_note_doubt(plan, line, unread);
-    } else if (unread) {
-        plan_add_unread(plan, sources.count ? sources.items[0] : span_of("a command"), line,
-                        unread);
-        return true;
-    }
     if (!toolkit && needs_toolkit(&compilation) && plan->usual_toolkit) {
         toolkit = plan->usual_toolkit(plan->context);
         compilation_read(scratch, &command.arguments, toolkit, false, &compilation);
@@ -227,7 +204,7 @@ bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spa
         plan_recipe(plan, &compilation, compilation.list.images.count ? toolkit : NULL);
     for (size_t i = 0; i < sources.count; i++)
         plan_add_source(plan, &compilation, recipe, span_copy(plan->arena, sources.items[i]));
-    if (is_link ? !unread || compilation.names_targets : compilation.is_relocatable)
+    if (is_link || compilation.is_relocatable)
         plan_add_step(plan, &command, &compilation, recipe, is_link);
     return true;
 }

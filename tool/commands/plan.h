@@ -46,15 +46,14 @@ struct plan {
         const struct recipe **items;
         size_t count, capacity;
     } recipes;
-    bool has_doubted;
+    bool has_doubted, has_noted_mention;
     const char *last_program;
     const struct toolkit *last_toolkit;
 };
 
-/* False if the command runs neither nvcc nor clang. `line` is 0 in a database. */
+/* Judges the command, or says why not. False if it runs no known compiler. `line` is 0 in a
+ * database. */
 bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spans *words,
                       const char *directory, size_t line);
-/* Reports a source of such a command, if it is a CUDA source. */
-void plan_pass_over(struct plan *plan, struct span source, size_t line);
 
 #endif

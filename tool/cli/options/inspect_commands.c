@@ -89,7 +89,7 @@ bool commands_read(struct invocation *invocation, const char *path, const struct
     plan_check_links(&plan);
     artifacts_append(invocation->arena, objects, &plan.objects);
     findings_append(invocation->arena, findings, &plan.findings);
-    return plan.objects.count || plan.findings.count ||
+    return plan.objects.count || findings_count(&plan.findings, SEVERITY_ERROR) ||
            FAIL(error,
                 "%s: no command of nvcc or clang compiles a CUDA source; a log must be verbose "
                 "(ninja -v, make VERBOSE=1, pip -v, cargo -vv, bazel -s)",

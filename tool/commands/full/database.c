@@ -1,9 +1,14 @@
 #include "commands/full/database.h"
 
+#include "commands/input_kind.h"
+#include "commands/unjudged.h"
+
 #include <jansson.h>
 
 static struct span span_of_json(const json_t *string) {
-    return (struct span){json_string_value(string), json_string_length(string)};
+    return json_is_string(string)
+               ? (struct span){json_string_value(string), json_string_length(string)}
+               : span_of("");
 }
 
 static bool database_entry_words(struct arena *arena, const json_t *entry, struct spans *words) {
@@ -28,8 +33,12 @@ static bool database_read_entry(struct plan *plan, const json_t *entry) {
     struct spans words = {0};
     const char *directory = json_string_value(json_object_get(entry, "directory"));
     bool ok = database_entry_words(&scratch, entry, &words);
-    if (ok && !plan_add_command(plan, &scratch, &words, directory ? directory : "", 0))
-        plan_pass_over(plan, span_of_json(json_object_get(entry, "file")), 0);
+    struct span file = span_of_json(json_object_get(entry, "file"));
+    size_t known = plan->findings.count;
+    /* The command need not show its source: that may be in a response file. */
+    if (ok && !plan_add_command(plan, &scratch, &words, directory ? directory : "", 0) &&
+        plan->findings.count == known && input_kind_of(file) == INPUT_CUDA_SOURCE)
+        unjudged_add(plan, SEVERITY_ERROR, file, 0, UNKNOWN_COMPILER);
     arena_free(&scratch);
     return ok;
 }

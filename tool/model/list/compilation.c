@@ -15,6 +15,9 @@ struct flag_reading {
     enum ptx_choice clang_ptx, clang_driver;
     struct span clang_stranger; /* a target that is none */
     bool is_native, is_hip;
+    struct span compress_mode;   /* nvcc's own */
+    struct spans fatbin_options; /* from -Xfatbin, split at commas and '=' */
+    bool is_uncompressed, is_debug;
     enum flag_kind only; /* FLAG_ONLY_CUBIN, FLAG_ONLY_PTX or FLAG_OTHER */
 };
 
@@ -81,7 +84,17 @@ static void read_flag(struct flag_reading *reading, const struct flag *flag, str
         result->is_lto = true;
         break;
     case FLAG_COMPRESS_MODE:
-        result->uses_zstd = span_equals(value, "size"); /* balance leaves cubins as they are */
+        reading->compress_mode = value;
+        break;
+    case FLAG_NO_COMPRESS:
+        reading->is_uncompressed = true;
+        break;
+    case FLAG_DEVICE_DEBUG:
+        reading->is_debug = true;
+        break;
+    case FLAG_FATBIN_OPTIONS:
+        while (span_take_word(&value, ",= ", &word))
+            *PUSH(reading->arena, &reading->fatbin_options) = span_trim(word, "-");
         break;
     case FLAG_ONLY_CUBIN:
     case FLAG_ONLY_PTX:
@@ -131,10 +144,28 @@ static void finish_clang(struct flag_reading *reading, const struct toolkit *too
     }
 }
 
+/* The modes size and balance use zstd, but balance leaves most cubins as they are. CUDA 13 uses it
+ * by default, which adds nothing to the driver that CUDA 13 needs anyway. */
+static bool cubins_use_zstd(const struct flag_reading *reading) {
+    const struct spans *options = &reading->fatbin_options;
+    struct span mode = reading->compress_mode; /* nvcc passes it last, so it wins */
+    bool is_on = !reading->is_uncompressed;
+    bool is_for_all = reading->is_debug || reading->result->is_relocatable;
+    for (size_t i = 0; i < options->count; i++) {
+        struct span value = i + 1 < options->count ? options->items[i + 1] : span_of("");
+        is_for_all |= span_equals(options->items[i], "compress-all");
+        is_on &= !span_equals(options->items[i], "compress") || !span_equals(value, "false");
+        if (span_equals(options->items[i], "compress-mode") && !reading->compress_mode.length)
+            mode = value;
+    }
+    return is_on && (span_equals(mode, "size") || (span_equals(mode, "balance") && is_for_all));
+}
+
 /* -dlto turns the cubin of a lone -arch into LTO IR; -cubin and -ptx keep one kind. */
 static void finish_nvcc(const struct flag_reading *reading) {
     struct compilation *result = reading->result;
     struct image_set given = result->list.images;
+    result->uses_zstd = cubins_use_zstd(reading);
     for (size_t i = 0; i < given.count; i++) {
         struct image image = given.items[i];
         bool becomes_ir = result->is_lto && !reading->names_code && result->phase == PHASE_COMPILE;

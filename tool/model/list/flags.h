@@ -17,6 +17,8 @@ enum flag_kind {
     FLAG_RDC,
     FLAG_LTO,
     FLAG_COMPRESS_MODE,
+    FLAG_NO_COMPRESS,
+    FLAG_DEVICE_DEBUG,
     FLAG_COMPILE,
     FLAG_DEVICE_COMPILE,
     FLAG_DEVICE_LINK,
@@ -26,6 +28,7 @@ enum flag_kind {
     FLAG_OPTIONS_FILE,
     FLAG_OUTPUT,
     FLAG_LANGUAGE,
+    FLAG_FATBIN_OPTIONS,
     FLAG_OTHER, /* listed so that its value is not taken for a flag or a source */
 };
 
