@@ -5,7 +5,7 @@ import os
 import random
 import re
 
-from support import Case, program, rules, run
+from support import TOOL, Case, program, rules, run
 
 X86 = ["--cuda=13.0", "--platform=x86_64"]
 ADA = "#if __CUDA_ARCH__ >= 890\nint ada;\n#endif\n"
@@ -256,6 +256,53 @@ class Files(Case):
         self.assertEqual(rules(report), ["missed-code-path", "unread-file"])
         self.assertEqual(self.tool("suggest", *X86, "--sources=src", code=2).stdout, "")
         self.check("--sources=src", "--allow=unread-file", code=2)
+
+    def test_line_ends_and_a_byte_order_mark_change_nothing(self):
+        text = "// a\n#define NEW \\\n  (__CUDA_ARCH__ >= 890)\n#if NEW\n#endif\n"
+        self.write("k.cu", text.encode())
+        expected = self.check("--sources=k.cu")["findings"]
+        self.assertEqual([(f["rule"], f["line"]) for f in expected], [("missed-code-path", 4)])
+        for end in ("\r", "\r\n"):
+            self.write("k.cu", text.replace("\n", end).encode())
+            self.assertEqual(self.check("--sources=k.cu")["findings"], expected)
+        self.write("k.cu", ADA.encode("utf-8-sig"))
+        self.assertEqual(rules(self.check("--sources=k.cu")), ["missed-code-path"])
+
+    def test_a_header_that_cannot_be_reached_is_not_taken_for_absent(self):
+        self.need_posix("permissions")
+        self.write("sub/k.cuh", ADA)
+        self.write("k.cu", '#include "sub/k.cuh"\n')
+        self.write("system.cu", "#include <vector>\n#include <map>\n")
+        (self.folder / "src").mkdir()
+        self.write("src/k.cu", "")
+        os.symlink("../sub/more", self.folder / "src/more")
+        (self.folder / "sub").chmod(0)
+        self.addCleanup((self.folder / "sub").chmod, 0o755)
+        plain_user = []
+        if os.geteuid() == 0:
+            plain_user = [program("setpriv"), "--bounding-set=-dac_override,-dac_read_search"]
+        for options, words in {
+            "--sources=k.cu": "sub/k.cuh: Permission denied",
+            "--sources=sub/k.cuh": "sub/k.cuh: Permission denied",
+            "--sources=system.cu --include-dir=sub": "sub/vector: Permission denied",
+            "--sources=src": "src/more: cannot tell",
+        }.items():
+            result = run(
+                *plain_user, TOOL, "check", "90", *options.split(), cwd=self.folder, code=2
+            )
+            self.assertIn(words, result.stdout)
+            self.assertEqual(result.stdout.count("[unread-file]"), 1)
+
+    def test_only_whole_names_are_taken_for_the_toolkits(self):
+        for name, is_noted in {
+            "cuda_runtime.h": False,
+            "cub/cub.cuh": False,
+            "cuda/std/array": False,
+            "cuda_runtime_helpers.h": True,
+            "cuda/kernels.cuh": True,
+        }.items():
+            self.write("k.cu", f'#include "{name}"\n')
+            self.assertEqual(rules(self.check("--sources=k.cu")), ["unread-file"] * is_noted)
 
     def test_mistakes(self):
         self.write("docs/notes.txt", "")

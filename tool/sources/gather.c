@@ -1,6 +1,8 @@
 #include "sources/gather.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "sources/target_macro.h"
 
 #include <string.h>
@@ -15,6 +17,7 @@ struct gathering {
     struct table real_paths;   /* of every file and folder that was taken */
     struct table tails;        /* "c.h", "b/c.h" and "a/b/c.h" for each file of a folder */
     struct table tried, found; /* paths at which a header was sought, and was there */
+    struct table denied;       /* folders in which one could not be sought */
     struct table missing;      /* the names in `missing_names` */
     struct strings missing_names;
     struct finding first_missing; /* its place */
@@ -22,24 +25,6 @@ struct gathering {
     char *text;                   /* of the file in hand */
     size_t text_capacity;
 };
-
-/* True if the name is new to the set. */
-static bool gather_remember(struct gathering *job, struct table *set, const char *name) {
-    if (table_find(set, 0, span_of(name)))
-        return false;
-    *table_place(job->arena, set, 0, span_of(name)) = job;
-    return true;
-}
-
-static const char *gather_join(struct arena *arena, struct span folder, struct span name) {
-    char *path = arena_allocate(arena, folder.length + name.length + 2, 1);
-    size_t length = folder.length;
-    memcpy(path, folder.data, length);
-    if (length && !is_one_of(path[length - 1], "/\\"))
-        path[length++] = '/';
-    memcpy(path + length, name.data, name.length);
-    return path;
-}
 
 static void gather_trouble(struct gathering *job, const char *message) {
     finding_add(job->arena, &job->result->findings, RULE_UNREAD_FILE, SEVERITY_ERROR,
@@ -50,20 +35,18 @@ static void gather_trouble(struct gathering *job, const char *message) {
 static void gather_file(struct gathering *job, const char *path, const char *real) {
     bool is_walked = real != NULL;
     real = real ? real : file_real_path(job->arena, path);
-    if (gather_remember(job, &job->real_paths, real ? real : path))
+    if (table_mark(job->arena, &job->real_paths, 0, span_of(real ? real : path)))
         *PUSH(job->arena, &job->result->files) =
             (struct scanned_file){.path = path, .is_walked = is_walked};
 }
 
-static bool has_source_suffix(const char *name) {
-    static const char *const suffixes[] = {"cu",  "cuh", "h",   "hh",  "hpp", "hxx",
-                                           "h++", "c",   "cc",  "cpp", "cxx", "c++",
-                                           "inl", "inc", "ipp", "tpp", "tcc", "cuinc"};
-    const char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++)
-        if (span_equals_any_case(span_of(dot + 1), suffixes[i]))
-            return true;
-    return false;
+/* The files of a folder that are read. An #include may add any other. */
+static const char source_endings[] =
+    "cu cuh h hh hpp hxx h++ c cc cpp cxx c++ inl inc ipp tpp tcc cuinc";
+
+/* Something may be there, but a folder on the way to it cannot be entered. */
+static bool is_out_of_reach(const char *path, enum file_kind kind) {
+    return kind == FILE_MISSING && !file_is_absent(path);
 }
 
 static void gather_folder(struct gathering *job, const char *path, const char *real) {
@@ -71,7 +54,7 @@ static void gather_folder(struct gathering *job, const char *path, const char *r
     struct directory entries;
     struct error error;
     real = real ? real : file_real_path(arena, path);
-    if (real && !gather_remember(job, &job->real_paths, real)) {
+    if (real && !table_mark(job->arena, &job->real_paths, 0, span_of(real))) {
         job->seen++;
         return;
     }
@@ -82,31 +65,39 @@ static void gather_folder(struct gathering *job, const char *path, const char *r
     }
     for (size_t i = 0; i < entries.count; i++) {
         struct directory_entry entry = entries.items[i];
-        bool is_source = has_source_suffix(entry.name), is_link = entry.kind == FILE_LINK;
+        bool is_source = span_is_among(path_ending(span_of(entry.name)), source_endings);
+        bool is_link = entry.kind == FILE_LINK;
         if (entry.kind == FILE_REGULAR && !is_source)
             continue;
-        const char *child = gather_join(arena, span_of(path), span_of(entry.name));
-        const char *real_child =
-            is_link || !real ? NULL : gather_join(arena, span_of(real), span_of(entry.name));
-        if ((is_link ? file_kind(child) : entry.kind) == FILE_DIRECTORY) {
+        const char *child = path_join(arena, path, entry.name);
+        const char *real_child = is_link || !real ? NULL : path_join(arena, real, entry.name);
+        enum file_kind kind = is_link ? file_kind(child) : entry.kind;
+        if (kind == FILE_DIRECTORY) {
             if (entry.name[0] != '.')
                 gather_folder(job, child, real_child);
         } else if (is_source) {
             job->seen++;
             gather_file(job, child, real_child);
             for (const char *slash = real_child; slash && (slash = strchr(slash, '/'));)
-                gather_remember(job, &job->tails, ++slash);
-        } else if (entry.kind == FILE_MISSING) {
+                table_mark(job->arena, &job->tails, 0, span_of(++slash));
+        } else if (is_out_of_reach(child, kind)) {
             gather_trouble(job, text_format(arena, "%s: cannot tell what it is", child));
         }
     }
 }
 
-static bool gather_header_at(struct gathering *job, struct span folder, struct span name) {
-    const char *path = gather_join(job->arena, folder, name);
-    if (gather_remember(job, &job->tried, path) && file_kind(path) == FILE_REGULAR) {
-        gather_remember(job, &job->found, path);
-        gather_file(job, path, NULL);
+static bool gather_header_at(struct gathering *job, const char *folder, const char *name) {
+    const char *path = path_join(job->arena, folder, name);
+    if (table_mark(job->arena, &job->tried, 0, span_of(path))) {
+        enum file_kind kind = file_kind(path);
+        bool is_file = kind == FILE_REGULAR || kind == FILE_OTHER;
+        bool is_denied = is_out_of_reach(path, kind);
+        if (is_file || is_denied)
+            table_mark(job->arena, &job->found, 0, span_of(path));
+        /* Reading it reports the reason, which is the same for all of a folder. */
+        if (is_file ||
+            (is_denied && table_mark(job->arena, &job->denied, 0, path_folder(span_of(path)))))
+            gather_file(job, path, NULL);
     }
     return table_find(&job->found, 0, span_of(path)) != NULL;
 }
@@ -115,48 +106,37 @@ static bool gather_header_at(struct gathering *job, struct span folder, struct s
 static bool gather_header(struct gathering *job, const struct scanned_file *from, struct span name,
                           bool quoted) {
     const struct strings *folders = &job->request->include_folders;
+    const char *wanted = span_copy(job->arena, name);
+    if (path_is_absolute(name))
+        return gather_header_at(job, "", wanted);
     struct span beside = span_of(from->path);
-    while (beside.length && !is_one_of(beside.data[beside.length - 1], "/\\"))
-        beside.length--;
-    if (name.length > 1 && (name.data[0] == '/' || name.data[1] == ':'))
-        return gather_header_at(job, span_of(""), name);
+    beside.length -= path_base_name(beside).length;
     bool is_found = table_find(&job->tails, 0, name) != NULL;
-    if (quoted && !(is_found && from->is_walked) && gather_header_at(job, beside, name))
+    if (quoted && !(is_found && from->is_walked) &&
+        gather_header_at(job, span_copy(job->arena, beside), wanted))
         return true;
     /* Every match is taken, since the folders may be those of several targets. */
     for (size_t i = 0; i < folders->count; i++)
-        is_found |= gather_header_at(job, span_of(folders->items[i]), name);
+        is_found |= gather_header_at(job, folders->items[i], wanted);
     return is_found;
 }
 
-/* Whether a header that was not found is taken to be the system's or the toolkit's. */
+/* Guesses: a header that was not found is the system's or the toolkit's if it is in one of these
+ * folders, or has one of these names. */
+static const char system_folders[] = "cuda cub thrust nv crt cooperative_groups nvtx3 hip sys "
+                                     "linux bits arpa net netinet mach experimental";
+static const char system_headers[] =
+    "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp4.h cuda_fp6.h cuda_fp8.h cuda_fp16.h "
+    "cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp cublas.h cublas_v2.h cublas_api.h cublasLt.h "
+    "cublasXt.h cooperative_groups.h device_launch_parameters.h";
+
 static bool is_system_header(struct span name, bool angled) {
-    static const char *const starts[] = {"cuda/",
-                                         "cub/",
-                                         "thrust/",
-                                         "nv/",
-                                         "crt/",
-                                         "cooperative_groups",
-                                         "nvtx3/",
-                                         "cuda.h",
-                                         "cuda_runtime",
-                                         "cuda_fp",
-                                         "cuda_bf16",
-                                         "cublas",
-                                         "device_launch_parameters.h",
-                                         "hip/",
-                                         "sys/",
-                                         "linux/",
-                                         "bits/",
-                                         "arpa/",
-                                         "net/",
-                                         "netinet/",
-                                         "mach/",
-                                         "experimental/"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (span_take_prefix(&name, starts[i]))
-            return true;
-    return angled && !span_contains(name, "/") && !span_take_suffix(&name, ".cuh");
+    struct span top = span_slice(name, 0, span_find(name, "/"));
+    /* Many projects keep their own kernels in a folder named cuda. */
+    if (span_equals(path_ending(name), "cuh"))
+        return span_equals(top, "cub");
+    return top.length < name.length ? span_is_among(top, system_folders)
+                                    : angled || span_is_among(name, system_headers);
 }
 
 static void gather_include(struct gathering *job, const struct scanned_file *from,
@@ -171,7 +151,7 @@ static void gather_include(struct gathering *job, const struct scanned_file *fro
         is_system_header(name, angled))
         return;
     const char *shown = text_excerpt(job->arena, name);
-    if (!gather_remember(job, &job->missing, shown))
+    if (!table_mark(job->arena, &job->missing, 0, span_of(shown)))
         return;
     if (job->missing_names.count == 0)
         job->first_missing = (struct finding){.path = from->path, .line = include->line};
@@ -208,6 +188,8 @@ static bool gather_text(struct gathering *job, const char *path, struct span *te
     file_close(&file);
     job->text[size] = '\0';
     *text = (struct span){job->text, size};
+    if (ok)
+        *text = encoding_mend_line_ends(job->arena, *text);
     return ok && (strlen(job->text) == size ||
                   FAIL(error, "%s: has a NUL byte, so it is binary or UTF-16", path));
 }
@@ -262,7 +244,7 @@ static void gather_alias_mentions(struct gathering *job) {
 
 static bool gather_path(struct gathering *job, const char *path, struct error *error) {
     enum file_kind kind = file_kind(path);
-    if (kind == FILE_MISSING)
+    if (file_is_absent(path))
         return FAIL(error, "%s: no such source file or folder", path);
     job->seen = 0;
     (kind == FILE_DIRECTORY ? gather_folder : gather_file)(job, path, NULL);
