@@ -113,6 +113,15 @@ class ScriptedNvcc(Case):
         nvcc = self.nvcc("sleep 600 & echo $! > child; wait")
         result = self.tool("suggest", "--nvcc", nvcc, env={"ARCHPOLICY_NVCC_TIMEOUT": 1}, code=2)
         self.assertIn("did not answer within 1 s", result.stderr)
+        self.assert_child_ends()
+
+    def test_nvcc_ends_with_the_tool(self):
+        for signal in ("TERM", "KILL"):
+            nvcc = self.nvcc(f"sleep 60 & echo $! > child; kill -{signal} $PPID; wait")
+            self.assertNotEqual(self.tool("suggest", "--nvcc", nvcc, code=None).returncode, 0)
+            self.assert_child_ends()
+
+    def assert_child_ends(self):
         status = f"/proc/{(self.folder / 'child').read_text().strip()}/cmdline"
         for _ in range(100):
             if not os.path.exists(status) or not open(status).read():

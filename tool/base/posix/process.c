@@ -11,8 +11,43 @@
 
 extern char **environ;
 
-/* The child leads a process group, so that a hung wrapper script dies with its children. */
-static int spawn_child(const char *const *arguments, int pipes[CHILD_STREAMS][2], pid_t *child) {
+/* A child runs in a process group of its own, so that a hung wrapper script can be stopped with its
+ * children. Ctrl-C does not reach that group. So its leader waits on a pipe that closes when this
+ * process ends, even by SIGKILL, and then stops the group. */
+struct group_leader {
+    pid_t id;
+    int lifeline;
+};
+
+static int group_leader_start(struct group_leader *leader) {
+    int ends[2];
+    if (pipe(ends))
+        return errno;
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    *leader = (struct group_leader){fork(), ends[1]};
+    int code = leader->id < 0 ? errno : 0;
+    if (leader->id == 0) {
+        close(ends[1]);
+        while (read(ends[0], &code, 1) < 0 && errno == EINTR)
+            continue;
+        kill(-getpid(), SIGKILL);
+        _exit(0);
+    }
+    close(ends[0]);
+    return code || !setpgid(leader->id, leader->id) ? code : errno;
+}
+
+/* Leaves the rest of the group alone: a wrapper such as sccache starts a server there. */
+static void group_leader_stop(struct group_leader leader) {
+    if (leader.id > 0) {
+        kill(leader.id, SIGKILL);
+        waitpid(leader.id, NULL, 0);
+    }
+    close(leader.lifeline);
+}
+
+static int spawn_child(const char *const *arguments, int pipes[CHILD_STREAMS][2], pid_t group,
+                       pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -21,6 +56,7 @@ static int spawn_child(const char *const *arguments, int pipes[CHILD_STREAMS][2]
     posix_spawn_file_actions_adddup2(&actions, pipes[1][1], STDERR_FILENO);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setpgroup(&attributes, group);
     int code =
         posix_spawn(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
     posix_spawnattr_destroy(&attributes);
@@ -63,14 +99,17 @@ static bool await_child(pid_t child, uint64_t deadline, int *status) {
 bool process_run(struct arena *arena, const char *const *arguments, int seconds,
                  struct process_result *result, struct error *error) {
     int pipes[CHILD_STREAMS][2] = {{-1, -1}, {-1, -1}};
-    int code = pipe(pipes[0]) || pipe(pipes[1]) ? errno : 0;
+    struct group_leader leader = {.lifeline = -1};
+    int code = group_leader_start(&leader);
+    if (!code && (pipe(pipes[0]) || pipe(pipes[1])))
+        code = errno;
     for (size_t i = 0; i < CHILD_STREAMS; i++) {
         fcntl(pipes[i][0], F_SETFD, FD_CLOEXEC);
         fcntl(pipes[i][1], F_SETFD, FD_CLOEXEC);
     }
     pid_t child = 0;
     if (!code)
-        code = spawn_child(arguments, pipes, &child);
+        code = spawn_child(arguments, pipes, leader.id, &child);
     close(pipes[0][1]);
     close(pipes[1][1]);
 
@@ -81,13 +120,16 @@ bool process_run(struct arena *arena, const char *const *arguments, int seconds,
         !code && drain_pipes(pipes, texts, deadline) && await_child(child, deadline, &status);
     close(pipes[0][0]);
     close(pipes[1][0]);
+    if (!code && !finished) {
+        kill(-leader.id, SIGKILL);
+        kill(child, SIGKILL); /* which may have left the group */
+        waitpid(child, &status, 0);
+    }
+    group_leader_stop(leader);
     if (code)
         return FAIL(error, "cannot run %s: %s", arguments[0], strerror(code));
-    if (!finished) {
-        kill(-child, SIGKILL);
-        waitpid(child, &status, 0);
+    if (!finished)
         return process_overran(arguments[0], seconds, deadline, error);
-    }
     if (WIFSIGNALED(status))
         return FAIL(error, "%s crashed (%s)", arguments[0], strsignal(WTERMSIG(status)));
     *result = process_result_of(WEXITSTATUS(status), texts);

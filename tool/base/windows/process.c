@@ -22,6 +22,12 @@ static void add_quoted(struct buffer *line, const char *argument) {
     buffer_add(line, "\"");
 }
 
+/* Windows closes a job when this process ends, however that comes about. */
+static void job_set_flags(HANDLE job, DWORD flags) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = flags};
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+}
+
 /* The child starts in a job, so that a hung wrapper dies with its children. */
 static bool spawn_child(struct arena *arena, const char *const *arguments, struct child *child,
                         struct error *error) {
@@ -45,6 +51,7 @@ static bool spawn_child(struct arena *arena, const char *const *arguments, struc
         return false;
     child->process = started.hProcess;
     child->job = CreateJobObjectW(NULL, NULL);
+    job_set_flags(child->job, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
     AssignProcessToJobObject(child->job, child->process);
     ResumeThread(started.hThread);
     CloseHandle(started.hThread);
@@ -84,10 +91,12 @@ bool process_run(struct arena *arena, const char *const *arguments, int seconds,
     bool started = spawn_child(arena, arguments, &child, error);
     bool finished = started && drain_pipes(&child, texts, deadline);
     DWORD code = 0;
-    if (finished)
+    if (finished) {
         GetExitCodeProcess(child.process, &code);
-    else if (started && !TerminateJobObject(child.job, 1))
+        job_set_flags(child.job, 0); /* a wrapper such as sccache leaves a server running */
+    } else if (started && !TerminateJobObject(child.job, 1)) {
         TerminateProcess(child.process, 1);
+    }
     HANDLE handles[] = {child.job, child.process, child.pipes[0], child.pipes[1]};
     for (size_t i = 0; i < COUNT_OF(handles); i++)
         if (handles[i])
