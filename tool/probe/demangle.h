@@ -2,16 +2,15 @@
 #ifndef ARCHPOLICY_PROBE_DEMANGLE_H
 #define ARCHPOLICY_PROBE_DEMANGLE_H
 
-#include "base/text.h"
-
-typedef char *(*demangle_function)(const char *symbol, char *buffer, size_t *size, int *status);
+#include "base/isolated.h"
 
 struct demangler {
-    demangle_function demangle; /* NULL where there is no such runtime, as on Windows */
+    bool is_open; /* not where there is no such runtime, as on Windows */
+    struct isolated process;
 };
 
 struct demangler demangler_open(void);
-/* NULL if the symbol is not mangled, or cannot be read. */
+/* NULL if the symbol is not mangled, cannot be read, or has too long a signature. */
 const char *demangler_name(struct arena *arena, struct demangler demangler, const char *symbol);
 
 #endif
