@@ -6,7 +6,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from . import _options
-from ._report import Report, describe
+from ._report import Report, ToolError, describe
 from ._tool import run
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ def suggest(
 
     Raises CheckFailed if no list keeps the policy's promise. Lesser findings become warnings.
     """
+    if options.get("matrix"):
+        raise ToolError("suggest returns one list, not a matrix; call it once for each toolkit")
     report = run("suggest", [policy], {**options, "format": format}).raise_for_errors()
     for finding in report.findings:
         warnings.warn(describe(finding), stacklevel=2)

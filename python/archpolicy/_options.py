@@ -27,6 +27,7 @@ class Needs(Common, total=False):
     clang: Path | None
     feature: str | None
     sources: Paths
+    sources_from: Path | None
     include_dir: Paths
     define: Words
     requires: Words

@@ -14,6 +14,10 @@ from pathlib import Path
 from ._report import Report, ToolError
 
 _NAME = "archpolicy.exe" if os.name == "nt" else "archpolicy"
+# An empty list of these asks for nothing. Of any other, such as sources, it would skip a check.
+_MAY_BE_EMPTY = frozenset(
+    "allow also define exclude feature flags include_dir requires restricted".split()
+)
 
 
 def _installed() -> Iterator[Path]:
@@ -38,8 +42,12 @@ def executable() -> str:
     return path
 
 
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
 def _option(name: str, value: object) -> list[str]:
-    flag = "--" + name.replace("_", "-")
+    flag = _flag(name)
     if value is None or value is False:
         return []
     if value is True:
@@ -52,27 +60,47 @@ def _option(name: str, value: object) -> list[str]:
         return [f"{flag}={value}"]
     if not isinstance(value, Iterable) or isinstance(value, bytes):
         raise TypeError(f"{name} cannot be a {type(value).__name__}")
-    if name == "gpus":  # with none, the program refuses, and does not judge another fleet
-        return [f"{flag}={','.join(map(str, value))}"]
-    return [word for item in value for word in _option(name, item)]
+    items = list(value)
+    if not items and name not in _MAY_BE_EMPTY:
+        raise ToolError(f"{name} is empty; give it a value, or leave it out")
+    if name == "gpus":
+        return [f"{flag}={','.join(map(str, items))}"]
+    return [word for item in items for word in _option(name, item)]
+
+
+def _execute(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+    program = executable()
+    try:
+        return subprocess.run([program, *arguments], stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise ToolError(f"cannot run {program}: {error}") from error
+
+
+def _flags(command: str, options: Mapping[str, object]) -> list[str]:
+    words = {name: _option(name, value) for name, value in options.items()}
+    # The program never sees a keyword that is None or False, so it cannot refuse a misspelt one.
+    if unseen := [name for name in words if not words[name]]:
+        known = _execute(command, "--help").stdout.decode(errors="replace").split()
+        for name in unseen:
+            if known and _flag(name) not in known:
+                raise ToolError(f"{command} has no option '{_flag(name)}'")
+    return [word for each in words.values() for word in each]
 
 
 def run(
     command: str, operands: Iterable[str | os.PathLike[str]], options: Mapping[str, object]
 ) -> Report:
-    flags = [word for name, value in options.items() for word in _option(name, value)]
-    words = [executable(), command, "--json", *flags, "--", *map(os.fsdecode, operands)]
-    try:
-        result = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError as error:
-        raise ToolError(f"cannot run {words[0]}: {error}") from error
+    flags = _flags(command, options)
+    result = _execute(command, "--json", *flags, "--", *map(os.fsdecode, operands))
     remarks = result.stderr.decode(errors="replace")
     try:
         report = Report(json.loads(result.stdout))
-    except ValueError:
-        raise ToolError(remarks.strip() or f"{words[0]} exited with {result.returncode}") from None
+    except (TypeError, ValueError):
+        exited = f"{result.args[0]} exited with {result.returncode}"
+        raise ToolError(remarks.strip() or exited) from None
     if result.returncode not in (0, 1):
         raise ToolError(report.get("error") or remarks.strip(), report)
-    sys.stderr.write(remarks)
+    if sys.stderr:  # pythonw has none
+        sys.stderr.write(remarks)
     report.ok = result.returncode == 0
     return report

@@ -75,11 +75,24 @@ class Functions(_ApiCase):
             lambda: archpolicy.inspect(good, gpus=[]),
             lambda: archpolicy.check("90", gups="h100"),
             lambda: archpolicy.check("90", help=True),
+            lambda: archpolicy.check("90", sources=[]),
+            lambda: archpolicy.check("90", sources=self.folder.glob("*.none")),
+            lambda: archpolicy.inspect(good, commands=()),
+            lambda: archpolicy.check("90", strickt=False),
+            lambda: archpolicy.check("90", gups=None),
+            lambda: archpolicy.suggest(cuda="13.0", matrix=True),
         ):
             self.assertRaises(archpolicy.ToolError, call)
         self.assertRaises(TypeError, archpolicy.suggest, cuda=12.10)
         os.environ["ARCHPOLICY_EXECUTABLE"] = "absent"
         self.assertRaisesRegex(archpolicy.ToolError, "cannot run absent", archpolicy.suggest)
+
+    def test_keywords_that_ask_for_nothing(self):
+        self.assertTrue(archpolicy.check("90", strict=False, gpus=None, allow=[], requires=()))
+
+    def test_without_standard_error(self):
+        with mock.patch.object(sys, "stderr", None):
+            self.assertTrue(archpolicy.check("90", driver=570))
 
     def test_each_keyword_is_an_option_of_its_command(self):
         self.need_full_build()
