@@ -52,6 +52,12 @@ class Usage(Case):
                 self.assertIn(words, result.stderr)
                 self.assertEqual(result.stdout, "")
 
+    def test_a_value_that_a_later_one_overrules_is_named_once(self):
+        said = self.tool("check", "120", "--cuda=12.4", "--cuda=13.0", "--cuda=13.0").stderr
+        self.assertEqual(
+            said, "archpolicy: --cuda takes one value, so '12.4' is ignored and '13.0' counts\n"
+        )
+
     def test_trouble_is_json_too(self):
         report = self.report("check", "80", "--cuda", "x", code=2)
         self.assertEqual(report["findings"], [])

@@ -1,5 +1,6 @@
 #include "cli/options/command.h"
 
+#include "cli/output/report.h"
 #include "model/list/flags.h"
 
 #include <stdio.h>
@@ -55,7 +56,7 @@ bool command_parse(struct invocation *invocation, const char *const *words, size
                             option->name, option->value);
             value = words[++i];
         }
-        *PUSH(invocation->arena, &invocation->given) = (struct given_option){option, value};
+        *PUSH(invocation->arena, &invocation->given) = (struct given_option){option, value, false};
     }
     return true;
 }
@@ -85,5 +86,16 @@ bool option_given(const struct invocation *invocation, const struct option *opti
 
 const char *option_value(const struct invocation *invocation, const struct option *option) {
     struct strings values = option_values(invocation, option);
-    return values.count ? values.items[values.count - 1] : NULL;
+    const char *last = values.count ? values.items[values.count - 1] : NULL;
+    for (size_t i = 0; last && i < invocation->given.count; i++) {
+        struct given_option *given = &invocation->given.items[i];
+        if (given->is_overruled || strcmp(given->option->name, option->name) != 0 ||
+            !strcmp(given->value, last))
+            continue;
+        given->is_overruled = true;
+        report_note(invocation->arena, "%s takes one value, so '%s' is ignored and '%s' counts",
+                    option->name, text_excerpt(invocation->arena, span_of(given->value)),
+                    text_excerpt(invocation->arena, span_of(last)));
+    }
+    return last;
 }

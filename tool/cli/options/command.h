@@ -15,6 +15,7 @@ struct option {
 struct given_option {
     const struct option *option;
     const char *value;
+    bool is_overruled; /* by a later value, and the user has been told */
 };
 
 /* One run of a command. */
@@ -47,7 +48,7 @@ void command_print_help(const struct command *command);
 
 /* Options are told apart by name, so a command may give a shared one its own help line. */
 bool option_given(const struct invocation *invocation, const struct option *option);
-/* The last value, or NULL. */
+/* The last value, or NULL. A note names each other value that was given. */
 const char *option_value(const struct invocation *invocation, const struct option *option);
 /* Every value, in order. */
 struct strings option_values(const struct invocation *invocation, const struct option *option);
