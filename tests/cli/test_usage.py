@@ -58,6 +58,11 @@ class Usage(Case):
             said, "archpolicy: --cuda takes one value, so '12.4' is ignored and '13.0' counts\n"
         )
 
+    def test_standard_input_has_a_limit(self):
+        limit = 16 << 20
+        self.assertEqual(self.report("check", "-", stdin=" " * (limit - 3) + "8.0")["images"], ["sm_80"])
+        self.assertIn("limit of 16 MiB", self.tool("check", "-", stdin=" " * limit + "8", code=2).stderr)
+
     def test_trouble_is_json_too(self):
         report = self.report("check", "80", "--cuda", "x", code=2)
         self.assertEqual(report["findings"], [])

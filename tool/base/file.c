@@ -20,16 +20,28 @@ bool file_read(struct arena *arena, const char *path, size_t limit, struct span 
     return ok;
 }
 
+/* In pieces, since a growing buffer would take three times the limit to refuse an input. */
 bool file_read_input(struct arena *arena, size_t limit, struct span *content, struct error *error) {
-    struct buffer input = {.arena = arena};
-    char chunk[16384];
-    for (size_t length; (length = fread(chunk, 1, sizeof chunk, stdin)) > 0;) {
-        if (input.length + length > limit)
-            return FAIL(error, "standard input is larger than %zu bytes", limit);
-        buffer_append(&input, (struct span){chunk, length});
+    enum { PIECE_SIZE = 1024 * 1024 };
+    struct arena scratch = {0};
+    struct spans pieces = {0};
+    size_t total = 0;
+    bool ok = true;
+    for (size_t size = PIECE_SIZE; ok && size == PIECE_SIZE; total += size) {
+        char *piece = arena_allocate(&scratch, PIECE_SIZE, 1);
+        ok = file_read_some_input(piece, &size, error) &&
+             (total + size <= limit ||
+              FAIL(error, "standard input is larger than its limit of %zu MiB", limit >> 20));
+        *PUSH(&scratch, &pieces) = (struct span){piece, size};
     }
-    *content = (struct span){buffer_text(&input), input.length};
-    return !ferror(stdin) || FAIL(error, "cannot read standard input");
+    if (ok) {
+        char *bytes = arena_allocate(arena, total + 1, 1);
+        for (size_t i = 0; i < pieces.count; i++)
+            memcpy(bytes + i * PIECE_SIZE, pieces.items[i].data, pieces.items[i].length);
+        *content = (struct span){bytes, total};
+    }
+    arena_free(&scratch);
+    return ok;
 }
 
 bool file_read_some_input(void *bytes, size_t *size, struct error *error) {
