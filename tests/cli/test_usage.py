@@ -60,8 +60,12 @@ class Usage(Case):
 
     def test_standard_input_has_a_limit(self):
         limit = 16 << 20
-        self.assertEqual(self.report("check", "-", stdin=" " * (limit - 3) + "8.0")["images"], ["sm_80"])
-        self.assertIn("limit of 16 MiB", self.tool("check", "-", stdin=" " * limit + "8", code=2).stderr)
+        self.assertEqual(
+            self.report("check", "-", stdin=" " * (limit - 3) + "8.0")["images"], ["sm_80"]
+        )
+        self.assertIn(
+            "limit of 16 MiB", self.tool("check", "-", stdin=" " * limit + "8", code=2).stderr
+        )
 
     def test_trouble_is_json_too(self):
         report = self.report("check", "80", "--cuda", "x", code=2)
