@@ -26,6 +26,7 @@ class Logs(CommandHelpers, InspectCase):
         windows += r"-gencode=arch=compute_90,code=\"sm_90,compute_90\""
         for line in [
             f"nvcc {GOOD} -c k.cu -o k.o",
+            f"true&&nvcc -I /opt/nvcc {GOOD} -c k.cu 2>&1",
             f"[3/12] ccache /usr/local/cuda/bin/nvcc -I 'a b' {GOOD} -x cu -c k.cu -o k.o",
             f"2026-01-02T03:04:05.6Z   \033[1msccache nvcc\033[0m {GOOD} -c k.cu\r\n",
             f"cd build && nvcc {GOOD} -c k.cu -o k.o && nvcc -M k.cu -o k.d; echo done",
@@ -123,6 +124,8 @@ class Logs(CommandHelpers, InspectCase):
             "clang++ -arch=sm_80 -c k.cpp",
             "cmake -E env mycc --gpu-architecture=all k.cu",
             "mycc -c k.cu -o k.o",
+            "nvcc -arch=sm_75 -c k.cu -o k.o/usr/bin/nvcc -arch=sm_80 -c b.cu",
+            "nvcc -M k.cu;nvcc -arch=sm_75 -c k.cu",
             "['nvcc', '-arch', 'sm_80', '-c', 'k.cu']",
         ):
             with self.subTest(line):

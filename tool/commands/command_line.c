@@ -45,7 +45,7 @@ const char *command_path(struct arena *arena, const char *directory, struct span
 struct span program_name(struct span word) {
     struct span name = path_base_name(word);
     size_t start = name.length;
-    while (start && !is_one_of(name.data[start - 1], ">(@]|:"))
+    while (start && !is_one_of(name.data[start - 1], ">(@]|:;&"))
         start--;
     name = span_slice(name, start, SIZE_MAX);
     if (!span_take_suffix(&name, ".exe"))
@@ -190,6 +190,18 @@ static void add_variable(struct expansion *expansion, const struct spans *words,
     }
 }
 
+/* Parallel jobs can write two commands on one line, and their flags must not be added up. */
+static bool words_start_another_nvcc(const struct spans *words, size_t after) {
+    for (size_t i = after + 1; i + 1 < words->count; i++) {
+        if (!span_contains(words->items[i], "nvcc") || !compiler_named(words->items[i]))
+            continue;
+        const struct flag *before = flag_find(words->items[i - 1], false);
+        if (!before || before->kind != FLAG_OTHER || span_contains(words->items[i - 1], "="))
+            return true;
+    }
+    return false;
+}
+
 bool compiler_command_of(struct arena *arena, const struct spans *words, const char *directory,
                          struct compiler_command *command) {
     *command = (struct compiler_command){.directory = directory};
@@ -198,6 +210,7 @@ bool compiler_command_of(struct arena *arena, const struct spans *words, const c
     if (!command->compiler)
         return false;
     command->program = words->items[at];
+    command->runs_into_another = words_start_another_nvcc(words, at);
     struct expansion expansion = {arena, command, 0};
     add_variable(&expansion, words, at, "NVCC_PREPEND_FLAGS=");
     add_arguments(&expansion, words->items + at + 1, words->count - at - 1);

@@ -17,6 +17,7 @@ struct compiler_command {
     struct spans arguments; /* with those of its response files */
     const char *directory;  /* where it runs; "" for the current one */
     const char *unread;     /* why some arguments are missing, or NULL */
+    bool runs_into_another; /* a second nvcc command begins among the arguments */
 };
 
 /* Windows', if the line has a Windows path or program in it. */

@@ -160,7 +160,8 @@ static bool plan_can_judge(struct plan *plan, struct arena *scratch,
     else if (command->compiler == COMPILER_KOKKOS) /* it also compiles a project's host code */
         unjudged_add(
             plan, input_kind_of(source) == INPUT_CUDA_SOURCE ? SEVERITY_ERROR : SEVERITY_WARNING,
-            source, line, "no flag names an architecture, and nvcc_wrapper has its own default");
+            source, line,
+            "with no architecture flag, nvcc_wrapper builds each source for its own default");
     return !unread && command->compiler != COMPILER_KOKKOS;
 }
 
@@ -178,6 +179,10 @@ bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spa
     compilation_read(scratch, &command.arguments,
                      toolkit && toolkit->is_clang == is_clang ? toolkit : NULL, is_clang,
                      &compilation);
+    if (command.runs_into_another && compilation.names_targets) {
+        unjudged_add(plan, SEVERITY_ERROR, span_of(""), line, "another begins in the middle of it");
+        return true;
+    }
     if (compilation.phase == PHASE_NO_CODE || compilation.is_hip)
         return true;
     struct spans sources = {0};

@@ -46,7 +46,7 @@ struct plan {
         const struct recipe **items;
         size_t count, capacity;
     } recipes;
-    bool has_doubted, has_noted_mention;
+    bool has_doubted, has_warned, has_noted_mention;
     const char *last_program;
     const struct toolkit *last_toolkit;
 };

@@ -11,9 +11,6 @@ static const char toolkit_programs[] = "cicc ptxas nvlink fatbinary cuobjdump nv
 
 static void unjudged_report(struct plan *plan, enum severity severity, size_t line,
                             const char *message) {
-    if (severity == SEVERITY_WARNING && plan->has_doubted)
-        return;
-    plan->has_doubted |= severity == SEVERITY_WARNING;
     struct finding *finding =
         finding_add(plan->arena, &plan->findings, RULE_UNREAD_FILE, severity, "%s", message);
     finding->path = plan->path;
@@ -23,20 +20,24 @@ static void unjudged_report(struct plan *plan, enum severity severity, size_t li
 void unjudged_add(struct plan *plan, enum severity severity, struct span source, size_t line,
                   const char *why) {
     struct arena scratch = {0};
-    if (!source.length || !plan->is_excluded ||
-        !plan->is_excluded(plan->context, span_copy(&scratch, source)))
+    bool is_excluded = source.length && plan->is_excluded &&
+                       plan->is_excluded(plan->context, span_copy(&scratch, source));
+    if (!is_excluded && !(severity == SEVERITY_WARNING && plan->has_warned)) {
+        plan->has_warned |= severity == SEVERITY_WARNING;
+        const char *name = source.length ? text_excerpt(&scratch, source) : "a command";
         unjudged_report(plan, severity, line,
-                        text_format(&scratch, "%s is not judged: %s",
-                                    source.length ? text_excerpt(&scratch, source) : "a command",
-                                    why));
+                        text_format(&scratch, "%s is not judged: %s", name, why));
+    }
     arena_free(&scratch);
 }
 
 void unjudged_add_doubt(struct plan *plan, size_t line, const char *why) {
-    if (!plan->has_doubted)
-        unjudged_report(
-            plan, SEVERITY_WARNING, line,
-            text_format(plan->arena, "a command is judged by the flags that it shows: %s", why));
+    if (plan->has_doubted)
+        return;
+    plan->has_doubted = true;
+    unjudged_report(
+        plan, SEVERITY_WARNING, line,
+        text_format(plan->arena, "a command is judged by the flags that it shows: %s", why));
 }
 
 /* One note for all the lines that have flags and no command, such as CMake's messages. */

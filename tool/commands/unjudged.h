@@ -10,7 +10,7 @@
  * build's commands all have the same trouble. */
 void unjudged_add(struct plan *plan, enum severity severity, struct span source, size_t line,
                   const char *why);
-/* The same warning for a command that is judged, though some of its arguments are not known. */
+/* The same, once, for a command that is judged, though some of its arguments are not known. */
 void unjudged_add_doubt(struct plan *plan, size_t line, const char *why);
 
 /* Why an argument may stand for others, or NULL. */
