@@ -11,9 +11,8 @@ static size_t rank_of(const struct project_file *file) {
     size_t depth = 0;
     for (const char *c = file->rooted; *c && depth < 99; c++)
         depth += *c == '/';
-    bool is_reusable = file->format == BUILD_FORMAT_DOCUMENT &&
-                       span_holds_any(span_slice(file->source.text, 0, 2048),
-                                      "workflow_call composite parameters:");
+    bool is_reusable =
+        file->format == BUILD_FORMAT_DOCUMENT && clue_in_code(CLUE_REUSABLE, file->source.text);
     return ranks[file->format] * 200 + (is_reusable ? 100 : 0) + depth;
 }
 
@@ -51,10 +50,11 @@ static void resolve_all(struct arena *arena, const struct project *project,
 
 void analyse(struct arena *arena, const struct project *project, const struct criteria *criteria,
              struct analysis *result) {
-    *result = (struct analysis){.units = {.arena = arena, .project = project}};
+    *result = (struct analysis){
+        .units = {.arena = arena, .project = project, .program.prefilter = project->prefilter}};
     if (!project->may_matter)
         return;
     resolve_all(arena, project, result);
-    result->fates = select_sightings(arena, &result->resolution);
-    collect(&result->units, &result->resolution, result->fates, criteria, &result->found);
+    select_sightings(&result->resolution);
+    collect(&result->units, &result->resolution, criteria, &result->found);
 }

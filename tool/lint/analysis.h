@@ -8,7 +8,6 @@
 struct analysis {
     struct units units;
     struct resolution resolution;
-    enum fate *fates;
     struct collection found;
 };
 

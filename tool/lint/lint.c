@@ -14,22 +14,17 @@ static bool write_fixes(struct arena *arena, const struct fixed_files *fixed,
         struct error error;
         if (!file_rewrite(arena, change->file->path, source_encode(arena, source, change->before),
                           source_encode(arena, source, source->text), &error)) {
-            lint_report_remark(arena, report,
-                               (struct lint_remark){REMARK_TROUBLE,
-                                                    .message = text_format(arena, "cannot write %s",
-                                                                           error.message)});
+            finding_add(arena, &report->findings, RULE_UNREAD_FILE, SEVERITY_ERROR,
+                        "cannot write %s", error.message);
             source->text = change->before;
             has_failed = true;
             continue;
         }
         for (size_t j = 0; j < change->count; j++) {
             const struct applied_fix *fix = &change->items[j];
-            lint_report_remark(arena, report,
-                               (struct lint_remark){REMARK_FIXED,
-                                                    change->file->path,
-                                                    {fix->line, 0},
-                                                    text_format(arena, "%s [%s]", fix->replacement,
-                                                                rule_name(fix->rule))});
+            *PUSH(arena, &report->fixed) =
+                (struct finding){fix->rule, SEVERITY_NOTE, fix->replacement,
+                                 .path = change->file->path, .line = fix->line};
         }
     }
     return has_failed;

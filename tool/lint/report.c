@@ -9,28 +9,14 @@ const char *check_name(enum check check) {
     return names[check];
 }
 
-void lint_report_remark(struct arena *arena, struct lint_report *report,
-                        struct lint_remark remark) {
-    *PUSH(arena, &report->remarks) = remark;
-}
-
-void lint_report_unread(struct arena *arena, struct lint_report *report,
-                        struct lint_remark remark) {
-    enum severity severity = remark.kind == REMARK_LIMIT ? SEVERITY_WARNING : SEVERITY_ERROR;
-    *PUSH(arena, &report->findings) = (struct finding){RULE_UNREAD_FILE,
-                                                       severity,
-                                                       remark.message,
-                                                       .path = remark.path,
-                                                       .line = remark.position.line,
-                                                       .column = remark.position.column};
-    lint_report_remark(arena, report, remark);
-}
-
-static struct lint_remark remark_at(const struct units *units, enum remark_kind kind,
-                                    uint32_t offset, const char *message) {
+static void add_at(struct arena *arena, struct lint_report *report, const struct units *units,
+                   struct finding finding, uint32_t offset) {
     const struct unit *unit = units_at(units, offset);
-    return (struct lint_remark){kind, unit->file->path, source_position(&unit->source, offset),
-                                message};
+    struct position position = source_position(&unit->source, offset);
+    finding.path = unit->file->path;
+    finding.line = position.line;
+    finding.column = position.column;
+    *PUSH(arena, &report->findings) = finding;
 }
 
 static const char *with_cell(struct arena *arena, const struct program *program,
@@ -61,21 +47,32 @@ struct repeat {
     size_t line; /* of the last */
 };
 
-/* A misspelling is about its own place. An error in another file is another build that breaks. */
-static bool repeats(const struct units *units, const struct placed_finding *first,
-                    const struct placed_finding *next) {
-    const struct finding *a = &first->finding, *b = &next->finding;
+/* The repeat that a finding belongs to, which is `fresh` if there is none yet. A misspelling is
+ * about its own place, and an error in another file is another build that breaks. */
+static struct repeat *repeat_of(struct arena *arena, struct table *seen, const struct units *units,
+                                const struct placed_finding *placed, struct repeat *fresh) {
+    const struct finding *finding = &placed->finding;
+    if (!placed->sighting || finding->rule == RULE_SYNTAX || finding->rule == RULE_UNQUOTED_LIST ||
+        finding->rule == RULE_NATIVE_IN_CI)
+        return fresh;
+    const struct candidate *list = &placed->sighting->list;
+    uint64_t file = (uint64_t)units_at(units, placed->offset)->source.base << 2;
+    void **places[3] = {table_place(arena, seen, file, span_of(finding->message))};
+    size_t count = 1;
     /* The lists that one variable has for different toolkits lack PTX for one reason. */
-    if (a->rule == RULE_NO_PTX && b->rule == RULE_NO_PTX &&
-        units_at(units, first->offset) == units_at(units, next->offset) &&
-        span_same(first->sighting->list.name, next->sighting->list.name))
-        return true;
-    return a->rule == b->rule && a->severity == b->severity && !strcmp(a->message, b->message) &&
-           first->sighting && a->rule != RULE_SYNTAX && a->rule != RULE_UNQUOTED_LIST &&
-           a->rule != RULE_NATIVE_IN_CI &&
-           (units_at(units, first->offset) == units_at(units, next->offset) ||
-            (a->severity != SEVERITY_ERROR && span_same(traced_span(first->sighting->list.text),
-                                                        traced_span(next->sighting->list.text))));
+    if (finding->rule == RULE_NO_PTX)
+        places[count++] = table_place(arena, seen, file + 1 + finding->is_lowered, list->name);
+    if (finding->severity != SEVERITY_ERROR)
+        places[count++] = table_place(
+            arena, seen, 0,
+            span_of(text_format(arena, "%s %s", span_copy(arena, traced_span(list->text)),
+                                finding->message)));
+    struct repeat *repeat = fresh;
+    for (size_t i = count; i-- > 0;)
+        repeat = *places[i] ? *places[i] : repeat;
+    for (size_t i = 0; i < count && repeat == fresh; i++)
+        *places[i] = fresh;
+    return repeat;
 }
 
 static void report_findings(struct arena *arena, struct lint_report *report,
@@ -84,25 +81,17 @@ static void report_findings(struct arena *arena, struct lint_report *report,
     const struct placed_findings *all = &analysis->found.findings;
     const struct units *units = &analysis->units;
     struct repeat *kept = arena_allocate(arena, all->count + 1, sizeof *kept);
-    struct index by_message = {0};
+    struct table by_key = {0};
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
         const struct placed_finding *placed = &all->items[i];
         const struct unit *unit = units_at(units, placed->offset);
-        bool is_local = placed->finding.severity == SEVERITY_ERROR || !placed->sighting;
-        uint32_t hash =
-            span_hash(span_of(placed->finding.rule == RULE_NO_PTX ? "" : placed->finding.message),
-                      is_local ? unit->source.base : 0);
-        const struct index_entry *entry = placed->sighting ? index_first(&by_message, hash) : NULL;
-        for (size_t tried = 0;
-             entry && !repeats(units, ((struct repeat *)entry->item)->first, placed); tried++)
-            entry = tried < 64 ? index_next(entry) : NULL;
-        struct repeat *repeat = entry ? entry->item : &kept[count++];
+        struct repeat *repeat = repeat_of(arena, &by_key, units, placed, &kept[count]);
+        count += !repeat->first;
         size_t line = source_line_at(&unit->source, placed->offset);
-        bool is_beside = entry && units_at(units, repeat->first->offset) == unit;
-        if (!entry) {
+        bool is_beside = repeat->first && units_at(units, repeat->first->offset) == unit;
+        if (!repeat->first) {
             repeat->first = placed;
-            index_add(arena, &by_message, hash, repeat);
         } else if (!is_beside || line != repeat->line) {
             *PUSH(arena, &repeat->places) = is_beside ? text_format(arena, "line %zu", line)
                                                       : units_place(arena, units, placed->offset);
@@ -111,17 +100,13 @@ static void report_findings(struct arena *arena, struct lint_report *report,
     }
     for (size_t i = 0; i < count; i++) {
         struct finding finding = kept[i].first->finding;
-        struct lint_remark place = remark_at(units, REMARK_NOTE, kept[i].first->offset, NULL);
         struct strings *places = &kept[i].places;
         finding.message = with_cell(arena, &units->program, kept[i].first);
         strings_abridge(arena, places, MOST_PLACES, "places");
         if (places->count)
             finding.message = text_format(arena, "%s; the same at %s", finding.message,
                                           text_enumerate(arena, places, "and"));
-        finding.path = place.path;
-        finding.line = place.position.line;
-        finding.column = place.position.column;
-        *PUSH(arena, &report->findings) = finding;
+        add_at(arena, report, units, finding, kept[i].first->offset);
     }
 }
 
@@ -146,9 +131,9 @@ static const char *why_not(struct arena *arena, const struct omissions *omission
 static struct lint_list list_of(struct arena *arena, const struct units *units,
                                 const struct list_entry *entry) {
     const struct sighting *sighting = entry->sighting;
-    struct lint_remark place = remark_at(units, REMARK_NOTE, entry->offset, NULL);
-    struct lint_list list = {place.path,
-                             place.position,
+    const struct unit *unit = units_at(units, entry->offset);
+    struct lint_list list = {unit->file->path,
+                             source_position(&unit->source, entry->offset),
                              entry->text,
                              .images = entry->images,
                              .image_count = entry->image_count,
@@ -171,7 +156,7 @@ static struct lint_list list_of(struct arena *arena, const struct units *units,
 static void note_unchecked(struct arena *arena, struct lint_report *report,
                            const struct units *units, const struct list_entry *first,
                            size_t count) {
-    bool is_followed = first->sighting && first->sighting->list.trust > TRUST_MENTION;
+    bool is_followed = first->sighting && !has_doubt(first->sighting, DOUBT_USE);
     const char *more =
         count > 1 ? text_format(arena, " (and %zu more in this file)", count - 1) : "";
     const char *message = text_format(
@@ -180,7 +165,8 @@ static void note_unchecked(struct arena *arena, struct lint_report *report,
         is_followed ? "name it under 'lists' in " CONFIG_NAME
                     : "run 'archpolicy inspect --commands' on the build, or describe it under "
                       "'lists' in " CONFIG_NAME);
-    lint_report_remark(arena, report, remark_at(units, REMARK_UNCHECKED, first->offset, message));
+    add_at(arena, report, units,
+           (struct finding){RULE_UNCHECKED_LIST, SEVERITY_NOTE, .message = message}, first->offset);
 }
 
 static void report_lists(struct arena *arena, struct lint_report *report,
@@ -211,25 +197,12 @@ static void report_lists(struct arena *arena, struct lint_report *report,
     }
 }
 
-static void report_notes(struct arena *arena, struct lint_report *report, const struct units *units,
-                         const struct notes *notes, enum remark_kind kind) {
-    struct index said = {0};
-    for (size_t i = 0; i < notes->count; i++) {
-        struct note note = notes->items[i];
-        uint32_t hash = span_hash(span_of(note.message), note.offset);
-        if (index_first(&said, hash) || !units_at(units, note.offset)->file->is_reported)
-            continue;
-        index_add(arena, &said, hash, NULL);
-        (note.is_limit ? lint_report_unread : lint_report_remark)(
-            arena, report,
-            remark_at(units, note.is_limit ? REMARK_LIMIT : kind, note.offset, note.message));
-    }
-}
-
 void lint_report_analysis(struct arena *arena, struct lint_report *report,
                           const struct analysis *analysis) {
-    report_findings(arena, report, analysis);
     report_lists(arena, report, analysis);
-    report_notes(arena, report, &analysis->units, &analysis->found.notes, REMARK_NOTE);
-    report_notes(arena, report, &analysis->units, &analysis->found.unresolved, REMARK_UNRESOLVED);
+    report_findings(arena, report, analysis);
+    const struct placed_findings *remarks = &analysis->found.remarks;
+    for (size_t i = 0; i < remarks->count; i++)
+        add_at(arena, report, &analysis->units, remarks->items[i].finding,
+               remarks->items[i].offset);
 }

@@ -20,39 +20,18 @@ struct lint_list {
     const char *why_not; /* or NULL */
 };
 
-enum remark_kind {
-    REMARK_NOTE,       /* something was not read as it was meant */
-    REMARK_UNRESOLVED, /* a value that the file does not tell */
-    REMARK_UNCHECKED,  /* a file has lists that were not checked against a toolkit */
-    REMARK_LIMIT,      /* a copy of an unread-file warning */
-    REMARK_FIXED,
-    REMARK_TROUBLE, /* a file could not be read or written */
-};
-
-struct lint_remark {
-    enum remark_kind kind;
-    const char *path;
-    struct position position; /* line 0 for the whole file */
-    const char *message;
-};
-
 struct lint_report {
-    struct findings findings;
+    struct findings findings; /* notes too */
+    struct findings fixed;    /* by --fix; each message is the new text */
+    struct strings skipped;   /* the folders that were not read, for their names */
     struct {
         struct lint_list *items;
         size_t count, capacity;
     } lists;
-    struct {
-        struct lint_remark *items;
-        size_t count, capacity;
-    } remarks;
     size_t files;                        /* that were read */
     size_t in_full, in_part, not_at_all; /* how many lists were checked that far */
 };
 
-void lint_report_remark(struct arena *arena, struct lint_report *report, struct lint_remark remark);
-/* An unread-file finding, and the remark that goes with it. */
-void lint_report_unread(struct arena *arena, struct lint_report *report, struct lint_remark remark);
 void lint_report_analysis(struct arena *arena, struct lint_report *report,
                           const struct analysis *analysis);
 const char *check_name(enum check check);

@@ -217,7 +217,7 @@ static bool read_lists(struct loading *loading, const struct node *node) {
 
 static bool read_top(struct loading *loading, struct traced text) {
     struct tree_problem problem;
-    const struct node *documents = tree_parse(loading->arena, text, &problem);
+    const struct node *documents = tree_parse(loading->arena, text, false, &problem);
     loading->offset = documents ? 0 : problem.offset;
     if (!documents)
         return FAIL(loading->error, "not YAML: %s", problem.message);
@@ -298,6 +298,13 @@ void config_add_allowed(const struct config *config, struct span path, struct ru
         for (size_t rule = 0; applies && rule < RULE_COUNT; rule++)
             allowed->has[rule] |= exemption->rules.has[rule];
     }
+}
+
+bool config_lists_path(const struct config *config, struct span path) {
+    bool is_listed = false;
+    for (size_t i = 0; i < config->lists.count; i++)
+        is_listed |= any_matches(&config->lists.items[i].paths, path);
+    return is_listed;
 }
 
 bool setting_covers_path(const struct list_setting *setting, struct span path) {

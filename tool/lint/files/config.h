@@ -52,6 +52,8 @@ bool config_parse(struct arena *arena, const char *path, struct span bytes, stru
 /* These take a path relative to the root. */
 bool config_excludes(const struct config *config, struct span path);
 void config_add_allowed(const struct config *config, struct span path, struct rule_set *allowed);
+/* Whether an item of `lists` names the path, and so declares that it is a real build. */
+bool config_lists_path(const struct config *config, struct span path);
 /* Whether the settings describe a list that the text may hold. */
 bool config_names_list_in(const struct config *config, struct span path, struct span text);
 

@@ -77,41 +77,27 @@ enum build_format format_of_text(struct span text) {
 
     if (!span_take_prefix(&line, "#!"))
         return BUILD_FORMAT_NONE;
-    return span_contains(line, "python") ? BUILD_FORMAT_PYTHON
-           : span_contains(line, "pwsh") ? BUILD_FORMAT_POWERSHELL
-           : span_contains(line, "make") ? BUILD_FORMAT_MAKE
-           : span_contains(line, "sh")   ? BUILD_FORMAT_SHELL
-                                         : BUILD_FORMAT_NONE;
+    return has_word(line, "python")          ? BUILD_FORMAT_PYTHON
+           : has_word(line, "pwsh")          ? BUILD_FORMAT_POWERSHELL
+           : span_contains(line, "make")     ? BUILD_FORMAT_MAKE
+           : clue_in(CLUE_POSIX_SHELL, line) ? BUILD_FORMAT_SHELL
+                                             : BUILD_FORMAT_NONE;
 }
 
-static bool is_aside(struct span path) {
-    bool aside = false, ships = false;
-    for (struct span word; span_take_word(&path, "/._-", &word);) {
-        aside |= span_is_among(word, "test tests unittest e2e example examples demo demos sample "
-                                     "samples tutorial tutorials bench benchmark benchmarks dev "
-                                     "devcontainer third thirdparty 3rdparty vendor vendored");
-        ships |= span_is_among(word, "release releases publish wheel wheels deploy");
-        /* build-and-test.yml */
-        ships |= span_is_among(word, "and");
-    }
-    return aside && !ships;
+struct span path_skipped_folder(struct span path) {
+    for (struct span rest = path_folder(path), folder; span_take_word(&rest, "/", &folder);)
+        if (clue_is(CLUE_SKIPPED_FOLDER, folder))
+            return span_slice(path, 0, (size_t)(folder.data - path.data) + folder.length);
+    return span_of("");
 }
 
-enum standing standing_of_path(struct span path, enum build_format format) {
-    struct span name = path_base_name(path),
-                folders = span_slice(path, 0, path.length - name.length);
-    bool is_test = format == BUILD_FORMAT_PYTHON &&
-                   (span_take_prefix(&name, "test_") || span_take_suffix(&name, "_test.py"));
-    for (struct span folder; span_take_word(&folders, "/", &folder);) {
-        if (span_is_among(folder,
-                          "fixtures fixture testdata test_data test-data doc docs ISSUE_TEMPLATE"))
-            return STANDING_EXAMPLE;
-        is_test |= span_is_among(folder, "test tests testing unittest unittests");
-    }
-    if (!is_test)
-        return is_aside(path) ? STANDING_ASIDE : STANDING_BUILD;
-    bool is_test_itself = format == BUILD_FORMAT_PYTHON || span_take_suffix(&name, ".cmake");
-    return is_test_itself ? STANDING_EXAMPLE : STANDING_TEST;
+doubt_set path_doubts(struct span path, enum build_format format) {
+    bool is_test = format == BUILD_FORMAT_PYTHON && clue_in(CLUE_TEST, path_base_name(path));
+    for (struct span rest = path_folder(path), folder; span_take_word(&rest, "/", &folder);)
+        is_test |= clue_is(CLUE_TEST, folder);
+    bool is_demo = clue_in(CLUE_DEMO, path) && !clue_in(CLUE_RELEASE, path);
+    return (is_test ? DOUBT_TEST : 0) | (is_demo ? DOUBT_DEMO : 0) |
+           (clue_in(CLUE_JETSON, path) ? DOUBT_JETSON : 0);
 }
 
 void format_read(struct builder *builder, enum build_format format, struct traced text) {

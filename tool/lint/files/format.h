@@ -3,6 +3,7 @@
 #define ARCHPOLICY_LINT_FILES_FORMAT_H
 
 #include "base/path.h"
+#include "lint/program/doubt.h"
 #include "lint/program/program.h"
 
 enum build_format {
@@ -22,20 +23,15 @@ enum build_format {
     BUILD_FORMAT_COUNT
 };
 
-enum standing {
-    STANDING_BUILD, /* part of how the project is built */
-    STANDING_ASIDE, /* a demo, a CI job for tests or a vendored copy: it need not run everywhere */
-    STANDING_TEST,  /* builds a test, so nothing that ships can break: no errors */
-    STANDING_EXAMPLE, /* docs, or a test's input, which may be wrong on purpose: not read */
-};
-
 enum build_format format_of_path(struct span path);
 /* By the `#!` line; BUILD_FORMAT_NONE without one. */
 enum build_format format_of_text(struct span text);
 /* Whether a file is surely prose or program source, and so is not worth scanning as text. */
 bool path_is_prose(struct span path);
-/* `path` is relative to the folder that is being linted. */
-enum standing standing_of_path(struct span path, enum build_format format);
+/* These take a path from the folder that is being linted. The first gives its start, up to a folder
+ * of docs or of test data; or nothing. */
+struct span path_skipped_folder(struct span path);
+doubt_set path_doubts(struct span path, enum build_format format);
 
 void format_read(struct builder *builder, enum build_format format, struct traced text);
 

@@ -2,28 +2,31 @@
 
 #include "base/file.h"
 #include "lint/files/walk.h"
+#include "model/rules/grade.h"
 
 /* Outside a repository, the folder around a named file may be anything, such as a home. */
 enum { FIRST_LINE_SIZE = 128, FOLDERS_AROUND = 200 };
 
-static void say(struct gathering *gathering, enum remark_kind kind, const char *path,
-                const char *rooted, const char *message) {
+static void say(struct gathering *gathering, enum severity severity,
+                const struct project_file *file, const char *message) {
     struct arena *arena = gathering->project->arena;
-    struct lint_remark remark = {kind, path, {0, 0}, span_copy(arena, span_of(message))};
-    struct rule_set allowed = *gathering->allowed;
-    config_add_allowed(gathering->project->config, span_of(rooted), &allowed);
-    remark.kind = allowed.has[RULE_UNREAD_FILE] ? REMARK_NOTE : kind;
-    (remark.kind == REMARK_NOTE ? lint_report_remark : lint_report_unread)(arena, gathering->report,
-                                                                           remark);
+    struct criteria criteria = {.allowed = *gathering->allowed};
+    struct findings said = {0};
+    struct finding *finding = finding_add(arena, &said, RULE_UNREAD_FILE, severity, "%s", message);
+    finding->path = file->path;
+    finding->guess = doubts_guess(file->doubts, RULE_UNREAD_FILE);
+    config_add_allowed(gathering->project->config, span_of(file->rooted), &criteria.allowed);
+    grade_findings(arena, &criteria, &said);
+    findings_append(arena, &gathering->report->findings, &said);
 }
 
-static void pass_over(struct gathering *gathering, struct project_file *file, enum remark_kind kind,
-                      const char *message) {
+static void pass_over(struct gathering *gathering, struct project_file *file,
+                      enum severity severity, const char *message) {
     struct span reason = span_of(message);
     if (span_take_prefix(&reason, file->path))
         span_take_prefix(&reason, ": ");
     if (file->is_reported)
-        say(gathering, kind, file->path, file->rooted, reason.data);
+        say(gathering, severity, file, reason.data);
 }
 
 /* The path from the config's root; the whole real path for something outside it. */
@@ -52,19 +55,37 @@ static bool is_closed_off(struct arena *scratch, const char *path) {
     return false;
 }
 
+/* Lint skips submodules, so it does not miss one that is not checked out. */
+static bool leads_into_submodule(struct arena *scratch, const struct project *project,
+                                 const struct project_file *link) {
+    enum { LARGEST_MODULE_LIST = 1024 * 1024 };
+    const char *target = file_link_target(scratch, link->path);
+    struct span modules, key, value;
+    if (!target || !file_read(scratch, path_join(scratch, project->config->root, ".gitmodules"),
+                              LARGEST_MODULE_LIST, &modules, &(struct error){""}))
+        return false;
+    struct span reached = path_follow(scratch, path_folder(span_of(link->rooted)), span_of(target));
+    while (span_take_word(&modules, "\r\n", &value))
+        if (span_take_word(&value, " \t=", &key) && span_equals(key, "path") &&
+            (value = span_trim(value, " \t=\"/")).length && path_take_folder(&reached, value))
+            return true;
+    return false;
+}
+
 static void explain_failure(struct gathering *gathering, struct arena *scratch,
                             struct project_file *file, const char *message) {
     enum file_kind kind = file_kind(file->path), own = file_own_kind(file->path);
     if (file->is_named || kind == FILE_REGULAR ||
         (own == FILE_MISSING && is_closed_off(scratch, file->path)))
-        pass_over(gathering, file, REMARK_TROUBLE, message);
-    else if (own == FILE_LINK && kind == FILE_MISSING)
+        pass_over(gathering, file, SEVERITY_ERROR, message);
+    else if (own == FILE_LINK && kind == FILE_MISSING &&
+             !leads_into_submodule(scratch, gathering->project, file))
         pass_over(
-            gathering, file, REMARK_TROUBLE,
+            gathering, file, SEVERITY_ERROR,
             "is a link that leads to nothing readable; mend it, or exclude it in " CONFIG_NAME);
     else if (own == FILE_LINK && kind == FILE_DIRECTORY &&
              !leads_inside(gathering->project, file->path))
-        pass_over(gathering, file, REMARK_NOTE,
+        pass_over(gathering, file, SEVERITY_NOTE,
                   "is a link to a folder outside the project, so it is not followed");
 }
 
@@ -83,11 +104,12 @@ static bool read_text(struct gathering *gathering, struct arena *scratch, struct
     if (file->format == BUILD_FORMAT_NONE)
         return false;
     if (opened->size > SOURCE_SIZE_LIMIT)
-        pass_over(gathering, file, REMARK_LIMIT, "is larger than 8 MiB, so it is not checked");
+        pass_over(gathering, file, SEVERITY_WARNING, "is larger than 8 MiB, so it is not checked");
     else if (!file_read_at(opened, 0, gathering->bytes, (size_t)opened->size, &error))
-        pass_over(gathering, file, REMARK_TROUBLE, error.message);
+        pass_over(gathering, file, SEVERITY_ERROR, error.message);
     else if (!source_decode(scratch, (struct span){gathering->bytes, (size_t)opened->size}, source))
-        pass_over(gathering, file, REMARK_NOTE, "is not text, so it is not checked");
+        pass_over(gathering, file, SEVERITY_ERROR,
+                  "is not text, so it is not checked; mend it, or exclude it in " CONFIG_NAME);
     else
         return true;
     return false;
@@ -152,25 +174,32 @@ static void take_folder(struct gathering *gathering, const char *folder, const c
     struct project *project = gathering->project;
     struct arena *arena = project->arena;
     struct walk walk = walk_folder(arena, folder, limit);
+    struct table said = {0};
     for (size_t i = 0; i < walk.troubles.count && is_reported; i++) {
         const char *below = walk.troubles.items[i], *inside = path_join(arena, rooted, below);
         if (!config_excludes(project->config, span_of(inside)))
-            say(gathering, REMARK_TROUBLE, *below ? path_join(arena, folder, below) : folder,
-                inside, "cannot be read, so what is in it is not checked");
+            say(gathering, SEVERITY_ERROR,
+                &(struct project_file){*below ? path_join(arena, folder, below) : folder,
+                                       .rooted = inside},
+                "cannot be read, so what is in it is not checked");
     }
     for (size_t i = 0; i < walk.paths.count; i++) {
         const char *below = walk.paths.items[i];
         enum build_format format = format_of_path(span_of(below));
-        enum standing standing = format == BUILD_FORMAT_NONE
-                                     ? STANDING_EXAMPLE
-                                     : standing_of_path(span_of(below), format);
-        struct project_file *file = standing == STANDING_EXAMPLE
-                                        ? NULL
-                                        : add_file(project, path_join(arena, folder, below),
-                                                   path_join(arena, rooted, below), format);
+        const char *inside = format == BUILD_FORMAT_NONE ? NULL : path_join(arena, rooted, below);
+        if (!inside || config_excludes(project->config, span_of(inside)))
+            continue;
+        bool is_declared = config_lists_path(project->config, span_of(inside));
+        struct span skipped = is_declared ? span_of("") : path_skipped_folder(span_of(below));
+        if (skipped.length && is_reported && table_mark(arena, &said, 0, skipped))
+            *PUSH(arena, &gathering->report->skipped) =
+                path_join(arena, folder, span_copy(arena, skipped));
+        struct project_file *file =
+            skipped.length ? NULL
+                           : add_file(project, path_join(arena, folder, below), inside, format);
         if (!file)
             continue;
-        file->standing = standing;
+        file->doubts = is_declared ? 0 : path_doubts(span_of(below), format);
         file->is_reported = is_reported;
         take_file(gathering, file);
     }
@@ -178,7 +207,8 @@ static void take_folder(struct gathering *gathering, const char *folder, const c
 
 static void take_named(struct gathering *gathering, const char *path, const char *rooted) {
     if (path_is_prose(span_of(path))) {
-        say(gathering, REMARK_NOTE, path, rooted, "is no CI or build file, so it is not checked");
+        say(gathering, SEVERITY_NOTE, &(struct project_file){path, .rooted = rooted},
+            "is no CI or build file, so it is not checked");
         return;
     }
     struct project_file *file =
@@ -186,6 +216,7 @@ static void take_named(struct gathering *gathering, const char *path, const char
     if (!file)
         return;
     file->is_reported = file->is_named = true;
+    file->doubts = path_doubts(span_of(rooted), file->format) & DOUBT_JETSON;
     take_file(gathering, file);
 }
 

@@ -1,158 +1,146 @@
+/* One pass looks up each run of four characters in a set. Only the runs that come from a word for
+ * targets, or from the shape of a list, get a closer look. */
 #include "lint/files/prefilter.h"
 
 #include "lint/program/names.h"
 #include "lint/resolve/extract.h"
+#include "model/hardware/version_set.h"
+#include "model/list/flags.h"
 
-#include <string.h>
+/* A character is a letter in any case, a digit, a semicolon or something else: five bits. */
+#define KINDS " abcdefghijklmnopqrstuvwxyz0;"
+enum { RUN = 4, KIND_BITS = 5, RUN_MASK = (1 << RUN * KIND_BITS) - 1, NEIGHBOURHOOD = 64 };
 
-enum { BLOCK = 64, BEHIND = 2, AHEAD = 3, NEIGHBOURHOOD = 64 };
+struct prefilter {
+    uint8_t kinds[256];
+    uint8_t runs[(RUN_MASK + 1) / 8];
+};
+
+static uint32_t next_run(const struct prefilter *prefilter, uint32_t run, char c) {
+    return (run << KIND_BITS | prefilter->kinds[(unsigned char)c]) & RUN_MASK;
+}
+
+static bool has_run(const struct prefilter *prefilter, uint32_t run) {
+    return prefilter->runs[run / 8] >> run % 8 & 1;
+}
+
+/* A short word may follow anything, and ends at a digit or at punctuation. */
+static void add_word(struct prefilter *prefilter, struct span word) {
+    for (const char *before = KINDS; *before; before++) {
+        for (const char *after = " 0"; *after; after++) {
+            uint32_t run = next_run(prefilter, 0, *before);
+            for (size_t i = 0; i < word.length && i < RUN; i++)
+                run = next_run(prefilter, run, word.data[i]);
+            run = word.length < RUN ? next_run(prefilter, run, *after) : run;
+            prefilter->runs[run / 8] |= (uint8_t)(1 << run % 8);
+        }
+    }
+}
+
+/* Whether a run within the word is there already, as "arch" is in "cudaarch". */
+static bool covers_word(const struct prefilter *prefilter, struct span word) {
+    uint32_t run = 0;
+    for (size_t i = 0; i < word.length; i++)
+        if (has_run(prefilter, run = next_run(prefilter, run, word.data[i])) && i + 1 >= RUN)
+            return true;
+    return false;
+}
+
+const struct prefilter *prefilter_make(struct arena *arena) {
+    struct prefilter *prefilter = arena_allocate(arena, 1, sizeof *prefilter);
+    for (int c = 0; c < 128; c++)
+        for (uint8_t kind = 0; KINDS[kind]; kind++)
+            prefilter->kinds[c] |=
+                KINDS[kind] == (is_digit((char)c) ? '0' : to_lower((char)c)) ? kind : 0;
+    const char *const rows[] = {clue_words(CLUE_TARGETS), clue_words(CLUE_NVIDIA_TARGETS),
+                                clue_words(CLUE_WEAK_TARGETS), "real virtual ptx 0;0 a;0 f;0"};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        for (struct span rest = span_of(rows[i]), word; span_take_word(&rest, " ", &word);)
+            if (!covers_word(prefilter, word))
+                add_word(prefilter, word);
+    return prefilter;
+}
+
+/* How many entries the text has, up to two: at its start, or with `anywhere` also after words. */
+static size_t count_entries(struct span text, bool anywhere) {
+    struct span word, rest = span_slice(text, 0, anywhere ? 4 * NEIGHBOURHOOD : NEIGHBOURHOOD);
+    size_t count = 0;
+    while (count < 2 && span_take_word(&rest, WHITESPACE BREAK "\"'[](){}:=?+-;,", &word)) {
+        bool fits = is_known_entry(word) || (!anywhere && span_is_among(word, "native all"));
+        if (!fits && !anywhere)
+            break;
+        count += fits;
+    }
+    return count;
+}
 
 static bool is_part_of_name(char c) {
     return is_name_character(c) || c == '-';
 }
 
-/* How many entries the text starts with, up to two. */
-static size_t count_entries(struct span text) {
-    struct span word, rest = span_slice(text, 0, NEIGHBOURHOOD);
-    size_t count = 0;
-    while (count < 2 && span_take_word(&rest, WHITESPACE BREAK "\"'[](){}:=?+-;,", &word) &&
-           (is_known_entry(word) || span_is_among(word, "native all")))
-        count++;
-    return count;
-}
-
-static bool starts_with_entry(struct span text) {
-    return count_entries(text) > 0;
-}
-
-static bool is_list_name_at(struct span text, size_t at, bool is_program) {
-    size_t start = at, end = at;
-    while (start && at - start < NEIGHBOURHOOD && is_part_of_name(text.data[start - 1]))
+/* `*at` is in a run of the set, and moves to the end of the name that the run is in. */
+static bool is_list_at(struct span text, size_t *at, bool is_program) {
+    size_t start = *at, end = *at;
+    if (text.data[start] == ';')
+        return start >= 2 && count_entries(span_slice(text, start, SIZE_MAX), false) &&
+               (count_entries(span_slice(text, start - 2, start), false) ||
+                (start >= 3 && count_entries(span_slice(text, start - 3, start), false)));
+    while (start && *at - start < NEIGHBOURHOOD && is_part_of_name(text.data[start - 1]))
         start--;
-    while (end < text.length && end - at < NEIGHBOURHOOD && is_part_of_name(text.data[end]))
+    while (end < text.length && end - *at < NEIGHBOURHOOD && is_part_of_name(text.data[end]))
         end++;
-    struct span name = span_slice(text, start, end), rest = span_slice(text, end, SIZE_MAX);
-    if (span_take_prefix(&rest, "=compute_") ||
-        (name.data[0] == '-' && span_holds_any(name, "arch") &&
-         (span_take_prefix(&rest, "=all") || starts_with_entry(rest))))
+    *at = end;
+    struct span name = span_slice(text, start, end), rest = span_slice(text, end, SIZE_MAX),
+                own = name;
+    if (span_has_digit(name) && (has_word(name, "-real -virtual") ||
+                                 (span_skip_past(&own, "compute_") && is_known_entry(own))))
         return true;
-    /* Most words are followed by no number, and name no vendor. */
-    size_t digit = 0;
-    while (digit < rest.length && digit < 16 && !is_digit(rest.data[digit]))
-        digit++;
-    if (digit == 16 && name.length < 7)
-        return !is_program && span_contains(span_slice(rest, 0, 16), "native");
-    if (span_holds_any(name, "cuda_arch cudaarch kokkos_arch nvcc_arch"))
-        return !is_program || !span_contains(name, "__");
-    size_t entries = is_program && digit == 16 ? 0 : count_entries(rest);
-    if (!entries && (is_program || !span_holds_any(name, "cu gpu nv compute")))
+    if ((start && text.data[start - 1] == '+' && span_equals_any_case(name, "ptx")) ||
+        span_take_prefix(&(struct span){rest.data, rest.length}, "=compute_"))
+        return true;
+    /* Most words of a program are followed by no number, and name no vendor. */
+    bool has_number =
+        span_has_digit(span_slice(rest, 0, 16)) || (name.length && name.data[0] == '-');
+    if (is_program && !has_number && !name_may_be_own_list(name))
         return false;
+    size_t entries = count_entries(rest, false);
+    if (entries && flag_names_targets(flag_find(name, false)))
+        return true;
     span_take_prefix(&name, "-D");
     enum name_kind kind = name_as_list(name).kind;
+    if (has_word(name, "kokkos_arch") || (is_program && name_is_telling(name)))
+        return !span_contains(name, "__");
     if (is_program)
-        return (kind >= NAME_VAGUE && entries > 1) || name_is_telling(name);
-    return kind >= NAME_OWN || (kind == NAME_VAGUE && entries);
+        return kind >= NAME_VAGUE && entries > 1;
+    return kind >= NAME_OWN || (kind == NAME_VAGUE && (entries || count_entries(rest, true)));
 }
 
-static bool is_virtual_target(struct span text) {
-    size_t end = 0;
-    while (end < text.length && end < NEIGHBOURHOOD && is_name_character(text.data[end]))
-        end++;
-    return is_known_entry(span_slice(text, 0, end));
-}
-
-/* A closer look at a place that may_start_clue has picked. */
-static bool is_clue_at(struct span text, size_t at, bool is_program) {
-    struct span rest = span_slice(text, at, SIZE_MAX);
-    switch (text.data[at]) {
-    case '-':
-        return at >= 2 && is_digit(text.data[at - 2]) &&
-               (span_take_prefix(&rest, "-real") || span_take_prefix(&rest, "-virtual")) &&
-               !(rest.length && is_letter(rest.data[0]));
-    case '+':
-        return span_take_prefix_any_case(&rest, "+PTX");
-    case '_':
-        return at >= 7 && is_virtual_target(span_slice(text, at - 7, SIZE_MAX));
-    case ';':
-        return at >= 3 && starts_with_entry(rest) &&
-               (starts_with_entry(span_slice(text, at - 2, at)) ||
-                starts_with_entry(span_slice(text, at - 3, at)));
-    default:
-        return is_list_name_at(text, at, is_program);
-    }
-}
-
-/* With no branch, so that a compiler tests many positions at once. Bit 5 lowers a letter. It picks
- * "arch" but not "search", "cap" but not "capture", "sm" and "sms", "genco", "_cc", "_targ", "-r",
- * "-v", "+p", ";8" and "te_8". */
-static inline unsigned char may_start_clue(const unsigned char *at) {
-    unsigned char y = at[-2] | 0x20, z = at[-1] | 0x20;
-    unsigned char a = at[0] | 0x20, b = at[1] | 0x20, c = at[2] | 0x20, d = at[3] | 0x20;
-    return (unsigned char)((((at[-2] != 'e') | (at[-1] != 'a')) & (z == 'a') & (a == 'r') &
-                            (b == 'c') & (c == 'h')) |
-                           ((a == 'c') & (b == 'a') & (c == 'p') & (d != 't') & (d != 'e')) |
-                           ((a == 's') & (b == 'm') & ((c == 's') | (c < 'a'))) |
-                           ((at[0] == '-') & (y >> 4 == 3) & ((b == 'r') | (b == 'v'))) |
-                           ((at[0] == '_') & (z == 'e') & (y == 't') & (at[1] >> 4 == 3)) |
-                           ((a == 'n') & (b == 'c') & (c == 'o') & (z == 'e') & (y == 'g')) |
-                           ((a == 'c') & (b == 'c') & ((c < 'a') | (c == 's')) & (at[-1] == '_')) |
-                           ((a == 't') & (b == 'a') & (c == 'r') & (d == 'g') &
-                            ((at[-1] == '_') | (at[-1] == '-'))) |
-                           ((at[0] == '+') & (b == 'p')) | ((at[0] == ';') & (at[1] >> 4 == 3)));
-}
-
-bool text_may_hold_list(struct span text, bool is_program) {
-    for (size_t start = 0; start < text.length; start += BLOCK) {
-        const unsigned char *bytes = (const unsigned char *)text.data + start;
-        unsigned char padded[BEHIND + BLOCK + AHEAD], picked[BLOCK], any = 0;
-        if (start == 0 || start + BLOCK + AHEAD > text.length) {
-            struct span edge = span_slice(text, start ? start - BEHIND : 0, start + BLOCK + AHEAD);
-            memset(padded, ' ', sizeof padded);
-            memcpy(padded + (start ? 0 : BEHIND), edge.data, edge.length);
-            bytes = padded + BEHIND;
-        }
-        for (size_t i = 0; i < BLOCK; i++)
-            any |= picked[i] = may_start_clue(bytes + i);
-        for (size_t i = 0; any && i < BLOCK; i++)
-            if (picked[i] && is_clue_at(text, start + i, is_program))
-                return true;
+bool text_may_hold_list(const struct prefilter *prefilter, struct span text, bool is_program) {
+    uint32_t run = 0;
+    for (size_t at = 0, seen = 0; at <= text.length; at++) {
+        run = next_run(prefilter, run, (char)(at < text.length ? text.data[at] : ' '));
+        if (!has_run(prefilter, run) || at < seen + 2)
+            continue;
+        seen = at - 2;
+        if (is_list_at(text, &seen, is_program) && !is_in_comment(text, at - 2))
+            return true;
     }
     return false;
 }
 
-/* 12.8, 12-8 or cu128, but not 3.12.1 or 112.5. */
+/* 12.8 or 12-8, but not 3.12.1 or 112.5. */
 static bool is_version_at(struct span text, size_t at) {
-    char before = (char)(at ? text.data[at - 1] : ' ');
-    struct span rest = span_slice(text, at + 2, SIZE_MAX);
-    if (is_digit(before) || before == '.')
-        return false;
-    if (span_holds_any(span_slice(text, at < 8 ? 0 : at - 8, at), "cu ctk"))
-        return true;
-    return text.data[at + 1] != '0' &&
+    struct span rest = span_slice(text, at, SIZE_MAX);
+    int major;
+    return !(at && (is_digit(text.data[at - 1]) || text.data[at - 1] == '.')) &&
+           span_take_number(&rest, &major) && major < 100 && number_may_be_version(major) &&
            (span_take_prefix(&rest, ".") || span_take_prefix(&rest, "-")) && rest.length &&
            is_digit(rest.data[0]);
 }
 
 bool text_may_name_toolkit(struct span text) {
-    for (size_t at = 0; at + 1 < text.length; at++) {
-        char first = text.data[at], second = text.data[at + 1];
-        if (first == '1' && second >= '0' && second <= '4' && is_version_at(text, at))
+    for (size_t at = 0; at < text.length; at++)
+        if (is_digit(text.data[at]) && is_version_at(text, at) && !is_in_comment(text, at))
             return true;
-        bool may_start =
-            (((first | 0x20) == 'c') & (((second | 0x20) == 'u') | ((second | 0x20) == 't'))) |
-            ((first == 'n') & (second == 'v')) | ((first == 'm') & ((second | 0x20) == 'j')) |
-            ((first == 'd') & (second == '-'));
-        if (!may_start)
-            continue;
-        struct span rest = span_slice(text, at, at + 24);
-        if (span_take_prefix_any_case(&rest, "cuda")
-                ? span_holds_any(rest, "ver toolkit nvcc compiler : $ \4 \1") &&
-                      !span_holds_any(rest, "visible")
-                : span_take_prefix_any_case(&rest, "cu_v") ||
-                      span_take_prefix_any_case(&rest, "ctk") || span_take_prefix(&rest, "nvcr") ||
-                      span_take_prefix(&rest, "nvidia/") ||
-                      span_take_prefix_any_case(&rest, "mjson") || span_take_prefix(&rest, "d-arg"))
-            return true;
-    }
-    return false;
+    return clue_in_code(CLUE_TOOLKIT, text) || clue_in_code(CLUE_HANDS_ON_TOOLKIT, text);
 }

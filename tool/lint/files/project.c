@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "lint/files/prefilter.h"
+#include "lint/program/clues.h"
 
 enum { LARGEST_CI_FILE = 512 * 1024 };
 
@@ -10,14 +11,15 @@ struct project_file *project_add(struct project *project, const char *path, cons
     struct project_file *file = arena_allocate(project->arena, 1, sizeof *file);
     *file = (struct project_file){path, rooted, project->files.count, .format = format};
     *PUSH(project->arena, &project->files) = file;
-    index_add(project->arena, &project->by_path, span_hash(span_of(rooted), 0), file);
-    index_add(project->arena, &project->by_name, span_hash(path_base_name(span_of(rooted)), 0),
-              file);
+    *table_place(project->arena, &project->by_path, 0, span_of(rooted)) = file;
+    struct project_files *namesakes = table_item(
+        project->arena, &project->by_name, 0, path_base_name(span_of(rooted)), sizeof *namesakes);
+    *PUSH(project->arena, namesakes) = file;
     return file;
 }
 
 bool project_has_cmake_list(const struct project *project, struct span folder) {
-    return index_first(&project->list_folders, span_hash(folder, 0)) != NULL;
+    return table_find(&project->list_folders, 0, folder) != NULL;
 }
 
 /* Most YAML, JSON and TOML is data. */
@@ -29,29 +31,27 @@ static bool may_run_something(const struct project_file *file, struct span text)
         return file->format > BUILD_FORMAT_PLAIN && file->format != BUILD_FORMAT_CMAKE;
     return span_equals(path_base_name(path_folder(path)), ".ci_support") ||
            span_is_among(path_base_name(path), "conda_build_config.yaml variants.yaml") ||
-           (!span_take_suffix(&path, ".json") &&
-            span_holds_any(text,
-                           "steps: jobs: script: services: extends: template: run: variables:"));
+           (!span_take_suffix(&path, ".json") && clue_in_code(CLUE_PIPELINE, text));
 }
 
 bool project_inspect(struct project *project, struct project_file *file, struct span text) {
     /* No CI file is that large; a tokenizer's vocabulary is. */
     bool is_program = file->format == BUILD_FORMAT_PYTHON || text.length > LARGEST_CI_FILE;
     struct span path = span_of(file->rooted);
-    file->holds_list =
-        text_may_hold_list(text, is_program) || config_names_list_in(project->config, path, text);
+    project->prefilter = project->prefilter ? project->prefilter : prefilter_make(project->arena);
+    file->holds_list = text_may_hold_list(project->prefilter, text, is_program) ||
+                       config_names_list_in(project->config, path, text);
     file->may_call = !is_program && may_run_something(file, text) &&
                      (file->format == BUILD_FORMAT_DOCUMENT || text_may_name_toolkit(text));
     project->has_caller |= file->may_call;
     project->may_matter |= file->holds_list || (span_equals(path_base_name(path), "setup.py") &&
-                                                span_contains(text, "CUDAExtension"));
+                                                code_has_word(text, "CUDAExtension"));
     if (file->holds_list &&
         (file->format == BUILD_FORMAT_SHELL || file->format == BUILD_FORMAT_BATCH))
         *PUSH(project->arena, &project->scripts) = file;
     for (bool is_top = false; file->holds_list && file->format == BUILD_FORMAT_CMAKE && !is_top;) {
         path = path_folder(path);
-        is_top = !path.length || project_has_cmake_list(project, path);
-        index_add(project->arena, &project->list_folders, span_hash(path, 0), NULL);
+        is_top = !table_mark(project->arena, &project->list_folders, 0, path) || !path.length;
     }
     return file->holds_list || file->may_call;
 }
@@ -62,31 +62,26 @@ bool project_load(const struct project *project, struct project_file *file) {
 }
 
 struct project_file *project_find(const struct project *project, struct span rooted) {
-    for (const struct index_entry *entry = index_first(&project->by_path, span_hash(rooted, 0));
-         entry; entry = index_next(entry))
-        if (span_equals(rooted, ((struct project_file *)entry->item)->rooted))
-            return entry->item;
-    return NULL;
+    return table_find(&project->by_path, 0, rooted);
 }
 
 struct project_file *project_find_ending(const struct project *project, struct span ending) {
     enum { MOST_NAMESAKES = 64 };
     struct project_file *found = NULL;
     const char *suffix = span_copy(project->arena, ending);
-    size_t tried = 0;
-    for (const struct index_entry *entry =
-             index_first(&project->by_name, span_hash(path_base_name(ending), 0));
-         entry; entry = index_next(entry)) {
-        struct span path = span_of(((struct project_file *)entry->item)->rooted);
+    const struct project_files *namesakes =
+        table_find(&project->by_name, 0, path_base_name(ending));
+    for (size_t i = 0; namesakes && i < namesakes->count; i++) {
+        struct span path = span_of(namesakes->items[i]->rooted);
         bool fits =
             span_take_suffix(&path, suffix) && (!path.length || span_take_suffix(&path, "/"));
-        if ((fits && found) || ++tried > MOST_NAMESAKES)
+        if ((fits && found) || i == MOST_NAMESAKES)
             return NULL;
-        found = fits ? entry->item : found;
+        found = fits ? namesakes->items[i] : found;
     }
     return found;
 }
 
 bool project_has_name(const struct project *project, struct span name) {
-    return index_first(&project->by_name, span_hash(name, 0)) != NULL;
+    return table_find(&project->by_name, 0, name) != NULL;
 }

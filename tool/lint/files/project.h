@@ -2,17 +2,17 @@
 #ifndef ARCHPOLICY_LINT_FILES_PROJECT_H
 #define ARCHPOLICY_LINT_FILES_PROJECT_H
 
+#include "base/table.h"
 #include "lint/files/config.h"
 #include "lint/files/format.h"
 #include "lint/files/source.h"
-#include "lint/program/index.h"
 
 struct project_file {
     const char *path;   /* as the user would name it */
     const char *rooted; /* from the top of the project */
     size_t number;      /* among the project's files */
     enum build_format format;
-    enum standing standing;
+    doubt_set doubts; /* from its path */
     bool is_reported; /* the user asked about it; the others only tell how it is built */
     bool is_named;    /* by itself, on the command line */
     bool holds_list;  /* as far as the prefilter can tell */
@@ -39,8 +39,9 @@ struct project {
     struct project_files scripts; /* those that hold a list */
     bool may_matter; /* some file holds a list, or may build an extension without one */
     bool has_caller;
-    struct index by_path, by_name;
-    struct index list_folders; /* those with a CMake file that holds a list, in or below them */
+    const struct prefilter *prefilter;
+    struct table by_path, by_name;
+    struct table list_folders; /* those with a CMake file that holds a list, in or below them */
 };
 
 struct project_file *project_add(struct project *project, const char *path, const char *rooted,

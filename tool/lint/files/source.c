@@ -59,8 +59,7 @@ bool source_decode(struct arena *arena, struct span bytes, struct source_text *s
             return false;
         source->text = from_utf16(arena, source->text, source->encoding);
     }
-    struct span head = span_slice(source->text, 0, 8000); /* as much as git looks at */
-    return !head.length || !memchr(head.data, '\0', head.length);
+    return !source->text.length || !memchr(source->text.data, '\0', source->text.length);
 }
 
 struct span source_encode(struct arena *arena, const struct source_text *source, struct span text) {

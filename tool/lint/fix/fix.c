@@ -14,7 +14,7 @@ struct score {
 };
 
 static struct score score_of(const struct collection *found) {
-    struct score score = {{0}, found->findings.count, found->notes.count, found->lists.count};
+    struct score score = {{0}, found->findings.count, found->remarks.count, found->lists.count};
     for (size_t i = 0; i < found->findings.count; i++)
         score.by_rule[found->findings.items[i].finding.rule]++;
     return score;
@@ -36,16 +36,15 @@ struct fixer {
     size_t tried; /* bytes */
     size_t applied;
     struct fixed_files fixed;
-    struct index by_file;
+    struct table by_file;
 };
 
 static void remember(struct fixer *fixer, const struct edit *edit, struct span before) {
-    const struct index_entry *entry = index_first(&fixer->by_file, (uint32_t)edit->file->number);
-    struct fixed_file *fixed = entry ? entry->item : arena_allocate(fixer->arena, 1, sizeof *fixed);
-    if (!entry) {
+    struct fixed_file *fixed =
+        table_item(fixer->arena, &fixer->by_file, edit->file->number, NO_NAME, sizeof *fixed);
+    if (!fixed->file) {
         *fixed = (struct fixed_file){.file = edit->file, .before = before};
         *PUSH(fixer->arena, &fixer->fixed) = fixed;
-        index_add(fixer->arena, &fixer->by_file, (uint32_t)edit->file->number, fixed);
     }
     *PUSH(fixer->arena, fixed) =
         (struct applied_fix){edit->line, edit->finding->rule, edit->finding->fix};

@@ -1,5 +1,6 @@
 #include "lint/fix/fix_plan.h"
 
+#include "lint/fix/uses.h"
 #include "model/list/intent.h"
 
 /* How the entry at one offset is used, over all sightings. */
@@ -8,24 +9,21 @@ struct usage {
     bool in_other_lists, with_other_toolkits;
 };
 
-static struct index index_usages(struct arena *arena, const struct analysis *analysis) {
-    struct index usages = {0};
+static struct table index_usages(struct arena *arena, const struct analysis *analysis) {
+    struct table usages = {0};
     for (size_t i = 0; i < analysis->resolution.sightings.count; i++) {
         const struct sighting *sighting = analysis->resolution.sightings.items[i];
         struct traced text = sighting->list.text;
         /* A file that is run by another may be run by hand too, with its own toolkit. */
-        bool counts = analysis->fates[i] == FATE_LISTED ||
+        bool counts = (sighting->selected == SELECTED &&
+                       !has_doubt(sighting, DOUBT_REPLACED | DOUBT_OVERRIDDEN)) ||
                       (sighting->root->is_called &&
                        (sighting->has_toolkit || sighting->site->traits & TRAIT_CODE));
         uint32_t offset;
-        for (size_t at = 0; counts && sighting->list.trust > TRUST_MENTION &&
-                            next_entry_offset(text, &at, &offset);) {
-            const struct index_entry *entry = index_first(&usages, offset);
-            struct usage *usage = entry ? entry->item : arena_allocate(arena, 1, sizeof *usage);
-            if (!entry) {
-                usage->first = sighting;
-                index_add(arena, &usages, offset, usage);
-            }
+        for (size_t at = 0;
+             counts && !has_doubt(sighting, DOUBT_USE) && next_entry_offset(text, &at, &offset);) {
+            struct usage *usage = table_item(arena, &usages, offset, NO_NAME, sizeof *usage);
+            usage->first = usage->first ? usage->first : sighting;
             usage->in_other_lists |= usage->first->list.text.length != text.length;
             usage->with_other_toolkits |= usage->first->versions != sighting->versions;
         }
@@ -89,6 +87,10 @@ static bool is_harmless(struct arena *arena, const struct list *old, const char 
         (intent_of(old).all_specific && !intent_of(&fixed).all_specific) ||
         (intent_of(old).only_jetson && !intent_of(&fixed).only_jetson))
         return false;
+    for (size_t i = 0; i < old->lowered.count; i++)
+        if (image_compare(list_source_of(&fixed, old->lowered.items[i].cubin),
+                          old->lowered.items[i].source))
+            return false;
     struct fleet fleet = fleet_of_all();
     fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
     for (size_t i = 0; i < fleet.count; i++) {
@@ -117,7 +119,8 @@ struct planner {
     struct arena *arena;
     const struct criteria *criteria;
     const struct analysis *analysis;
-    struct index usages;
+    struct table usages;
+    struct uses *uses;
 };
 
 static bool plan_edit(const struct planner *planner, const struct placed_finding *placed,
@@ -144,8 +147,7 @@ static bool plan_edit(const struct planner *planner, const struct placed_finding
     const struct candidate *list = &sighting->list;
     uint32_t offset = 0;
     next_entry_offset(list->text, &(size_t){0}, &offset);
-    const struct index_entry *entry = index_first(&planner->usages, offset);
-    const struct usage *usage = entry ? entry->item : NULL;
+    const struct usage *usage = table_find(&planner->usages, offset, NO_NAME);
     struct span separator;
     if (!usage || !locate(source, list->text, edit, &separator))
         return false;
@@ -158,12 +160,20 @@ static bool plan_edit(const struct planner *planner, const struct placed_finding
                          (sighting->toolkit_offset || !sighting->has_toolkit);
     struct reading old;
     reading_of(arena, planner->analysis->units.project, sighting, &old);
-    if (usage->in_other_lists || (is_unsupported && !knows_toolkit) ||
+    /* The targets that a repeated -arch hides have never been compiled. */
+    if (usage->in_other_lists || (is_unsupported && !knows_toolkit) || old.list.repeated_arch ||
+        !uses_are_known(planner->uses, sighting) ||
         !is_harmless(arena, &old.list, finding->fix, is_unsupported))
         return false;
-    /* Flags are replaced only as they stand; entries keep the file's way of separating them. */
+    /* Flags are replaced only as they stand, and one word in quotes cannot become several. Entries
+     * keep the file's way of separating them. */
     if (list->dialect == DIALECT_NVCC)
-        return span_same(span_slice(source->text, edit->start, edit->end), traced_span(list->text));
+        return span_same(span_slice(source->text, edit->start, edit->end),
+                         traced_span(list->text)) &&
+               (traced_has_mark(list->text, ' ') ||
+                (sighting->site->traits & TRAIT_COMMAND &&
+                 list->text.origins[0].link == sighting->site->index &&
+                 !is_in_quotes(source->text, edit->start)));
     if (finding->rule == RULE_SYNTAX && !traced_has_mark(list->text, ';'))
         return separator.length <= 2 && !span_holds_any(separator, "\" ' \\ \n");
     if (!separator.length)
@@ -175,19 +185,23 @@ static bool plan_edit(const struct planner *planner, const struct placed_finding
     return true;
 }
 
-/* A hash of the line that a list stands on, with its continuations, and of the list's numbers. */
-static uint32_t parallel_key(const struct units *units, const struct list_entry *list) {
+/* Where the line begins that a list stands on, with its continuations. */
+static uint32_t logical_line_of(const struct units *units, const struct list_entry *list) {
     const struct source_text *source = &units_at(units, list->offset)->source;
     size_t line = source_line_at(source, list->offset), steps = 0;
     for (struct span above; steps++ < 256 &&
                             (above = span_trim(source_line(source, line - 1), " \t")).length &&
                             is_one_of(above.data[above.length - 1], "\\^`");)
         line--;
-    uint32_t key = source->base + source->lines.items[line - 1];
+    return source->base + source->lines.items[line - 1];
+}
+
+static struct span numbers_of(struct arena *arena, const struct list_entry *list) {
+    struct buffer numbers = {.arena = arena};
     for (size_t i = 0; i < list->image_count; i++)
         if (i == 0 || list->images[i].number != list->images[i - 1].number)
-            key = key * 1000003 + list->images[i].number;
-    return key;
+            buffer_format(&numbers, "%d ", list->images[i].number);
+    return span_of(buffer_text(&numbers));
 }
 
 /* Lists on one line that name the same targets, such as a torch list beside nvcc's flags. */
@@ -201,17 +215,14 @@ struct parallel {
 static struct edits keep_parallels_together(const struct planner *planner, struct edits edits) {
     const struct collection *found = &planner->analysis->found;
     const struct units *units = &planner->analysis->units;
-    struct index by_key = {0};
+    struct table by_key = {0};
     struct parallel **groups = arena_allocate(planner->arena, edits.count + 1, sizeof *groups);
     for (size_t i = 0, next = 0; i < found->lists.count; i++) {
         const struct list_entry *list = &found->lists.items[i];
         const struct unit *unit = units_at(units, list->offset);
-        uint32_t key = parallel_key(units, list);
         size_t at = list->offset - unit->source.base;
-        if (!index_first(&by_key, key))
-            index_add(planner->arena, &by_key, key,
-                      arena_allocate(planner->arena, 1, sizeof(struct parallel)));
-        struct parallel *group = index_first(&by_key, key)->item;
+        struct parallel *group = table_item(planner->arena, &by_key, logical_line_of(units, list),
+                                            numbers_of(planner->arena, list), sizeof *group);
         if (group->last == list->offset)
             continue;
         group->last = list->offset;
@@ -245,7 +256,8 @@ static struct edits keep_parallels_together(const struct planner *planner, struc
 
 struct edits plan_edits(struct arena *arena, const struct criteria *criteria,
                         const struct analysis *analysis) {
-    struct planner planner = {arena, criteria, analysis, index_usages(arena, analysis)};
+    struct planner planner = {arena, criteria, analysis, index_usages(arena, analysis),
+                              &(struct uses){arena, .analysis = analysis}};
     struct edits edits = {0};
     for (size_t i = 0; i < analysis->found.findings.count; i++) {
         struct edit edit;

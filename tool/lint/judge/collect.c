@@ -3,18 +3,15 @@
 #include "lint/judge/leftovers.h"
 #include "lint/judge/own_rules.h"
 #include "lint/judge/silence.h"
+#include "model/rules/grade.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Judging one list takes the model about as long as reading a few pages of text. */
-enum { SIGHTING_LIMIT = 20000 };
 
 struct unit_state {
     const struct rule_set *silenced; /* by line, or NULL */
     struct rule_set allowed;
     bool *is_taken; /* by line */
-    size_t judged;
 };
 
 struct collector {
@@ -23,24 +20,24 @@ struct collector {
     const struct resolution *resolution;
     const struct criteria *criteria;
     struct collection *result;
-    struct index states, findings, lists;
-    struct index entries;         /* by offset: what was omitted for any list that has the entry */
-    struct index places;          /* the offsets at which a judged list stands */
-    struct index resolved, noted; /* the statements that a caller reaches, and those with a note */
+    struct notes notes;
+    struct table states, findings, lists, said;
+    struct table entries;  /* by offset: what was omitted for any list that has the entry */
+    struct table places;   /* the offsets at which a judged list stands */
+    struct table resolved; /* the statements that a caller reaches */
 };
 
 static struct unit_state *state_at(struct collector *collector, uint32_t offset) {
     struct unit *unit = units_at(collector->units, offset);
-    const struct index_entry *entry = index_first(&collector->states, unit->source.base);
-    if (entry)
-        return entry->item;
-    struct unit_state *state = arena_allocate(collector->arena, 1, sizeof *state);
-    state->silenced = silence_read(collector->arena, &unit->source, &collector->result->notes);
+    struct unit_state *state =
+        table_item(collector->arena, &collector->states, unit->source.base, NO_NAME, sizeof *state);
+    if (state->is_taken)
+        return state;
+    state->silenced = silence_read(collector->arena, &unit->source, &collector->notes);
     state->allowed = collector->criteria->allowed;
     state->is_taken = arena_allocate(collector->arena, unit->source.lines.count + 2, sizeof(bool));
     config_add_allowed(collector->units->project->config, span_of(unit->file->rooted),
                        &state->allowed);
-    index_add(collector->arena, &collector->states, unit->source.base, state);
     return state;
 }
 
@@ -48,82 +45,107 @@ static size_t line_at(const struct collector *collector, uint32_t offset) {
     return source_line_at(&units_at(collector->units, offset)->source, offset);
 }
 
-static bool is_silenced_at(struct collector *collector, uint32_t offset, enum rule rule) {
+static void allow_as_at(struct collector *collector, uint32_t offset, struct rule_set *allowed) {
     const struct unit_state *state = state_at(collector, offset);
-    return state->silenced && state->silenced[line_at(collector, offset)].has[rule];
+    for (size_t rule = 0; state->silenced && rule < RULE_COUNT; rule++)
+        allowed->has[rule] |= state->silenced[line_at(collector, offset)].has[rule];
 }
 
-/* The comment may stand at the list, at the statement that holds it, or where it is used. */
-static bool is_silenced(struct collector *collector, const struct placed_finding *placed) {
-    enum rule rule = placed->finding.rule;
-    struct traced text = placed->sighting ? placed->sighting->list.text : (struct traced){0};
+/* A comment may stand at the list, at the statement that holds it, or where it is used. */
+static struct rule_set allowed_for(struct collector *collector, uint32_t offset,
+                                   const struct sighting *sighting) {
+    struct rule_set allowed = state_at(collector, offset)->allowed;
+    allow_as_at(collector, offset, &allowed);
+    if (!sighting)
+        return allowed;
+    allow_as_at(collector, sighting->site->offset, &allowed);
+    struct traced text = sighting->list.text;
     for (size_t i = 0; i < text.length; i++) {
         uint32_t link = text.origins[i].link;
-        if (link && (i == 0 || link != text.origins[i - 1].link) &&
-            is_silenced_at(collector, collector->units->program.statements.items[link]->offset,
-                           rule))
-            return true;
+        if (!link || (i && link == text.origins[i - 1].link))
+            continue;
+        allow_as_at(collector, text.origins[i].offset, &allowed);
+        allow_as_at(collector, collector->units->program.statements.items[link]->offset, &allowed);
     }
-    return state_at(collector, placed->offset)->allowed.has[rule] ||
-           is_silenced_at(collector, placed->offset, rule) ||
-           (placed->statement && is_silenced_at(collector, placed->statement->offset, rule));
+    return allowed;
 }
 
-/* What makes two findings of one rule at one place different. */
-static uint32_t variant_of(const struct placed_finding *placed) {
-    const struct finding *finding = &placed->finding;
-    if (finding->rule == RULE_UNSUPPORTED_ARCH)
-        return placed->sighting->has_toolkit
-                   ? span_hash(span_slice(span_of(finding->message), 0,
-                                          span_find(span_of(finding->message), ":")),
-                               0)
-                   : 0;
-    bool varies = finding->rule == RULE_UNCOVERED_GPU || finding->rule == RULE_JIT_ONLY ||
-                  finding->rule == RULE_OLD_DRIVER || finding->rule == RULE_NEWER_GPU;
-    return varies ? span_hash(span_of(finding->message), 0) : 0;
+/* False if the user has silenced it. */
+static bool grade(struct collector *collector, struct placed_finding *placed) {
+    struct criteria criteria = {.allowed =
+                                    allowed_for(collector, placed->offset, placed->sighting)};
+    if (placed->statement)
+        allow_as_at(collector, placed->statement->offset, &criteria.allowed);
+    struct findings one = {&placed->finding, 1, 1};
+    grade_findings(collector->arena, &criteria, &one);
+    return one.count > 0;
+}
+
+static int severity_rank(enum severity severity) {
+    return severity == SEVERITY_NOTE ? 0 : severity == SEVERITY_WARNING ? 1 : 2;
 }
 
 static uint64_t order_of(const struct collector *collector, uint32_t offset) {
     return (uint64_t)units_at(collector->units, offset)->file->number << 32 | offset;
 }
 
-static size_t *place_of(struct collector *collector, size_t position) {
-    size_t *place = arena_allocate(collector->arena, 1, sizeof *place);
-    *place = position;
-    return place;
+/* Where the array has the item with this key; `count` if the key is new. */
+static size_t position_of(struct collector *collector, struct table *table, uint64_t number,
+                          const char *name, size_t count) {
+    size_t *after = table_item(collector->arena, table, number, span_of(name), sizeof *after);
+    return (*after ? *after : (*after = count + 1)) - 1;
 }
 
-/* One place gets one finding of a rule, unless the rule has something new to say. */
+/* One place gets one finding of a rule, for each toolkit or each set of GPUs that it is about. */
 static void keep_finding(struct collector *collector, struct placed_finding placed) {
-    struct finding *finding = &placed.finding;
-    const struct project_file *file = units_at(collector->units, placed.offset)->file;
-    bool is_own = !placed.sighting || finding->rule == RULE_UNQUOTED_LIST ||
-                  finding->rule == RULE_NATIVE_IN_CI;
-    if (is_silenced(collector, &placed) ||
-        !(file->is_reported || (placed.sighting && placed.sighting->root->file->is_reported)) ||
-        (finding->rule == RULE_SET_AFTER_PROJECT && file->standing != STANDING_BUILD))
+    const struct finding *finding = &placed.finding;
+    if (!(units_at(collector->units, placed.offset)->file->is_reported ||
+          (placed.sighting && placed.sighting->root->file->is_reported)) ||
+        !grade(collector, &placed))
         return;
-    if (is_own && file->standing == STANDING_TEST)
-        finding->severity = SEVERITY_WARNING;
+    if (finding->severity == SEVERITY_NOTE)
+        placed.finding.fix = NULL;
     placed.order = order_of(collector, placed.offset);
-    uint32_t variant = variant_of(&placed), hash = placed.offset * RULE_COUNT + finding->rule;
+    enum rule rule = finding->rule;
+    bool names_toolkit = rule == RULE_UNSUPPORTED_ARCH && placed.sighting->has_toolkit;
+    bool names_gpus = rule == RULE_UNCOVERED_GPU || rule == RULE_JIT_ONLY ||
+                      rule == RULE_OLD_DRIVER || rule == RULE_NEWER_GPU;
     struct placed_findings *kept = &collector->result->findings;
-    for (const struct index_entry *entry = index_first(&collector->findings, hash); entry;
-         entry = index_next(entry)) {
-        struct placed_finding *old = &kept->items[*(size_t *)entry->item];
-        if (old->offset != placed.offset || old->finding.rule != finding->rule)
-            continue;
-        /* One that names no toolkit adds nothing to one that does. */
-        bool is_vaguer = finding->rule == RULE_UNSUPPORTED_ARCH && !variant &&
-                         finding->severity <= old->finding.severity;
-        if (variant_of(old) != variant && !is_vaguer)
-            continue;
-        if (finding->severity == SEVERITY_ERROR && old->finding.severity != SEVERITY_ERROR)
-            *old = placed;
-        return;
-    }
-    index_add(collector->arena, &collector->findings, hash, place_of(collector, kept->count));
-    *PUSH(collector->arena, kept) = placed;
+    uint64_t key = (uint64_t)placed.offset << 32 | (uint64_t)rule << 16;
+    size_t first = position_of(collector, &collector->findings, key, "", kept->count), at = first;
+    if (names_toolkit || names_gpus)
+        at = position_of(collector, &collector->findings,
+                         key | (names_toolkit ? (uint64_t)placed.toolkit : 1),
+                         names_gpus ? finding->message : "", kept->count);
+    if (at == kept->count)
+        *PUSH(collector->arena, kept) = placed;
+    else if (severity_rank(finding->severity) > severity_rank(kept->items[at].finding.severity))
+        kept->items[at] = placed;
+}
+
+/* For a finding of lint's own, which the model has given no guess. */
+static void keep_own(struct collector *collector, struct placed_finding placed,
+                     doubt_set suggested) {
+    if (!placed.finding.guess)
+        placed.finding.guess = doubts_guess(suggested, placed.finding.rule);
+    keep_finding(collector, placed);
+}
+
+static void keep_remark(struct collector *collector, uint32_t offset, struct finding finding) {
+    struct placed_finding placed = {finding, offset, .order = order_of(collector, offset)};
+    const struct project_file *file = units_at(collector->units, offset)->file;
+    placed.finding.guess = doubts_guess(file->doubts, finding.rule);
+    if (file->is_reported &&
+        table_mark(collector->arena, &collector->said, offset, span_of(finding.message)) &&
+        grade(collector, &placed))
+        *PUSH(collector->arena, &collector->result->remarks) = placed;
+}
+
+static void keep_notes(struct collector *collector, const struct notes *notes) {
+    for (size_t i = 0; i < notes->count; i++)
+        keep_remark(collector, notes->items[i].offset,
+                    (struct finding){RULE_UNREAD_FILE, notes->items[i].severity,
+                                     .message = notes->items[i].message});
 }
 
 static void take_lines(struct collector *collector, struct traced text) {
@@ -136,17 +158,12 @@ static void keep_list(struct collector *collector, struct list_entry list,
                       const struct image_set *images) {
     if (!units_at(collector->units, list.offset)->file->is_reported)
         return;
-    uint32_t hash = span_hash(span_of(list.text),
-                              list.offset + (uint32_t)(list.versions ^ list.versions >> 32));
-    list.wants_note &= !is_silenced(
-        collector, &(struct placed_finding){
-                       {.rule = RULE_UNCHECKED_LIST}, list.offset, .sighting = list.sighting});
-    for (const struct index_entry *entry = index_first(&collector->lists, hash); entry;
-         entry = index_next(entry)) {
-        struct list_entry *old = &collector->result->lists.items[*(size_t *)entry->item];
-        if (old->offset != list.offset || old->versions != list.versions ||
-            strcmp(old->text, list.text) != 0)
-            continue;
+    list.wants_note &= !allowed_for(collector, list.offset, list.sighting).has[RULE_UNCHECKED_LIST];
+    const char *name = text_format(collector->arena, "%x %s", (unsigned)list.offset, list.text);
+    size_t at = position_of(collector, &collector->lists, list.versions, name,
+                            collector->result->lists.count);
+    if (at < collector->result->lists.count) {
+        struct list_entry *old = &collector->result->lists.items[at];
         for (size_t check = 0; check < CHECK_COUNT; check++)
             old->omissions.why_not[check] =
                 list.omissions.why_not[check] ? old->omissions.why_not[check] : NULL;
@@ -154,8 +171,6 @@ static void keep_list(struct collector *collector, struct list_entry list,
         old->is_whole |= list.is_whole;
         return;
     }
-    index_add(collector->arena, &collector->lists, hash,
-              place_of(collector, collector->result->lists.count));
     list.order = order_of(collector, list.offset);
     list.image_count = images->count;
     list.images = arena_allocate(collector->arena, images->count + 1, sizeof *list.images);
@@ -167,11 +182,8 @@ static void note_omissions(struct collector *collector, const struct sighting *s
                            struct omissions omissions) {
     uint32_t offset;
     for (size_t at = 0; next_entry_offset(sighting->list.text, &at, &offset);) {
-        if (!index_first(&collector->entries, offset))
-            index_add(collector->arena, &collector->entries, offset,
-                      arena_allocate(collector->arena, 1, sizeof(struct omissions)));
-        struct omissions *state = index_first(&collector->entries, offset)->item;
-
+        struct omissions *state =
+            table_item(collector->arena, &collector->entries, offset, NO_NAME, sizeof *state);
         for (size_t check = 0; check < CHECK_COUNT; check++)
             state->why_not[check] =
                 state->why_not[check] ? state->why_not[check] : omissions.why_not[check];
@@ -181,11 +193,10 @@ static void note_omissions(struct collector *collector, const struct sighting *s
 static void keep_piece(struct collector *collector, const struct sighting *sighting,
                        const struct reading *reading) {
     uint32_t offset;
-    const struct index_entry *entry = NULL;
-    for (size_t at = 0; !entry && next_entry_offset(sighting->list.text, &at, &offset);)
-        entry = index_first(&collector->entries, offset);
-    const struct omissions *state = entry ? entry->item : NULL;
-    if (state && !index_first(&collector->places, reading->offset))
+    const struct omissions *state = NULL;
+    for (size_t at = 0; !state && next_entry_offset(sighting->list.text, &at, &offset);)
+        state = table_find(&collector->entries, offset, NO_NAME);
+    if (state && !table_find(&collector->places, reading->offset, NO_NAME))
         keep_list(collector,
                   (struct list_entry){reading->offset, sighting, reading->text,
                                       .versions = VERSIONS_ALL, .is_piece = true,
@@ -193,25 +204,36 @@ static void keep_piece(struct collector *collector, const struct sighting *sight
                   &reading->list.images);
 }
 
-static void judge_one(struct collector *collector, const struct criteria *criteria,
+/* What the settings and the names on its way say about one list. */
+struct terms {
+    struct criteria criteria;
+    doubt_set suggested;
+    const struct list_setting *toolkits; /* or NULL */
+};
+
+static void judge_one(struct collector *collector, const struct terms *terms,
                       const struct sighting *sighting, const struct reading *reading,
                       bool is_listed) {
     struct placed_findings found = {0};
+    judge_delivery(collector->arena, &collector->units->program, sighting, reading, &found);
+    for (size_t i = 0; i < found.count; i++)
+        keep_own(collector, found.items[i], terms->suggested);
+    found.count = 0;
     struct omissions omissions = judge_sighting(
         collector->arena, collector->units,
-        is_listed || sighting->site->traits & TRAIT_CODE ? collector->resolution : NULL, *criteria,
-        sighting, reading, &found);
+        is_listed || sighting->site->traits & TRAIT_CODE ? collector->resolution : NULL,
+        terms->criteria, sighting, reading, terms->suggested, &found);
     for (size_t i = 0; i < found.count; i++)
         keep_finding(collector, found.items[i]);
     if (!is_listed)
         return;
     const struct candidate *list = &sighting->list;
-    bool is_table = list->trust == TRUST_MENTION &&
+    bool is_table = has_doubt(sighting, DOUBT_USE) &&
                     (name_as_list(list->name).is_table ||
                      (is_entry(traced_span(list->text)) && sighting->site->traits & TRAIT_CODE));
     bool has_nothing_to_check =
         reading->list.keyword == KEYWORD_NATIVE || reading->list.keyword == KEYWORD_OFF ||
-        (reading->list.syntax > SYNTAX_DISPUTED && list->trust == TRUST_NAME);
+        (reading->list.syntax > SYNTAX_DISPUTED && !has_doubt(sighting, DOUBT_DIALECT));
     bool has_been_checked = !omissions.why_not[CHECK_TOOLKIT];
     keep_list(
         collector,
@@ -223,7 +245,7 @@ static void judge_one(struct collector *collector, const struct criteria *criter
                             .omissions = omissions},
         &reading->list.images);
     note_omissions(collector, sighting, omissions);
-    index_add(collector->arena, &collector->places, reading->offset, NULL);
+    table_mark(collector->arena, &collector->places, reading->offset, NO_NAME);
 }
 
 static bool setting_applies(const struct collector *collector, const struct list_setting *setting,
@@ -241,109 +263,113 @@ static bool setting_applies(const struct collector *collector, const struct list
 }
 
 /* Judges the list once for each toolkit of the setting that its conditions admit. */
-static void judge_as_set(struct collector *collector, const struct criteria *criteria,
-                         const struct list_setting *setting, const struct sighting *sighting,
-                         const struct reading *reading) {
+static void judge_as_set(struct collector *collector, const struct terms *terms,
+                         const struct sighting *sighting, const struct reading *reading) {
+    const struct list_setting *setting = terms->toolkits;
     for (size_t i = 0; i < setting->toolkits.count; i++) {
         version_set version =
             versions_between(setting->toolkits.items[i], setting->toolkits.items[i]);
         struct sighting *paired = arena_allocate(collector->arena, 1, sizeof *paired);
         *paired = *sighting;
+        paired->list.doubts &= ~(doubt_set)DOUBT_OVERRIDDEN;
         paired->toolkit_offset = 0;
         paired->toolkit_default = NULL;
-        paired->has_toolkit = sighting->doubt != DOUBT_TOOLKIT;
+        paired->has_toolkit = !has_doubt(sighting, DOUBT_TOOLKIT);
         *(paired->has_toolkit ? &paired->versions : &paired->nearby) = version;
         if (version & sighting->admitted)
-            judge_one(collector, criteria, paired, reading, true);
+            judge_one(collector, terms, paired, reading, true);
     }
 }
 
 static void note_unresolved(struct collector *collector, const struct sighting *sighting) {
     const struct statement *site = sighting->site;
-    if (!sighting->list.partial || sighting->list.trust < TRUST_NAME ||
+    if (!has_doubt(sighting, DOUBT_PART) || has_doubt(sighting, DOUBT_DIALECT) ||
         !sighting->list.name.length || span_equals(traced_span(site->value), "\1") ||
         site->traits & TRAIT_COPY ||
-        (sighting->root->is_called && index_first(&collector->resolved, site->index)) ||
-        index_first(&collector->noted, site->index) ||
-        !units_at(collector->units, site->offset)->file->is_reported)
+        (sighting->root->is_called && table_find(&collector->resolved, site->index, NO_NAME)))
         return;
-    index_add(collector->arena, &collector->noted, site->index, NULL);
-    note_add(collector->arena, &collector->result->unresolved, site->offset,
-             "the file does not tell the whole value of %s",
-             text_excerpt(collector->arena, sighting->list.name));
+    const char *message =
+        text_format(collector->arena, "the file does not tell the whole value of %s",
+                    text_excerpt(collector->arena, sighting->list.name));
+    keep_remark(
+        collector, site->offset,
+        (struct finding){RULE_UNCHECKED_LIST, SEVERITY_NOTE, message, .cause = CAUSE_UNRESOLVED});
 }
 
-static void take_sighting(struct collector *collector, const struct sighting *sighting,
-                          enum fate fate) {
+/* What the user has declared about a list comes before any guess. */
+static void read_terms(struct collector *collector, const struct sighting *sighting,
+                       uint32_t offset, struct terms *terms) {
     const struct config *config = collector->units->project->config;
+    terms->criteria = *collector->criteria;
+    terms->criteria.allowed = allowed_for(collector, offset, sighting);
+    terms->criteria.context.may_be_job = true;
+    terms->suggested =
+        (units_at(collector->units, offset)->file->doubts | sighting->list.doubts) & ANY_NAME_DOUBT;
+    terms->toolkits = NULL;
+    for (size_t i = 0; i < config->lists.count; i++) {
+        const struct list_setting *setting = &config->lists.items[i];
+        if (!setting_applies(collector, setting, sighting, offset))
+            continue;
+        setting_apply_fleet(setting, &terms->criteria);
+        terms->suggested = 0;
+        terms->criteria.context.may_be_job &= !setting->has_gpus;
+        terms->toolkits = setting->toolkits.count ? setting : terms->toolkits;
+    }
+}
+
+static void take_sighting(struct collector *collector, const struct sighting *sighting) {
     struct reading reading;
     reading_of(collector->arena, collector->units->project, sighting, &reading);
-    if (fate == FATE_LISTED)
+    bool is_listed = sighting->selected == SELECTED,
+         is_unused = has_doubt(sighting, DOUBT_REPLACED | DOUBT_OVERRIDDEN);
+    if (is_listed && !is_unused)
         note_unresolved(collector, sighting);
     if (!reading.is_list)
         return;
     take_lines(collector, sighting->list.text);
-    if (fate == FATE_PIECE) {
+    if (sighting->selected == SELECTED_AS_PIECE) {
         keep_piece(collector, sighting, &reading);
         return;
     }
+    struct terms terms;
     struct placed_findings found = {0};
+    read_terms(collector, sighting, reading.offset, &terms);
     judge_quoting(collector->arena, sighting, &reading, &found);
     if (found.count)
-        keep_finding(collector, found.items[0]);
-
-    struct criteria criteria = *collector->criteria;
-    criteria.allowed = state_at(collector, reading.offset)->allowed;
-    const struct list_setting *toolkits = NULL;
-    for (size_t i = 0; i < config->lists.count; i++) {
-        if (!setting_applies(collector, &config->lists.items[i], sighting, reading.offset))
-            continue;
-        setting_apply_fleet(&config->lists.items[i], &criteria);
-        toolkits = config->lists.items[i].toolkits.count ? &config->lists.items[i] : toolkits;
-    }
-    bool is_free = !sighting->has_toolkit && sighting->list.trust > TRUST_MENTION;
-    if (toolkits && fate != FATE_REPLACED && fate != FATE_DROPPED &&
-        (is_free || fate == FATE_OVERRIDDEN)) {
-        judge_as_set(collector, &criteria, toolkits, sighting, &reading);
-    } else if (fate == FATE_REPLACED || fate == FATE_OVERRIDDEN) {
-        const char *reason = fate == FATE_REPLACED
-                                 ? "it is replaced before anything uses it"
-                                 : "it rests on a default that the files which run it override";
+        keep_own(collector, found.items[0], terms.suggested);
+    if (sighting->selected == SELECTED_NOT)
+        return;
+    if (terms.toolkits && !has_doubt(sighting, DOUBT_REPLACED | DOUBT_USE) &&
+        (!sighting->has_toolkit || is_unused)) {
+        judge_as_set(collector, &terms, sighting, &reading);
+    } else if (is_unused) {
         keep_list(collector,
                   (struct list_entry){reading.offset, sighting, reading.text,
                                       .versions = VERSIONS_ALL,
-                                      .omissions = omit_everything(reason)},
+                                      .omissions = doubts_omit(sighting->list.doubts)},
                   &reading.list.images);
-    } else if (fate != FATE_DROPPED) {
+    } else {
         /* Anybody may build CMake's or Python's list with the toolkit that was asked about. */
-        bool meets_given =
-            criteria.toolkit && sighting->site->traits & TRAIT_CODE && !sighting->root->is_included;
-        criteria.toolkit = fate == FATE_LISTED || meets_given ? criteria.toolkit : NULL;
-        judge_one(collector, &criteria, sighting, &reading, fate == FATE_LISTED);
+        if (!is_listed && (!(sighting->site->traits & TRAIT_CODE) || sighting->root->is_included))
+            terms.criteria.toolkit = NULL;
+        judge_one(collector, &terms, sighting, &reading, is_listed);
     }
 }
 
-static void take_all(struct collector *collector, const struct resolution *resolution,
-                     const enum fate *fates) {
+static void take_all(struct collector *collector, const struct resolution *resolution) {
     for (size_t i = 0; i < resolution->sightings.count; i++) {
         const struct sighting *sighting = resolution->sightings.items[i];
-        if (!sighting->root->is_called && sighting->list.trust > TRUST_MENTION)
-            index_add(collector->arena, &collector->resolved, sighting->site->index, NULL);
+        if (!sighting->root->is_called && !has_doubt(sighting, DOUBT_USE))
+            table_mark(collector->arena, &collector->resolved, sighting->site->index, NO_NAME);
     }
     /* Mentions come last, since they are found last. */
-    for (size_t i = 0; i < resolution->sightings.count; i++) {
-        const struct sighting *sighting = resolution->sightings.items[i];
-        size_t judged = state_at(collector, sighting->root->source.base)->judged++;
-        if (judged < SIGHTING_LIMIT)
-            take_sighting(collector, sighting, fates[i]);
-        else if (judged == SIGHTING_LIMIT)
-            note_add(collector->arena, &collector->result->notes, sighting->root->source.base,
-                     "has too many lists; only the first are checked")
-                ->is_limit = true;
+    for (size_t i = 0; i < resolution->sightings.count; i++)
+        take_sighting(collector, resolution->sightings.items[i]);
+    for (size_t i = 0; i < resolution->hazards.count; i++) {
+        struct hazard hazard = resolution->hazards.items[i];
+        keep_own(collector, judge_hazard(collector->arena, collector->units, hazard),
+                 units_at(collector->units, hazard.offset)->file->doubts);
     }
-    for (size_t i = 0; i < resolution->hazards.count; i++)
-        keep_finding(collector, judge_hazard(collector->arena, collector->units,
-                                             resolution->hazards.items[i]));
 }
 
 static void take_leftovers(struct collector *collector, const struct unit *unit) {
@@ -352,7 +378,7 @@ static void take_leftovers(struct collector *collector, const struct unit *unit)
     const char *reason = unit->file->format == BUILD_FORMAT_FOREIGN
                              ? "lint does not read this kind of file"
                              : "lint cannot follow the code around it";
-    for (size_t i = 0; i < leftovers.count && state->judged <= SIGHTING_LIMIT; i++)
+    for (size_t i = 0; i < leftovers.count; i++)
         keep_list(collector,
                   (struct list_entry){leftovers.items[i].offset, NULL,
                                       text_excerpt(collector->arena, leftovers.items[i].text),
@@ -375,24 +401,22 @@ static int compare_lists(const void *a, const void *b) {
     return order ? order : strcmp(left->text, right->text);
 }
 
-void collect(struct units *units, const struct resolution *resolution, const enum fate *fates,
+void collect(struct units *units, const struct resolution *resolution,
              const struct criteria *criteria, struct collection *result) {
     struct collector collector = {.arena = units->arena,
                                   .units = units,
                                   .resolution = resolution,
                                   .criteria = criteria,
                                   .result = result};
-    take_all(&collector, resolution, fates);
+    take_all(&collector, resolution);
     for (size_t i = 0; i < units->count; i++) {
         const struct unit *unit = units->items[i];
-        if (unit->file->holds_list && unit->file->is_reported)
+        if (unit->file->holds_list && unit->file->is_reported && unit->sightings <= SIGHTING_LIMIT)
             take_leftovers(&collector, unit);
-        for (size_t j = 0; j < unit->notes.count; j++)
-            if (unit->file->holds_list || unit->notes.items[j].is_limit)
-                *PUSH(collector.arena, &result->notes) = unit->notes.items[j];
+        keep_notes(&collector, &unit->notes);
     }
-    for (size_t i = 0; i < resolution->notes.count; i++)
-        *PUSH(collector.arena, &result->notes) = resolution->notes.items[i];
+    keep_notes(&collector, &resolution->notes);
+    keep_notes(&collector, &collector.notes);
     if (result->findings.count)
         qsort(result->findings.items, result->findings.count, sizeof(struct placed_finding),
               compare_findings);

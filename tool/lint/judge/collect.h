@@ -22,16 +22,15 @@ struct list_entry {
 };
 
 struct collection {
-    struct placed_findings findings; /* in the order of the files */
+    struct placed_findings findings; /* graded, and in the order of the files */
     struct {
         struct list_entry *items;
         size_t count, capacity;
     } lists;
-    struct notes notes;      /* what a person should know: a limit, a file that does not parse */
-    struct notes unresolved; /* where a list is used whose value the files do not tell */
+    struct placed_findings remarks; /* on what was not read, or not known */
 };
 
-void collect(struct units *units, const struct resolution *resolution, const enum fate *fates,
+void collect(struct units *units, const struct resolution *resolution,
              const struct criteria *criteria, struct collection *result);
 
 #endif

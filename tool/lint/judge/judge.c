@@ -1,9 +1,7 @@
 #include "lint/judge/judge.h"
 
 #include "lint/judge/match.h"
-#include "lint/judge/own_rules.h"
 #include "model/list/intent.h"
-#include "model/rules/grade.h"
 #include "model/rules/rules.h"
 
 /* Of the literals that a list is put together from, the one that a finding is about. */
@@ -30,34 +28,6 @@ static uint32_t culprit_offset(struct arena *arena, const struct sighting *sight
     return reading->offset;
 }
 
-struct omissions omit_everything(const char *reason) {
-    return (struct omissions){{reason, reason, reason}};
-}
-
-static enum extent extent_of(const struct sighting *sighting, const struct reading *reading) {
-    if (!reading->is_whole || sighting->speculative)
-        return EXTENT_PART;
-    return sighting->list.trust == TRUST_TARGETS && reading->list.keyword == KEYWORD_NONE
-               ? EXTENT_TARGETS
-               : EXTENT_WHOLE;
-}
-
-/* A Jetson build answers for the Jetsons of the fleet alone. */
-static void keep_to_jetsons(const struct sighting *sighting, const struct project_file *file,
-                            struct intent intent, struct criteria *criteria) {
-    struct fleet jetsons = {0};
-    for (size_t i = 0; i < criteria->named.count; i++)
-        if (capability_is_island(criteria->named.items[i].capability))
-            fleet_add(&jetsons, criteria->named.items[i]);
-    if (!sighting->is_jetson &&
-        !span_holds_any(span_of(file->rooted), "jetson jetpack l4t tegra") &&
-        !(intent.only_jetson && (!intent.one_gpu || jetsons.count)))
-        return;
-    criteria->named = jetsons;
-    criteria->platform = PLATFORM_AARCH64;
-    criteria->closed = true;
-}
-
 /* `a` or `f` PTX at the end is worth a word even where nothing else is known. */
 static bool has_telling_tail(const struct list *list) {
     const struct image_set *images = &list->images;
@@ -70,112 +40,117 @@ static bool has_telling_tail(const struct list *list) {
             coverage_of(images, CAPABILITY_FUTURE, true).status == STATUS_NONE);
 }
 
-/* Leaves out the rules that the sighting is not sure enough for. */
-static void limit_rules(const struct sighting *sighting, const struct reading *reading,
-                        struct criteria *criteria) {
-    enum trust trust = sighting->list.trust;
-    bool *inapplicable = criteria->context.inapplicable.has;
-    const char **guesses = criteria->context.guesses;
-    criteria->context.extent = extent_of(sighting, reading);
-    criteria->context.may_be_job = true;
-    criteria->context.is_for_one_target = sighting->site->traits & TRAIT_TARGET;
+/* What a name suggests falls where the list contradicts it: one for Jetsons has a Jetson's target.
+ */
+static doubt_set doubts_about_list(const struct sighting *sighting, const struct reading *reading,
+                                   doubt_set suggested) {
+    const struct list *list = &reading->list;
+    bool has_jetson = false;
+    for (size_t i = 0; i < list->images.count; i++)
+        has_jetson |= capability_is_island(capability_of_number(list->images.items[i].number));
+    doubt_set answered = ANY_NAME_DOUBT | (list->keyword == KEYWORD_NONE ? 0 : DOUBT_PTX);
+    return (sighting->list.doubts & ~answered) | (reading->is_whole ? 0 : DOUBT_PART) |
+           (has_jetson ? suggested : suggested & ~(doubt_set)DOUBT_JETSON);
+}
+
+static void describe_context(const struct sighting *sighting, const struct list *list,
+                             doubt_set doubts, const struct match *match,
+                             struct list_context *context) {
+    bool *inapplicable = context->inapplicable.has;
+    const char **guesses = context->guesses;
+    doubts_apply(doubts, context);
+    context->is_for_one_target = sighting->site->traits & TRAIT_TARGET;
+    context->toolkit_source = match->source;
     inapplicable[RULE_UNRESOLVED] = true;
-    inapplicable[RULE_SYNTAX] |= trust < TRUST_NAME;
-    inapplicable[RULE_CONFLICT] |= trust < TRUST_SHAPE || sighting->speculative;
     inapplicable[RULE_UNSUPPORTED_ARCH] |=
-        trust == TRUST_MENTION ||
-        (!criteria->toolkit &&
-         (sighting->speculative ||
-          (sighting->versions & VERSIONS_OLDER && may_predate_table(&reading->list.images))));
+        !match->toolkit && (doubts & DOUBT_PIECES || (sighting->versions & VERSIONS_OLDER &&
+                                                      may_predate_table(&list->images)));
+    inapplicable[RULE_NO_PTX] = inapplicable[RULE_GAP] = versions_are_historic(sighting->versions);
     /* Code that picks targets one by one has its own ways to leave out the wrong ones. */
-    if ((sighting->site->traits & TRAIT_CODE && sighting->list.partial &&
-         sighting->doubt != DOUBT_NONE) ||
-        sighting->is_fragment)
-        guesses[RULE_UNSUPPORTED_ARCH] = "code that lint cannot follow may leave the target out";
-    if (sighting->is_guess)
-        guesses[RULE_SYNTAX] = "lint is not sure of the text";
-    if (criteria->context.extent != EXTENT_PART || !has_telling_tail(&reading->list) ||
-        sighting->list.partial || trust == TRUST_TARGETS)
+    if (sighting->site->traits & TRAIT_CODE && has_doubt(sighting, DOUBT_PART) &&
+        doubts & ANY_CONDITION_DOUBT)
+        guesses[RULE_UNSUPPORTED_ARCH] = doubts_guess(DOUBT_FRAGMENT, RULE_UNSUPPORTED_ARCH);
+    if (match->guess)
+        guesses[RULE_UNSUPPORTED_ARCH] = match->guess;
+    /* No name excuses a list that asks for `90a-virtual`. */
+    if (intent_of(list).writes_tail)
+        guesses[RULE_SPECIFIC_PTX_TAIL] = NULL;
+    if (context->extent != EXTENT_PART || !has_telling_tail(list) ||
+        has_doubt(sighting, DOUBT_PART | DOUBT_PTX))
         return;
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
         inapplicable[rule] |=
             rule != RULE_SPECIFIC_PTX_TAIL && rule != RULE_SYNTAX && rule != RULE_UNSUPPORTED_ARCH;
-    criteria->context.extent = EXTENT_WHOLE;
-    guesses[RULE_SPECIFIC_PTX_TAIL] = "this may be only a part of the list";
+    context->extent = EXTENT_WHOLE;
+    guesses[RULE_SPECIFIC_PTX_TAIL] = doubts_omit(doubts).why_not[CHECK_COVERAGE];
 }
 
-static struct omissions omissions_of(const struct sighting *sighting, const struct reading *reading,
-                                     const struct match *match, enum standing standing,
-                                     const struct criteria *criteria) {
-    const struct list *list = &reading->list;
-    if (sighting->list.trust == TRUST_MENTION)
-        return omit_everything("lint cannot follow it to a build");
+static struct omissions omissions_of(const struct list *list, doubt_set doubts,
+                                     const struct match *match) {
+    struct omissions omissions = doubts_omit(doubts);
+    const char **toolkit = &omissions.why_not[CHECK_TOOLKIT],
+               **coverage = &omissions.why_not[CHECK_COVERAGE];
+    if (*toolkit)
+        return omissions;
+    *toolkit = match->why_not;
     if (list->keyword == KEYWORD_NATIVE || list->keyword == KEYWORD_OFF) {
         const char *reason = "only the build can tell what the keyword stands for";
-        return (struct omissions){{NULL, reason, reason}};
-    }
-    struct omissions omissions = {
-        {sighting->list.trust == TRUST_NAME ? NULL : "the project's own code reads it",
-         match->why_not, NULL}};
-    const char **coverage = &omissions.why_not[CHECK_COVERAGE];
-    if (list->syntax > SYNTAX_DISPUTED)
-        *coverage = omissions.why_not[CHECK_TOOLKIT] = "it is no valid list of its dialect";
-    else if (list->keyword != KEYWORD_NONE && !match->toolkit)
+        omissions = (struct omissions){{NULL, reason, reason}};
+    } else if (list->syntax > SYNTAX_DISPUTED) {
+        *coverage = *toolkit = "it is no valid list of its dialect";
+    } else if (list->keyword != KEYWORD_NONE && !match->toolkit) {
         *coverage = "what the keyword stands for depends on the toolkit";
-    else if (extent_of(sighting, reading) == EXTENT_PART)
-        *coverage = sighting->speculative ? "conditions that lint cannot decide put it together"
-                                          : "only a part of it is known";
-    else if (extent_of(sighting, reading) == EXTENT_TARGETS)
-        *coverage = "only the project knows which entries get PTX";
-    else if (standing != STANDING_BUILD && !criteria->named.count)
-        *coverage = "its path suggests a test, a demo or another project";
+    }
     return omissions;
+}
+
+/* On a named GPU, `native` is that GPU's cubin. `toolkit` may be NULL. */
+static struct list native_list(const struct fleet *gpus, const struct toolkit *toolkit) {
+    struct list list = {.dialect = DIALECT_CMAKE};
+    for (size_t i = 0; i < gpus->count; i++) {
+        int capability = gpus->items[i].capability,
+            number = toolkit ? toolkit_number_for(toolkit, capability) : 0;
+        image_set_add(&list.images,
+                      image_of(IMAGE_CUBIN, number ? number : capability, VARIANT_PLAIN));
+    }
+    return list;
 }
 
 struct omissions judge_sighting(struct arena *arena, const struct units *units,
                                 const struct resolution *resolution, struct criteria criteria,
                                 const struct sighting *sighting, const struct reading *reading,
-                                struct placed_findings *found) {
-    const struct project_file *file = units_at(units, reading->offset)->file;
-    struct list list = reading->list;
-    struct intent intent = intent_of(&list);
-    bool is_mention = sighting->list.trust == TRUST_MENTION;
-    struct match match =
-        is_mention ? (struct match){0}
-                   : match_toolkit(arena, units, resolution, sighting, &list, criteria.toolkit);
-    struct omissions omissions = omissions_of(sighting, reading, &match, file->standing, &criteria);
-    judge_delivery(arena, &units->program, sighting, reading, found);
-    if (is_mention && !has_telling_tail(&list))
+                                doubt_set suggested, struct placed_findings *found) {
+    doubt_set doubts = doubts_about_list(sighting, reading, suggested);
+    bool is_native = reading->list.keyword == KEYWORD_NATIVE &&
+                     reading->list.syntax == SYNTAX_VALID && criteria.named.count &&
+                     sighting->gpu == GPU_POSSIBLE;
+    struct list list = is_native ? native_list(&criteria.named, NULL) : reading->list;
+    struct match match = doubts & DOUBT_USE ? (struct match){0}
+                                            : match_toolkit(arena, units, resolution, sighting,
+                                                            &list, criteria.toolkit);
+    struct omissions omissions = omissions_of(&reading->list, doubts, &match);
+    if ((doubts & DOUBT_USE && !has_telling_tail(&list)) || (is_native && !match.toolkit))
         return omissions;
     criteria.toolkit = match.toolkit;
-    criteria.context.toolkit_source = match.source;
-    if (!match.is_sure)
-        criteria.context.guesses[RULE_UNSUPPORTED_ARCH] = "another toolkit may build the list";
-    limit_rules(sighting, reading, &criteria);
-    keep_to_jetsons(sighting, file, intent, &criteria);
-    /* Nobody builds for later GPUs with CUDA 10. */
-    if (!(sighting->versions & versions_between(1100, INT_MAX)))
-        criteria.context.inapplicable.has[RULE_NO_PTX] =
-            criteria.context.inapplicable.has[RULE_GAP] = true;
-    if (file->standing != STANDING_BUILD) {
-        criteria.context.inapplicable.has[RULE_NO_PTX] =
-            criteria.context.inapplicable.has[RULE_GAP] = true;
-        criteria.context.guesses[RULE_UNCOVERED_GPU] = "its path suggests a demo";
+    describe_context(sighting, &list, doubts, &match, &criteria.context);
+    if (is_native) {
+        list = native_list(&criteria.named, match.toolkit);
+        criteria.context.extent = EXTENT_PART;
+        criteria.context.toolkit_source = text_format(
+            arena, "'native' means that on %s%s%s", fleet_describe(arena, &criteria.named),
+            match.source ? "; " : "", match.source ? match.source : "");
     }
-    for (size_t rule = 0; rule < RULE_COUNT && file->standing == STANDING_TEST; rule++)
-        criteria.context.guesses[rule] = "its path suggests a test";
 
     struct findings findings = {0};
     rules_check_list(arena, &list, &criteria, &findings);
-    grade_findings(arena, &criteria, &findings);
-    /* A fix is spelled in the list's dialect, which these two do not quite speak. */
-    for (size_t i = 0;
-         i < findings.count && (sighting->list.is_respelled || reading->is_for_findcuda); i++)
-        findings.items[i].fix = findings.items[i].other_fix = NULL;
-    for (size_t i = 0; i < findings.count; i++)
+    for (size_t i = 0; i < findings.count; i++) {
+        struct finding finding = findings.items[i];
+        /* A fix is spelled in the list's dialect, which these two do not quite speak. */
+        if (sighting->list.is_respelled || reading->is_for_findcuda)
+            finding.fix = finding.other_fix = NULL;
         *PUSH(arena, found) = (struct placed_finding){
-            findings.items[i],
-            culprit_offset(arena, sighting, reading, findings.items[i].rule, criteria.toolkit),
-            sighting, .statement = sighting->site};
+            finding, culprit_offset(arena, sighting, reading, finding.rule, match.toolkit),
+            sighting, sighting->site, .toolkit = match.toolkit ? match.toolkit->version : 0};
+    }
     return omissions;
 }

@@ -1,62 +1,7 @@
 #include "lint/judge/match.h"
 
+#include "lint/judge/effects.h"
 #include "lint/judge/overrides.h"
-
-const char *versions_describe(struct arena *arena, version_set versions) {
-    size_t rows = toolkit_count();
-    struct strings runs = {0};
-    for (size_t first = 0, last; first < rows; first = last + 1) {
-        for (last = first; versions & versions_of_row(first) && last + 1 < rows &&
-                           versions & versions_of_row(last + 1);)
-            last++;
-        if (!(versions & versions_of_row(first)))
-            continue;
-        struct name low = version_name(toolkit_version_at(first));
-        struct name high = version_name(toolkit_version_at(last));
-        *PUSH(arena, &runs) = last + 1 == rows && versions & versions_of_row(rows)
-                                  ? text_format(arena, "%s or later", low.text)
-                              : first == 0 && versions & VERSIONS_OLDER
-                                  ? text_format(arena, "%s or earlier", high.text)
-                              : first == last ? text_format(arena, "%s", low.text)
-                                              : text_format(arena, "%s to %s", low.text, high.text);
-    }
-    if (runs.count)
-        return text_enumerate(arena, &runs, "and");
-    return text_format(
-        arena, "%s %s", versions == VERSIONS_OLDER ? "before" : "after",
-        version_name(toolkit_version_at(versions == VERSIONS_OLDER ? 0 : rows - 1)).text);
-}
-
-static size_t count_lacking(const struct toolkit *toolkit, const struct image_set *images) {
-    size_t count = 0;
-    for (size_t i = 0; i < images->count; i++)
-        count += !toolkit_offers(toolkit, images->items[i]);
-    return count;
-}
-
-bool toolkit_builds(const struct toolkit *toolkit, const struct image_set *images) {
-    return count_lacking(toolkit, images) == 0;
-}
-
-bool may_predate_table(const struct image_set *images) {
-    struct toolkit oldest;
-    toolkit_from_table(toolkit_version_at(0), &oldest);
-    for (size_t i = 0; i < images->count; i++)
-        if (!toolkit_offers(&oldest, images->items[i]) &&
-            images->items[i].number >= oldest.targets.items[0].number)
-            return false;
-    return true;
-}
-
-static bool some_toolkit_builds(version_set versions, const struct image_set *images) {
-    struct toolkit toolkit;
-    for (size_t row = 0; row < toolkit_count(); row++)
-        if (versions & versions_of_row(row) &&
-            toolkit_from_table(toolkit_version_at(row), &toolkit) &&
-            toolkit_builds(&toolkit, images))
-            return true;
-    return versions & VERSIONS_OLDER && may_predate_table(images);
-}
 
 /* The table's toolkits among `versions`. */
 struct survey {
@@ -75,7 +20,7 @@ static struct survey *survey_of(struct arena *arena, version_set versions,
             !toolkit_from_table(toolkit_version_at(row), &toolkit))
             continue;
         survey->lowest = survey->count++ ? survey->lowest : toolkit.version;
-        size_t lacking = count_lacking(&toolkit, images);
+        size_t lacking = toolkit_lacks(&toolkit, images);
         bool is_too_old = lacking && lacking == fewest &&
                           some_toolkit_builds(~(versions_of_row(row) - 1), images);
         survey->failing += lacking > 0;
@@ -90,7 +35,7 @@ static struct survey *survey_of(struct arena *arena, version_set versions,
 /* By the toolkits that the files state, or else by those that the conditions admit. */
 static struct match match_versions(struct arena *arena, const struct sighting *sighting,
                                    version_set versions, const struct image_set *images) {
-    struct match match = {.is_sure = true};
+    struct match match = {0};
     if (versions == VERSIONS_ALL)
         return match;
     struct survey *survey = survey_of(arena, versions, images);
@@ -104,8 +49,9 @@ static struct match match_versions(struct arena *arena, const struct sighting *s
     } else if (!sighting->has_toolkit && sighting->floor == survey->lowest &&
                survey->nearest.version != survey->lowest &&
                toolkit_from_table(survey->lowest, &survey->nearest)) {
-        match = (struct match){&survey->nearest,
-                               "the condition around the list admits that toolkit", false, NULL};
+        match =
+            (struct match){&survey->nearest, .guess = "the condition around the list admits that "
+                                                      "toolkit, but no file says that it is used"};
     } else if (survey->failing) {
         match.why_not = text_format(
             arena, "the toolkit is one of CUDA %s, and only some of those build the list", range);
@@ -132,22 +78,18 @@ static void trace_toolkit(struct arena *arena, const struct units *units,
                                units_place(arena, units, sighting->toolkit_offset)));
     if (sighting->toolkit_default) {
         struct span name = sighting->toolkit_default->name;
-        match->is_sure =
-            sighting->depth || unit->is_called || !may_be_overridden(units, unit, name, true);
-        add_source(arena, match,
-                   text_format(arena, "the toolkit is the default of %s%s",
-                               text_excerpt(arena, name),
-                               match->is_sure ? "" : ", which another file may override"));
+        add_source(
+            arena, match,
+            text_format(arena, "the toolkit is the default of %s", text_excerpt(arena, name)));
+        if (!sighting->depth && !unit->is_called && may_be_overridden(units, unit, name, true))
+            match->guess = "another file may override that default";
     }
     bool is_foreign = unit != units_at(units, sighting->site->offset) && sighting->depth;
-    if (sighting->doubt != DOUBT_NONE &&
-        (is_foreign || some_toolkit_builds(sighting->peers, images))) {
-        match->is_sure = false;
-        add_source(arena, match, "a condition may keep the two apart");
-    } else if (sighting->is_guess) {
-        match->is_sure = false;
-        add_source(arena, match, "a part of that build is not followed, and may change the list");
-    }
+    if (has_doubt(sighting, ANY_CONDITION_DOUBT) &&
+        (is_foreign || some_toolkit_builds(sighting->peers, images)))
+        match->guess = "a condition may keep the two apart";
+    else if (has_doubt(sighting, DOUBT_CALL))
+        match->guess = doubts_guess(DOUBT_CALL, RULE_SYNTAX);
 }
 
 /* No file leads from a toolkit to the list, but the project names some. It is worth a warning if
@@ -156,23 +98,21 @@ static void match_named(struct arena *arena, const struct units *units,
                         const struct resolution *resolution, const struct sighting *sighting,
                         const struct image_set *images, struct match *match) {
     const struct unit *unit = units_at(units, list_offset(sighting->list.text));
-    const struct index_entry *own = index_first(&resolution->in_file, unit->source.base);
+    const struct named_toolkits *own = table_find(&resolution->in_file, unit->source.base, NO_NAME);
     bool is_default = sighting->site->traits & TRAIT_CODE &&
-                      !(sighting->list.partial && sighting->site->traits & TRAIT_TARGET);
-    bool is_build = unit->file->format != BUILD_FORMAT_PYTHON ||
-                    span_holds_any(span_of(unit->file->rooted), "setup build_");
+                      !(has_doubt(sighting, DOUBT_PART) && sighting->site->traits & TRAIT_TARGET);
     bool is_offered = is_default || sighting->versions != VERSIONS_ALL;
-    const struct named_toolkits *named =
-        own && unit->file->format != BUILD_FORMAT_PYTHON ? own->item
-        : !is_default || resolution->in_pipelines.all    ? &resolution->in_pipelines
-                                                         : &resolution->anywhere;
+    const struct named_toolkits *named = own && unit->file->format != BUILD_FORMAT_PYTHON ? own
+                                         : !is_default || resolution->in_pipelines.all
+                                             ? &resolution->in_pipelines
+                                             : &resolution->anywhere;
     /* Each job and each stage has a toolkit of its own. */
     bool has_jobs =
         unit->file->format == BUILD_FORMAT_DOCUMENT || unit->file->format == BUILD_FORMAT_DOCKER;
     if (unit->gets_list || (has_jobs && !(own && (is_offered || sighting->has_unknown_toolkit))))
         return;
-    if (!is_build || unit->file->standing != STANDING_BUILD || sighting->doubt > DOUBT_UNRELATED ||
-        unit->is_included || sighting->root->is_included)
+    if (has_doubt(sighting, DOUBT_COMPUTED | DOUBT_TOOLKIT) || unit->is_included ||
+        sighting->root->is_included)
         return;
     const struct survey *survey = survey_of(arena, named->all & sighting->versions, images);
     if (!survey->failing ||
@@ -184,11 +124,12 @@ static void match_named(struct arena *arena, const struct units *units,
             !toolkit_from_table(toolkit_version_at(row), toolkit) ||
             toolkit_builds(toolkit, images))
             continue;
-        *match = (struct match){
-            toolkit,
-            text_format(arena, "%s names that toolkit, though lint cannot follow it to this list",
-                        units_place(arena, units, named->offsets[row + 1])),
-            false, match->why_not};
+        *match = (struct match){toolkit,
+                                text_format(arena, "%s names that toolkit",
+                                            units_place(arena, units, named->offsets[row + 1])),
+                                "lint cannot follow it to this list; name the list's toolkits "
+                                "under 'lists' in " CONFIG_NAME,
+                                match->why_not};
         return;
     }
 }
@@ -198,7 +139,7 @@ static bool may_get_other_toolkit(const struct units *units, const struct sighti
         return false;
     const struct unit *unit = units_at(units, sighting->toolkit_default->offset);
     return unit != sighting->root
-               ? sighting->is_guess
+               ? has_doubt(sighting, DOUBT_CALL)
                : !unit->is_called &&
                      may_be_overridden(units, unit, sighting->toolkit_default->name, false);
 }
@@ -210,17 +151,18 @@ struct match match_toolkit(struct arena *arena, const struct units *units,
     image_set_add_all(&images, &list->sources);
     version_set wanted =
         given ? versions_between(given->version, given->version) & sighting->versions : 0;
-    bool is_unsure = sighting->doubt == DOUBT_TOOLKIT || sighting->is_fragment;
+    bool is_unsure = has_doubt(sighting, DOUBT_TOOLKIT | DOUBT_FRAGMENT);
     if (wanted && !sighting->has_toolkit && !is_unsure)
-        return (struct match){given, NULL, true, NULL};
+        return (struct match){.toolkit = given};
     /* The conditions around a fragment may be only some of those that pick it. */
     struct match match = match_versions(
         arena, sighting,
-        sighting->is_fragment && !sighting->has_toolkit ? VERSIONS_ALL : sighting->versions,
+        has_doubt(sighting, DOUBT_FRAGMENT) && !sighting->has_toolkit ? VERSIONS_ALL
+                                                                      : sighting->versions,
         &images);
     if (sighting->has_toolkit) {
         /* Under a computed condition the list may be meant for just one of the matrix cells. */
-        if (sighting->doubt == DOUBT_COMPUTED && match.toolkit &&
+        if (has_doubt(sighting, DOUBT_COMPUTED) && match.toolkit &&
             !toolkit_builds(match.toolkit, &images))
             match = match_versions(arena, sighting, sighting->peers, &images);
         if (match.toolkit && !toolkit_builds(match.toolkit, &images))

@@ -8,7 +8,7 @@
 struct match {
     const struct toolkit *toolkit; /* NULL if several may be meant, and one of them builds it */
     const char *source;            /* words for unsupported-arch, or NULL */
-    bool is_sure;                  /* that a build gives the list to this toolkit */
+    const char *guess;             /* why no build may give the list to this toolkit, or NULL */
     const char *why_not;           /* it is not checked against each of its toolkits; or NULL */
 };
 
@@ -17,11 +17,5 @@ struct match {
 struct match match_toolkit(struct arena *arena, const struct units *units,
                            const struct resolution *resolution, const struct sighting *sighting,
                            const struct list *list, const struct toolkit *given);
-
-bool toolkit_builds(const struct toolkit *toolkit, const struct image_set *images);
-/* The table cannot speak against a list for a toolkit that is older than its rows. */
-bool may_predate_table(const struct image_set *images);
-/* "12.8", "12.0 to 12.6", "13.0 or later" */
-const char *versions_describe(struct arena *arena, version_set versions);
 
 #endif

@@ -12,7 +12,7 @@ void judge_quoting(struct arena *arena, const struct sighting *sighting,
                    const struct reading *reading, struct placed_findings *found) {
     struct traced text = sighting->list.text;
     size_t at = traced_until(text, 0, BARE_SEMICOLON);
-    if (at == text.length || sighting->list.trust == TRUST_MENTION)
+    if (at == text.length || has_doubt(sighting, DOUBT_USE))
         return;
     /* A semicolon that was pasted in has the place of the reference, where the quotes are missing.
      */
@@ -24,7 +24,7 @@ void judge_quoting(struct arena *arena, const struct sighting *sighting,
             "the shell ends the command at the ';', so the build gets only '%s'; put %s in quotes",
             text_excerpt(arena, span_slice(traced_span(text), 0, at)),
             is_pasted ? "the expression" : "the list")};
-    if (!is_pasted && !sighting->list.partial)
+    if (!is_pasted && !has_doubt(sighting, DOUBT_PART))
         finding.fix = text_format(arena, "\"%s\"", reading->text);
     add_finding(arena, found, sighting, traced_offset(text, is_pasted ? at : 0), finding);
 }
@@ -32,15 +32,15 @@ void judge_quoting(struct arena *arena, const struct sighting *sighting,
 static void judge_native(struct arena *arena, const struct program *program,
                          const struct sighting *sighting, const struct reading *reading,
                          struct placed_findings *found) {
-    if (sighting->gpu == GPU_POSSIBLE || sighting->list.trust == TRUST_MENTION)
+    if (sighting->gpu == GPU_POSSIBLE || has_doubt(sighting, DOUBT_USE))
         return;
     /* A default may be overridden, and what an image keeps may be for builds at run time. */
     const struct statement *writer = program->statements.items[sighting->list.text.origins[0].link];
-    bool is_sure = sighting->list.trust == TRUST_NAME && !(writer->traits & TRAIT_DEFAULT) &&
-                   sighting->doubt == DOUBT_NONE && !sighting->is_guess &&
-                   (sighting->in_command || sighting->gpu == GPU_HOSTED_RUNNER);
+    bool may_not_run = writer->traits & TRAIT_DEFAULT ||
+                       has_doubt(sighting, DOUBT_DIALECT | ANY_CONDITION_DOUBT | DOUBT_CALL) ||
+                       (!sighting->in_command && sighting->gpu != GPU_HOSTED_RUNNER);
     /* A job with no sign of a toolkit may run the file for its other targets. */
-    if (!is_sure && sighting->depth && sighting->gpu == GPU_HOSTED_RUNNER &&
+    if (may_not_run && sighting->depth && sighting->gpu == GPU_HOSTED_RUNNER &&
         !sighting->has_toolkit && !sighting->has_unknown_toolkit)
         return;
     const char *message = text_format(
@@ -49,8 +49,8 @@ static void judge_native(struct arena *arena, const struct program *program,
         "compiler's default alone; name the targets, or use $(archpolicy --suggest)",
         sighting->gpu == GPU_IMAGE_BUILD ? "an image build" : "a hosted runner");
     add_finding(arena, found, sighting, reading->offset,
-                (struct finding){RULE_NATIVE_IN_CI, is_sure ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                 .message = message});
+                (struct finding){RULE_NATIVE_IN_CI, SEVERITY_ERROR, message,
+                                 .guess = may_not_run ? "the build may not use this value" : NULL});
 }
 
 static void judge_numbers(struct arena *arena, const struct program *program,
@@ -58,9 +58,10 @@ static void judge_numbers(struct arena *arena, const struct program *program,
     struct traced text = sighting->list.text;
     for (size_t at = 0; at < text.length; at++) {
         const struct statement *writer = program->statements.items[text.origins[at].link];
-        if (!(writer->traits & TRAIT_NUMBER) || text.data[at] != '.')
-            continue;
         struct span number = traced_span(writer->value);
+        if (!(writer->traits & TRAIT_NUMBER) || text.data[at] != '.' ||
+            !span_equals(span_slice(number, number.length - 2, SIZE_MAX), ".0"))
+            continue;
         const char *written = text_excerpt(arena, number);
         add_finding(
             arena, found, sighting, traced_offset(writer->value, 0),
@@ -80,7 +81,7 @@ void judge_delivery(struct arena *arena, const struct program *program,
     const struct list *list = &reading->list;
     if (list->keyword == KEYWORD_NATIVE && list->syntax == SYNTAX_VALID)
         judge_native(arena, program, sighting, reading, found);
-    if (list->dialect != DIALECT_TORCH || sighting->list.trust != TRUST_NAME)
+    if (list->dialect != DIALECT_TORCH || has_doubt(sighting, DOUBT_DIALECT))
         return;
     judge_numbers(arena, program, sighting, found);
     /* PyTorch's own CMake build takes it, so this is no error. */
@@ -103,13 +104,10 @@ static struct finding unquoted_property(struct arena *arena, const struct units 
                                     statement->end);
     for (struct span word; span_take_word(&rest, WHITESPACE "\"", &word);)
         buffer_join(&quoted, ";", span_copy(arena, word));
-    return (struct finding){
-        RULE_UNQUOTED_LIST, hazard.certain ? SEVERITY_ERROR : SEVERITY_WARNING,
-        text_format(arena,
-                    "set_target_properties takes pairs, so %sthe target gets only the first "
-                    "entry, or the configure fails; put the list in quotes",
-                    hazard.certain ? "" : "if this list has several entries, "),
-        .fix = text_format(arena, "\"%s\"", buffer_text(&quoted))};
+    return (struct finding){RULE_UNQUOTED_LIST, SEVERITY_ERROR,
+                            "set_target_properties takes pairs, so the target gets only the first "
+                            "entry, or the configure fails; put the list in quotes",
+                            .fix = text_format(arena, "\"%s\"", buffer_text(&quoted))};
 }
 
 struct placed_finding judge_hazard(struct arena *arena, const struct units *units,
@@ -139,20 +137,27 @@ struct placed_finding judge_hazard(struct arena *arena, const struct units *unit
             text_format(arena, "%s has no 'ARG %s', so this list never reaches the build",
                         units_at(units, hazard.related)->file->path, name);
         break;
+    case HAZARD_UNEXPANDED:
+        finding.message = text_format(arena,
+                                      "RUN [...] expands no variable, so %s gets the variable's "
+                                      "name and not the list; write the command without brackets",
+                                      name);
+        break;
     case HAZARD_FLAG_OVERRIDES:
-        finding.message = text_format(
-            arena,
-            "this flag makes torch ignore the TORCH_CUDA_ARCH_LIST of %s; remove one of the two",
-            units_place(arena, units, hazard.related));
+        finding.message = text_format(arena,
+                                      "any nvcc flag with 'arch' in it makes torch ignore the "
+                                      "TORCH_CUDA_ARCH_LIST of %s; remove one of the two",
+                                      units_place(arena, units, hazard.related));
         break;
     case HAZARD_NO_LIST:
         finding = (struct finding){
-            RULE_NATIVE_IN_CI, hazard.certain ? SEVERITY_ERROR : SEVERITY_WARNING,
+            RULE_NATIVE_IN_CI, SEVERITY_ERROR,
             .message = text_format(arena,
                                    "with no TORCH_CUDA_ARCH_LIST, the CUDAExtension of %s asks for "
                                    "the machine's GPUs, and this build has none; set the list",
                                    units_place(arena, units, hazard.related))};
         break;
     }
+    finding.guess = hazard.guess;
     return (struct placed_finding){finding, hazard.offset, .statement = hazard.statement};
 }

@@ -10,6 +10,7 @@ struct placed_finding {
     uint32_t offset;
     const struct sighting *sighting;   /* or NULL */
     const struct statement *statement; /* that it is about */
+    int toolkit;                       /* the version that it was judged against, or 0 */
     uint64_t order;                    /* in the report */
 };
 

@@ -11,15 +11,14 @@ enum {
 };
 
 struct usage_by_root {
-    const struct unit *root;
     size_t depth, whole_depth; /* the greatest, and the greatest at which it was a whole list */
-    enum trust trust;          /* the greatest at that depth */
+    doubt_set meaning;         /* the least of ANY_MEANING_DOUBT at that depth */
 };
 
 struct selector {
     struct arena *arena;
     const struct resolution *resolution;
-    struct index seen, by_root;
+    struct table seen, by_root;
 };
 
 bool next_entry_offset(struct traced text, size_t *at, uint32_t *offset) {
@@ -38,28 +37,19 @@ bool next_entry_offset(struct traced text, size_t *at, uint32_t *offset) {
 
 static struct usage_by_root *usage_of(struct selector *selector, uint32_t offset,
                                       const struct unit *root) {
-    uint32_t hash = offset * 31 + root->source.base * 2654435761u;
-    for (const struct index_entry *entry = index_first(&selector->by_root, hash); entry;
-         entry = index_next(entry))
-        if (((struct usage_by_root *)entry->item)->root == root)
-            return entry->item;
-    struct usage_by_root *usage = arena_allocate(selector->arena, 1, sizeof *usage);
-    usage->root = root;
-    index_add(selector->arena, &selector->by_root, hash, usage);
-    return usage;
+    return table_item(selector->arena, &selector->by_root,
+                      (uint64_t)root->source.base << 32 | offset, NO_NAME,
+                      sizeof(struct usage_by_root));
 }
 
 static unsigned *marks_at(struct selector *selector, uint32_t offset) {
-    if (!index_first(&selector->seen, offset))
-        index_add(selector->arena, &selector->seen, offset,
-                  arena_allocate(selector->arena, 1, sizeof(unsigned)));
-    return index_first(&selector->seen, offset)->item;
+    return table_item(selector->arena, &selector->seen, offset, NO_NAME, sizeof(unsigned));
 }
 
 static void note_sighting(struct selector *selector, const struct sighting *sighting) {
-    unsigned marks = sighting->is_replaced ? SEEN_REPLACED : SEEN_USED;
-    if (!sighting->is_replaced)
-        marks |= (sighting->is_fragment || sighting->doubt == DOUBT_TOOLKIT ? 0 : SEEN_IN_FULL) |
+    unsigned marks = has_doubt(sighting, DOUBT_REPLACED) ? SEEN_REPLACED : SEEN_USED;
+    if (!has_doubt(sighting, DOUBT_REPLACED))
+        marks |= (has_doubt(sighting, DOUBT_TOOLKIT | DOUBT_FRAGMENT) ? 0 : SEEN_IN_FULL) |
                  (sighting->has_toolkit || sighting->nearby ? SEEN_WITH_TOOLKIT : 0) |
                  (sighting->root->is_called ? 0 : SEEN_FROM_CALLER) |
                  (sighting->site->traits & TRAIT_FINDCUDA ? SEEN_BY_FINDCUDA : 0);
@@ -67,30 +57,30 @@ static void note_sighting(struct selector *selector, const struct sighting *sigh
     for (size_t at = 0; next_entry_offset(sighting->list.text, &at, &offset);) {
         *marks_at(selector, offset) |= marks;
         struct usage_by_root *usage = usage_of(selector, offset, sighting->root);
-        if (sighting->is_replaced || sighting->is_fragment)
+        if (has_doubt(sighting, DOUBT_REPLACED | DOUBT_FRAGMENT))
             continue;
         usage->depth = sighting->depth > usage->depth ? sighting->depth : usage->depth;
-        if (!sighting->list.partial && !sighting->is_guess &&
+        if (!has_doubt(sighting, DOUBT_PART | DOUBT_CALL) &&
             sighting->depth >= usage->whole_depth) {
-            usage->trust =
-                sighting->depth > usage->whole_depth || sighting->list.trust > usage->trust
-                    ? sighting->list.trust
-                    : usage->trust;
+            doubt_set meaning = sighting->list.doubts & ANY_MEANING_DOUBT;
+            if (sighting->depth > usage->whole_depth || meaning < usage->meaning)
+                usage->meaning = meaning;
             usage->whole_depth = sighting->depth;
         }
     }
 }
 
 static bool is_overridden(const struct selector *selector, const struct sighting *sighting) {
-    const struct index *overridden = &selector->resolution->overridden;
+    const struct table *overridden = &selector->resolution->overridden;
     struct traced text = sighting->list.text;
     for (size_t i = 0; i < text.length; i++)
-        if (is_digit(text.data[i]) && index_first(overridden, text.origins[i].link))
+        if (is_digit(text.data[i]) && table_find(overridden, text.origins[i].link, NO_NAME))
             return true;
-    return sighting->toolkit_default && index_first(overridden, sighting->toolkit_default->index);
+    return sighting->toolkit_default &&
+           table_find(overridden, sighting->toolkit_default->index, NO_NAME);
 }
 
-static enum fate fate_of(struct selector *selector, const struct sighting *sighting) {
+static enum selected select_one(struct selector *selector, struct sighting *sighting) {
     unsigned all = ~0u, any = 0;
     bool goes_deeper = true, is_whole_deeper = true, is_surer_deeper = true;
     uint32_t offset;
@@ -100,45 +90,46 @@ static enum fate fate_of(struct selector *selector, const struct sighting *sight
         any |= *marks_at(selector, offset);
         goes_deeper &= usage->depth > sighting->depth;
         is_whole_deeper &= usage->whole_depth > sighting->depth;
-        is_surer_deeper &= usage->trust > sighting->list.trust;
+        is_surer_deeper &= usage->meaning < (sighting->list.doubts & ANY_MEANING_DOUBT);
     }
-    if (sighting->list.trust == TRUST_MENTION)
-        return any & SEEN_USED ? FATE_PIECE : any & SEEN_REPLACED ? FATE_DROPPED : FATE_LISTED;
+    if (has_doubt(sighting, DOUBT_USE))
+        return any & SEEN_USED ? SELECTED_AS_PIECE : any & SEEN_REPLACED ? SELECTED_NOT : SELECTED;
     if (!any)
-        return FATE_LISTED;
-    if (sighting->is_replaced)
-        return any & SEEN_USED ? FATE_DROPPED : FATE_REPLACED;
-    if ((sighting->is_fragment && all & SEEN_IN_FULL) ||
+        return SELECTED;
+    if (has_doubt(sighting, DOUBT_REPLACED))
+        return any & SEEN_USED ? SELECTED_NOT : SELECTED;
+    if ((has_doubt(sighting, DOUBT_FRAGMENT) && all & SEEN_IN_FULL) ||
         (all & SEEN_BY_FINDCUDA && !(sighting->site->traits & TRAIT_FINDCUDA) &&
          sighting->site->traits & TRAIT_CMAKE))
-        return FATE_DROPPED;
+        return SELECTED_NOT;
     bool has_toolkit = sighting->has_toolkit || sighting->nearby;
     /* Whoever builds from source gets a default of CMake's or Python's, whatever the CI does. */
     bool is_code = sighting->site->traits & TRAIT_CODE;
     if (sighting->root->is_called && all & SEEN_FROM_CALLER)
-        return has_toolkit ? FATE_DROPPED : FATE_SHADOW;
-    if (sighting->root->is_called && !is_code && is_overridden(selector, sighting))
-        return FATE_OVERRIDDEN;
+        return has_toolkit ? SELECTED_NOT : SELECTED_FOR_FAULTS;
+    if (sighting->root->is_called && !is_code && is_overridden(selector, sighting)) {
+        sighting->list.doubts |= DOUBT_OVERRIDDEN;
+        return SELECTED;
+    }
     if (goes_deeper && sighting->following == FOLLOWED_ELSEWHERE)
-        return FATE_DROPPED;
+        return SELECTED_NOT;
     if (is_whole_deeper && (!has_toolkit || is_surer_deeper))
-        return FATE_DROPPED;
+        return SELECTED_NOT;
     if (!has_toolkit && (goes_deeper || (all & SEEN_WITH_TOOLKIT && !sighting->in_command &&
                                          !sighting->has_unknown_toolkit && !sighting->depth &&
-                                         sighting->doubt != DOUBT_TOOLKIT)))
-        return FATE_SHADOW;
-    return FATE_LISTED;
+                                         !has_doubt(sighting, DOUBT_TOOLKIT))))
+        return SELECTED_FOR_FAULTS;
+    return SELECTED;
 }
 
-enum fate *select_sightings(struct arena *arena, const struct resolution *resolution) {
+void select_sightings(const struct resolution *resolution) {
     struct arena scratch = {0};
     struct selector selector = {.arena = &scratch, .resolution = resolution};
-    enum fate *fates = arena_allocate(arena, resolution->sightings.count, sizeof *fates);
     for (size_t i = 0; i < resolution->sightings.count; i++)
-        if (resolution->sightings.items[i]->list.trust > TRUST_MENTION)
+        if (!has_doubt(resolution->sightings.items[i], DOUBT_USE))
             note_sighting(&selector, resolution->sightings.items[i]);
     for (size_t i = 0; i < resolution->sightings.count; i++)
-        fates[i] = fate_of(&selector, resolution->sightings.items[i]);
+        resolution->sightings.items[i]->selected =
+            select_one(&selector, resolution->sightings.items[i]);
     arena_free(&scratch);
-    return fates;
 }

@@ -29,7 +29,7 @@ static void read_comment(struct arena *arena, const struct source_text *source, 
     for (; span_take_word(&rest, " \t,:;`", &word) && rule_parse(word, &rule); count++)
         allowed->has[rule] = true;
     if (count == 0)
-        note_add(arena, notes,
+        note_add(arena, notes, SEVERITY_NOTE,
                  source->base + (uint32_t)((size_t)(line.data - source->text.data) + at),
                  "'%s' is not the name of a rule, so this comment allows nothing",
                  text_excerpt(arena, word));

@@ -2,6 +2,7 @@
 #ifndef ARCHPOLICY_LINT_PROGRAM_NAMES_H
 #define ARCHPOLICY_LINT_PROGRAM_NAMES_H
 
+#include "lint/program/clues.h"
 #include "model/list/list.h"
 
 /* Ordered from NAME_OTHER on: a larger value says more surely that the value is a list. */
@@ -33,6 +34,9 @@ struct toolkit_name {
 /* The part after the last dot: `matrix.config.cuda` is named by `cuda`. */
 struct span name_last_part(struct span name);
 struct list_name name_as_list(struct span name);
+/* Whether any word of it stands for targets, or for NVIDIA. */
+bool name_has_targets(struct span name);
+bool name_may_be_own_list(struct span name);
 /* Whether even one number is a list under this name in a program: CUDA_ARCH, but not cuda_cc. */
 bool name_is_telling(struct span name);
 struct toolkit_name name_as_toolkit(struct span name);

@@ -151,7 +151,10 @@ struct statement *build_call(struct builder *builder, enum call_kind kind, struc
 }
 
 struct span preset_part(struct arena *arena, struct span name) {
-    return span_of(text_format(arena, "%x", (unsigned)span_hash(name, 0)));
+    char *part = span_copy(arena, name);
+    for (char *c = part; *c; c++)
+        *c = (char)(is_one_of(*c, " \t$") ? MARK_BREAK : *c);
+    return span_of(part);
 }
 
 struct part *part_of(struct builder *builder, struct span names, struct span needs) {
@@ -274,12 +277,11 @@ struct traced traced_referring(struct builder *builder, const struct expression 
     return draft_traced(&draft);
 }
 
-struct note *note_add(struct arena *arena, struct notes *notes, uint32_t offset, const char *format,
-                      ...) {
+void note_add(struct arena *arena, struct notes *notes, enum severity severity, uint32_t offset,
+              const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = text_format_list(arena, format, arguments);
     va_end(arguments);
-    *PUSH(arena, notes) = (struct note){offset, message, false};
-    return &notes->items[notes->count - 1];
+    *PUSH(arena, notes) = (struct note){offset, message, severity};
 }

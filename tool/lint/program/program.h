@@ -3,7 +3,9 @@
 #ifndef ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
 #define ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
 
+#include "lint/program/clues.h"
 #include "lint/program/traced.h"
+#include "model/rules/finding.h"
 
 /* Stands for the top of the project in a path. */
 #define TOP_FOLDER "/<top>"
@@ -53,6 +55,16 @@ enum list_edit {
     EDIT_SORT, /* as text, or by number if `index` is 1 */
 };
 
+/* How a test orders its operands. */
+enum comparing {
+    COMPARING_VERSIONS, /* part by part; other texts are only equal or not, in any case */
+    COMPARING_TEXTS,
+    COMPARING_TEXTS_ANY_CASE,  /* GitHub compares as numbers where either operand is one */
+    COMPARING_INTEGERS,        /* a shell's -ge */
+    COMPARING_NUMBERS,         /* GitHub's: 12.10 is 12.1, and 13.0.0 is no number */
+    COMPARING_LEADING_NUMBERS, /* CMake's LESS: 13.0.0 is 13 */
+};
+
 struct expression {
     enum operation operation;
     const struct expression *left, *right;
@@ -60,6 +72,9 @@ struct expression {
     struct span source; /* for a test or an unknown, the words that the file has for it */
     const struct statement *fallback;
     size_t height;
+    enum comparing comparing;
+    bool
+        is_negated; /* `>=` is `<` under OPERATION_NOT, which matters where the two have no order */
     enum list_edit edit;
     int index; /* from the end if it is negative */
 };
@@ -87,12 +102,13 @@ enum trait {
     TRAIT_ARGUMENT = 1 << 19,    /* a Dockerfile's ARG, which --build-arg sets */
     TRAIT_COPY = 1 << 20,        /* only passes on what another statement says */
     TRAIT_ISOLATED = 1 << 21,    /* a job that inherits no variable and no toolkit */
-    TRAIT_NUMBER = 1 << 22,      /* 9.0 without quotes, which GitHub hands on as 9 */
+    TRAIT_NUMBER = 1 << 22,      /* a number to GitHub, which hands 9.0 on as 9 */
     TRAIT_FINDCUDA = 1 << 23,    /* the arguments of cuda_select_nvcc_arch_flags */
     TRAIT_TORCH_FLAGS = 1 << 24, /* all of nvcc's flags for a torch extension */
     TRAIT_TORCH_BUILD = 1 << 25, /* a torch extension that names no target */
     TRAIT_APPEND = 1 << 26,      /* adds to something that may not be followed */
     TRAIT_HIDDEN = 1 << 27,      /* reads an ARG that its stage does not declare */
+    TRAIT_UNEXPANDED = 1 << 28,  /* names a variable where nothing expands it */
 
 };
 
@@ -169,10 +185,11 @@ struct statement {
     const struct part *part; /* of a job, or NULL */
 };
 
+/* An unread-file finding at an offset. */
 struct note {
     uint32_t offset;
     const char *message;
-    bool is_limit; /* something was left unchecked because of its size */
+    enum severity severity;
 };
 
 struct notes {
@@ -182,6 +199,7 @@ struct notes {
 
 /* The statements of all the files that have been read. */
 struct program {
+    const struct prefilter *prefilter;
     struct block statements; /* every one, reachable or not, by index */
     struct {
         const struct expression **items;
@@ -290,7 +308,7 @@ void draft_refer(struct builder *builder, struct draft *draft, const struct expr
 struct traced traced_referring(struct builder *builder, const struct expression *expression,
                                uint32_t offset);
 
-struct note *note_add(struct arena *arena, struct notes *notes, uint32_t offset, const char *format,
-                      ...) PRINTF_LIKE(4);
+void note_add(struct arena *arena, struct notes *notes, enum severity severity, uint32_t offset,
+              const char *format, ...) PRINTF_LIKE(5);
 
 #endif

@@ -28,7 +28,7 @@ struct graph {
     const struct program *program;
     size_t first;
     struct vertex *statements;
-    struct index by_name, *read_names;
+    struct table by_name, *read_names;
     struct {
         struct vertex **items;
         size_t count, capacity;
@@ -43,13 +43,10 @@ static void add_link(struct graph *graph, enum pass pass, struct vertex *from, s
 }
 
 static struct vertex *vertex_named(struct graph *graph, struct span name) {
-    uint32_t hash = span_hash(name, 0);
-    const struct index_entry *entry = index_first(&graph->by_name, hash);
-    if (entry)
-        return entry->item;
-    struct vertex *variable = arena_allocate(graph->arena, 1, sizeof *variable);
-    variable->name = name;
-    index_add(graph->arena, &graph->by_name, hash, variable);
+    struct vertex *variable = table_item(graph->arena, &graph->by_name, 0, name, sizeof *variable);
+    if (variable->name.data)
+        return variable;
+    variable->name = name.data ? name : NO_NAME;
     return *PUSH(graph->arena, &graph->variables) = variable;
 }
 
@@ -68,15 +65,14 @@ static void link_expression(struct graph *graph, const struct statement *stateme
     struct vertex *reader = vertex_of(graph, statement);
     if (expression->operation == OPERATION_VARIABLE) {
         struct vertex *variable = vertex_named(graph, expression->source);
-        uint32_t hash = span_hash(expression->source, 0);
         add_link(graph, NEEDED, reader, variable);
         if (statement->kind == STATEMENT_IF)
             return;
         add_link(graph, CARRIES, variable, reader);
         bool is_own =
             statement->kind == STATEMENT_ASSIGN && span_same(expression->source, statement->name);
-        if (!is_own && !(statement->traits & TRAIT_COPY) && !index_first(graph->read_names, hash))
-            index_add(graph->lasting, graph->read_names, hash, NULL);
+        if (!is_own && !(statement->traits & TRAIT_COPY))
+            table_mark(graph->lasting, graph->read_names, 0, expression->source);
     }
     if (expression->fallback) {
         add_link(graph, CARRIES, vertex_of(graph, expression->fallback), reader);
@@ -92,7 +88,7 @@ static void link_text(struct graph *graph, const struct statement *statement, st
     if (text.length > 2 && statement->kind != STATEMENT_IF &&
         !vertex_of(graph, statement)->marks[CARRIES])
         vertex_of(graph, statement)->marks[CARRIES] =
-            text_may_hold_list(traced_span(text), false) ||
+            text_may_hold_list(graph->program->prefilter, traced_span(text), false) ||
             (!(statement->traits & TRAIT_CODE) && (text_may_name_toolkit(traced_span(text)) ||
                                                    span_contains(traced_span(text), "torch==")));
     for (size_t at = 0; (at = traced_until(text, at, "\4")) < text.length; at++)
@@ -106,7 +102,7 @@ static bool is_offered(const struct statement *assignment) {
     size_t dot = traced_until(value, 0, ".");
     if (assignment->traits & TRAIT_CODE)
         return assignment->traits & TRAIT_CMAKE && assignment->traits & TRAIT_DECLARED;
-    if (span_holds_any(assignment->name, "python pyver"))
+    if (clue_in(CLUE_PYTHON, assignment->name))
         return false;
     return assignment->traits & (TRAIT_EXPORTED | TRAIT_PERSISTS | TRAIT_CMAKE) ||
            (!(assignment->traits & TRAIT_DECLARED) && value.length < 16 &&
@@ -116,7 +112,7 @@ static bool is_offered(const struct statement *assignment) {
 static void link_statement(struct graph *graph, const struct statement *statement) {
     enum {
         ALWAYS = TRAIT_IMAGE | TRAIT_RUNNER | TRAIT_TARGET | TRAIT_FINDCUDA | TRAIT_TORCH_BUILD |
-                 TRAIT_TORCH_FLAGS | TRAIT_HIDDEN
+                 TRAIT_TORCH_FLAGS | TRAIT_HIDDEN | TRAIT_UNEXPANDED
     };
     struct vertex *own = vertex_of(graph, statement);
     link_text(graph, statement, statement->value, 0);
@@ -155,7 +151,7 @@ static void link_parts(struct graph *graph, const struct statement *statement, s
     }
     for (size_t i = 0; i < statement->body.count && statement->kind == STATEMENT_CALL; i++)
         vertex_of(graph, statement->body.items[i])->marks[NEEDED] |=
-            !span_holds_any(statement->body.items[i]->name, "python pyver");
+            !clue_in(CLUE_PYTHON, statement->body.items[i]->name);
     scope = statement->kind == STATEMENT_STEP || statement->kind == STATEMENT_JOB ? own : scope;
     link_block(graph, &statement->body, own, scope, depth + 1);
     link_block(graph, &statement->otherwise, own, scope, depth + 1);
@@ -202,20 +198,21 @@ static bool may_carry(const struct vertex *variable) {
     if ((name.length && is_digit(name.data[0])) || span_equals(name, "@"))
         return true;
     if (!variable->is_written && span_holds_any(name, "args flags opts options"))
-        return !span_holds_any(name, "CXX _C_ LINK");
+        return !clue_in(CLUE_OTHER_FLAGS, name);
     struct toolkit_name toolkit = name_as_toolkit(name);
     return toolkit.part || (toolkit.is_location && variable->is_written) ||
            name_as_list(name).kind >= NAME_VAGUE || span_holds_any(name, "kokkos_arch");
 }
 
 void relevance_mark(struct arena *arena, const struct program *program, size_t first, size_t end,
-                    const struct block *top, bool keeps_all, struct index *read_names) {
+                    const struct block *top, bool keeps_all, struct table *read_names) {
     struct arena scratch = {0};
     struct graph graph = {&scratch,
                           arena,
                           program,
                           first,
                           arena_allocate(&scratch, end - first + 1, sizeof(struct vertex)),
+                          .by_name.ignores_case = true,
                           .read_names = read_names,
                           .steps = 1000000 + (end - first) * 64};
     for (size_t i = first; i < end; i++)

@@ -3,13 +3,13 @@
 #ifndef ARCHPOLICY_LINT_PROGRAM_RELEVANCE_H
 #define ARCHPOLICY_LINT_PROGRAM_RELEVANCE_H
 
-#include "lint/program/index.h"
+#include "base/table.h"
 #include "lint/program/program.h"
 
 /* The statements from `first` up to `end` are those of one file, and `top` is its outermost block.
  * Adds the names that the file reads, but not just to add to them, to `read_names`. With
  * `keeps_all`, nothing is marked. */
 void relevance_mark(struct arena *arena, const struct program *program, size_t first, size_t end,
-                    const struct block *top, bool keeps_all, struct index *read_names);
+                    const struct block *top, bool keeps_all, struct table *read_names);
 
 #endif

@@ -150,10 +150,3 @@ struct traced traced_invent(struct arena *arena, const char *text, uint32_t offs
         draft_put(&draft, *text, (struct origin){offset, 0});
     return draft_traced(&draft);
 }
-
-uint32_t span_hash(struct span text, uint32_t seed) {
-    uint32_t hash = (seed ^ 2166136261u) * 16777619u;
-    for (size_t i = 0; i < text.length; i++)
-        hash = (hash ^ (unsigned char)to_lower(text.data[i])) * 16777619u;
-    return hash;
-}

@@ -82,7 +82,4 @@ struct traced draft_traced(const struct draft *draft);
 /* Text that the file does not hold, placed at `offset`. */
 struct traced traced_invent(struct arena *arena, const char *text, uint32_t offset);
 
-/* FNV-1a, ignoring case. Pass an earlier result as `seed` to hash several things. */
-uint32_t span_hash(struct span text, uint32_t seed);
-
 #endif

@@ -7,19 +7,18 @@
 enum { MARGIN = 64, OFFSET_LIMIT = INT32_MAX };
 
 static struct unit *place_unit(struct units *units, struct project_file *file) {
-    const struct index_entry *entry = index_first(&units->by_file, (uint32_t)file->number);
-    if (entry)
-        return entry->item;
+    struct unit *unit = table_find(&units->by_file, file->number, NO_NAME);
+    if (unit)
+        return unit;
     const struct source_text *last = units->count ? &units->items[units->count - 1]->source : NULL;
     size_t base = MARGIN + (last ? last->base + last->text.length : 0);
     if (base > OFFSET_LIMIT || !project_load(units->project, file))
         return NULL;
-    struct unit *unit = arena_allocate(units->arena, 1, sizeof *unit);
+    unit = table_item(units->arena, &units->by_file, file->number, NO_NAME, sizeof *unit);
     *unit = (struct unit){.file = file, .source = file->source};
     unit->source.base = (uint32_t)base;
     unit->text = source_traced(units->arena, &unit->source);
     *PUSH(units->arena, units) = unit;
-    index_add(units->arena, &units->by_file, (uint32_t)file->number, unit);
     return unit;
 }
 
@@ -31,13 +30,8 @@ static const struct node *tree_at(void *context, struct span path) {
         return NULL;
     unit->is_called = true;
     if (!unit->tree)
-        unit->tree = tree_parse(units->arena, unit->text, &(struct tree_problem){0});
+        unit->tree = tree_parse(units->arena, unit->text, true, &(struct tree_problem){0});
     return node_count(unit->tree) ? unit->tree->items[0].value : NULL;
-}
-
-static void add_name(struct units *units, struct index *names, struct span name) {
-    if (!index_first(names, span_hash(name, 0)))
-        index_add(units->arena, names, span_hash(name, 0), NULL);
 }
 
 static void index_statements(struct units *units, struct unit *unit) {
@@ -45,10 +39,12 @@ static void index_statements(struct units *units, struct unit *unit) {
         const struct statement *statement = units->program.statements.items[i];
 
         if (statement->traits & TRAIT_ARGUMENT)
-            add_name(units, &unit->arguments, statement->name);
+            table_mark(units->arena, &unit->arguments, 0, statement->name);
         struct span names = statement->part ? statement->part->names : span_of("");
-        for (struct span name; span_take_word(&names, " \t", &name);)
-            index_add(units->arena, &unit->parts, span_hash(name, 0), (void *)statement);
+        for (struct span name; span_take_word(&names, " \t", &name);) {
+            struct block *jobs = table_item(units->arena, &unit->parts, 0, name, sizeof *jobs);
+            *PUSH(units->arena, jobs) = statement;
+        }
     }
 }
 
@@ -67,7 +63,9 @@ static bool read_as(struct units *units, struct unit *unit, enum build_format fo
     unit->top = builder.top;
     unit->notes = builder.notes;
     unit->is_read = true;
-    unit->read_names = unit->arguments = unit->parts = (struct index){0};
+    unit->read_names = (struct table){.ignores_case = true};
+    unit->arguments = (struct table){0};
+    unit->parts = (struct table){.ignores_case = format == BUILD_FORMAT_DOCKER};
     index_statements(units, unit);
     if (!builder.incomplete || format == BUILD_FORMAT_PLAIN)
         relevance_mark(units->arena, &units->program, unit->first, unit->end, &unit->top,
@@ -77,9 +75,8 @@ static bool read_as(struct units *units, struct unit *unit, enum build_format fo
 
 void units_read_as_text(struct units *units, struct unit *unit) {
     read_as(units, unit, BUILD_FORMAT_PLAIN);
-    note_add(units->arena, &unit->notes, unit->source.base,
-             "is nested too deeply or expands too far to follow, so it is scanned as text")
-        ->is_limit = true;
+    note_add(units->arena, &unit->notes, SEVERITY_WARNING, unit->source.base,
+             "is nested too deeply or expands too far to follow, so it is scanned as text");
 }
 
 struct unit *units_read(struct units *units, struct project_file *file) {
@@ -109,5 +106,5 @@ const char *units_place(struct arena *arena, const struct units *units, uint32_t
 }
 
 bool unit_reads(const struct unit *unit, struct span name) {
-    return index_first(&unit->read_names, span_hash(name, 0)) != NULL;
+    return table_find(&unit->read_names, 0, name) != NULL;
 }

@@ -12,10 +12,11 @@ struct unit {
     struct block top;
     size_t first, end; /* its statements, by index */
     struct notes notes;
-    struct index read_names; /* of the variables that it reads, but not just to add to them */
-    struct index arguments;  /* the names of its ARGs */
-    struct index parts;      /* its jobs, by each name of their part */
+    struct table read_names; /* of the variables that it reads, but not just to add to them */
+    struct table arguments;  /* the names of its ARGs */
+    struct table parts;      /* a block of its jobs for each name of a part */
     const struct node *tree; /* once another file has asked for it */
+    size_t sightings;        /* of the runs that began with it */
     bool is_called;
     bool gets_list;   /* from a caller, in place of its own */
     bool is_included; /* it is a part of another CMake file or Makefile */
@@ -28,7 +29,7 @@ struct units {
     struct program program;
     struct unit **items; /* by ascending base */
     size_t count, capacity;
-    struct index by_file;
+    struct table by_file;
 };
 
 /* NULL if the file cannot be read. */

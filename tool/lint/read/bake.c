@@ -3,7 +3,7 @@
 struct bake_target *bake_add(struct arena *arena, struct bake *bake, struct traced name) {
     struct bake_target *target = arena_allocate(arena, 1, sizeof *target);
     target->build = (struct image_build){traced_offset(name, 0), .file_is_in_context = true};
-    index_add(arena, &bake->by_name, span_hash(traced_span(name), 0), target);
+    *table_place(arena, &bake->by_name, 0, traced_span(name)) = target;
     return *PUSH(arena, bake) = target;
 }
 
@@ -21,12 +21,10 @@ void bake_set(struct bake_target *target, struct span key, struct traced value) 
 
 /* Takes the next of the targets that `names` has. */
 static struct bake_target *next_parent(const struct bake *bake, struct span *names) {
-    for (struct span name; span_take_word(names, BREAK, &name);) {
-        const struct index_entry *entry = index_first(&bake->by_name, span_hash(name, 0));
-        if (entry)
-            return entry->item;
-    }
-    return NULL;
+    struct bake_target *parent = NULL;
+    for (struct span name; !parent && span_take_word(names, BREAK, &name);)
+        parent = table_find(&bake->by_name, 0, name);
+    return parent;
 }
 
 /* What comes later wins, as on Docker's command line. `steps` ends a circle. */

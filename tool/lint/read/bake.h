@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_READ_BAKE_H
 #define ARCHPOLICY_LINT_READ_BAKE_H
 
-#include "lint/program/index.h"
+#include "base/table.h"
 #include "lint/read/readers.h"
 
 struct bake_target {
@@ -15,7 +15,7 @@ struct bake_target {
 struct bake {
     struct bake_target **items;
     size_t count, capacity;
-    struct index by_name;
+    struct table by_name;
 };
 
 struct bake_target *bake_add(struct arena *arena, struct bake *bake, struct traced name);

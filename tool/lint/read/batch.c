@@ -126,8 +126,7 @@ static void read_commands(struct builder *builder, struct traced line) {
 }
 
 void read_batch(struct builder *builder, struct traced text) {
-    bool has_labels =
-        traced_find(text, 0, "goto ") < text.length || traced_find(text, 0, "GOTO ") < text.length;
+    bool has_labels = code_has_word(traced_span(text), "goto");
     struct bookmark whole = build_enter(builder, TRAIT_ANY_CASE | TRAIT_EXPORTED);
     /* Jumps are not followed. A part ends at a label, and the next may be reached with any
      * toolkit; what a part sets stays. */

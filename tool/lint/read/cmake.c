@@ -1,6 +1,8 @@
 /* The CMake language. */
 #include "lint/read/readers.h"
 
+#include "lint/program/names.h"
+
 #define LIST_VARIABLE "CMAKE_CUDA_ARCHITECTURES"
 
 struct argument {
@@ -99,6 +101,9 @@ static void read_arguments(struct builder *builder, struct traced text, size_t *
             *PUSH(builder->arena, call) = read_argument(builder, text, at);
         }
     }
+    if (*at >= text.length)
+        note_add(builder->arena, &builder->notes, SEVERITY_WARNING, traced_offset(text, start - 1),
+                 "does not parse (this '(' is not closed), so the rest is not checked");
     call->inside = traced_slice(text, start, (*at)++);
 }
 
@@ -166,20 +171,18 @@ static void read_unset(struct listfile *file, const struct call *call) {
 static void read_other(struct listfile *file, const struct call *call) {
     struct builder *builder = file->builder;
     size_t named = find_argument(call, 0, LIST_VARIABLE);
-    bool passes_on = span_holds_any(call->name, "ExternalProject execute_process add_custom") &&
+    bool passes_on = clue_in(CLUE_RUNS_COMMAND, call->name) &&
                      find_argument(call, 0, "LIST_SEPARATOR") == call->count;
-    if (named < call->count && span_holds_any(call->name, "set default option"))
+    if (named < call->count && clue_in(CLUE_SETTER, call->name))
         build_use(builder, span_of(""), join(builder, call, named + 1, SIZE_MAX, MARK_BREAK), 0);
     else
         build_use(builder, span_of(""), join(builder, call, 0, SIZE_MAX, MARK_BREAK),
-                  passes_on ? 0
-                  : span_holds_any(call->name, "compile_options cuda_add cuda_compile")
-                      ? TRAIT_MENTION | TRAIT_APPEND
-                      : TRAIT_MENTION);
+                  passes_on                               ? 0
+                  : clue_in(CLUE_TAKES_FLAGS, call->name) ? TRAIT_MENTION | TRAIT_APPEND
+                                                          : TRAIT_MENTION);
     for (size_t i = 0; i < call->count; i++) {
         struct traced name = call->items[i].value;
-        if (traced_name_end(name, 0) == name.length &&
-            span_holds_any(traced_span(name), "arch gencode"))
+        if (traced_name_end(name, 0) == name.length && name_has_targets(traced_span(name)))
             build_forget(builder, name);
     }
 }

@@ -69,8 +69,7 @@ static void expose_inner_script(struct builder *builder, const struct command_li
 static bool is_own_printer(const struct command_line *line) {
     return line->count == 2 && traced_at(line->items[1], 0) != '-' &&
            !traced_has_mark(line->items[0], '.') &&
-           span_holds_any(traced_span(line->items[0]),
-                          "print help usage log warn err info echo msg");
+           clue_in(CLUE_PRINTER, traced_span(line->items[0]));
 }
 
 void command_emit(struct builder *builder, const struct command_line *line) {
@@ -88,7 +87,7 @@ void command_emit(struct builder *builder, const struct command_line *line) {
     } else if (span_is_among(program, PRINTERS)) {
         bool is_kept = line->destination.length && traced_at(line->destination, 0) != '&';
         if (!emit_export(builder, line) && is_kept &&
-            !span_holds_any(traced_span(line->destination), "SUMMARY log stderr"))
+            !clue_in(CLUE_LOG, traced_span(line->destination)))
             build_use(builder, span_of(""), command_join(builder->arena, line, 1, ' '),
                       TRAIT_MENTION);
     } else if (!span_is_among(program, READERS) && !is_own_printer(line)) {

@@ -15,7 +15,7 @@ struct comparison {
 
 /* Infix operators and functions alike. */
 static const struct comparison comparisons[] = {
-    {"== = -eq eq EQU EQUAL STREQUAL VERSION_EQUAL is", OPERATION_EQUAL, false, AS_IS},
+    {"== = -eq eq EQU EQUAL STREQUAL VERSION_EQUAL is -ceq", OPERATION_EQUAL, false, AS_IS},
     {"!= -ne ne NEQ", OPERATION_EQUAL, true, AS_IS},
     {"< \\< -lt lt LSS LESS STRLESS VERSION_LESS", OPERATION_LESS, false, AS_IS},
     {">= \\>= -ge ge GEQ GREATER_EQUAL VERSION_GREATER_EQUAL", OPERATION_LESS, true, AS_IS},
@@ -38,6 +38,9 @@ struct parser {
     struct traced text;
     size_t at;
     bool failed;
+    bool takes_globs;     /* within a shell's [[ ]] */
+    bool ignores_case;    /* after cmd's /i */
+    struct span operator; /* of the comparison that is being read */
 };
 
 static const struct expression *parse_any(struct parser *parser);
@@ -102,13 +105,48 @@ static bool regex_as_glob(struct traced regex, struct draft *glob) {
 
 const struct expression *condition_matches(struct builder *builder,
                                            const struct expression *subject, struct traced glob,
-                                           struct span source) {
+                                           enum comparing comparing, struct span source) {
     bool is_literal = traced_until(glob, 0, "*?[") == glob.length;
     struct expression *test =
         expression_of(builder, is_literal ? OPERATION_EQUAL : OPERATION_MATCHES, subject,
                       expression_text(builder, glob));
+    test->comparing = comparing;
     test->source = source;
     return test;
+}
+
+static enum comparing comparing_for(const struct parser *parser,
+                                    const struct comparison *comparison,
+                                    const struct expression *left, const struct expression *right) {
+    struct span operator= parser->operator;
+    bool is_word = is_letter(operator.data[operator.length - 1]) && comparison->shape == AS_IS;
+    switch (parser->language) {
+    case LANGUAGE_SHELL:
+        return is_word || traced_has_at(parser->text, 0, "((") ? COMPARING_INTEGERS
+                                                               : COMPARING_TEXTS;
+    case LANGUAGE_CMAKE:
+        return span_take_prefix(&operator, "VERSION")           ? COMPARING_VERSIONS
+               : is_word && !span_take_prefix(&operator, "STR") ? COMPARING_LEADING_NUMBERS
+                                                                : COMPARING_TEXTS;
+    case LANGUAGE_GITHUB:
+        return comparison->shape == AS_IS && (left->comparing == COMPARING_NUMBERS ||
+                                              right->comparing == COMPARING_NUMBERS)
+                   ? COMPARING_NUMBERS
+                   : COMPARING_TEXTS_ANY_CASE;
+    case LANGUAGE_BATCH:
+        return is_word                ? COMPARING_VERSIONS
+               : parser->ignores_case ? COMPARING_TEXTS_ANY_CASE
+                                      : COMPARING_TEXTS;
+    default:
+        /* These convert an operand, with casts and calls that are not followed. */
+        if (comparison->shape == AS_IS &&
+            (comparison->operation != OPERATION_EQUAL || is_digit(traced_at(right->text, 0))))
+            return COMPARING_VERSIONS;
+        return parser->language == LANGUAGE_AZURE ||
+                       (parser->language == LANGUAGE_POWERSHELL && !span_equals(operator, "-ceq"))
+                   ? COMPARING_TEXTS_ANY_CASE
+                   : COMPARING_TEXTS;
+    }
 }
 
 static const struct expression *compare(struct parser *parser, const struct comparison *comparison,
@@ -119,22 +157,27 @@ static const struct expression *compare(struct parser *parser, const struct comp
     struct draft glob = {.arena = builder->arena};
     const struct expression *test = expression_unknown(builder, source);
     bool is_text = right->operation == OPERATION_TEXT;
+    enum comparing comparing = comparing_for(parser, comparison, left, right);
+    bool is_quoted = source.length && is_one_of(source.data[source.length - 1], "\"'") &&
+                     traced_at(right->text, 0) != '*';
     if (shape == AS_IS && is_text && comparison->operation == OPERATION_EQUAL &&
-        parser->language == LANGUAGE_SHELL) {
-        test = condition_matches(builder, left, right->text, source);
+        parser->takes_globs && comparing == COMPARING_TEXTS && !is_quoted) {
+        test = condition_matches(builder, left, right->text, comparing, source);
     } else if (shape == AS_IS) {
         struct expression *plain = expression_of(builder, comparison->operation, left, right);
         plain->source = source;
+        plain->comparing = comparing;
+        plain->is_negated = comparison->negated;
         test = plain;
     } else if (shape == AS_REGEX && is_text && regex_as_glob(right->text, &glob)) {
-        test = condition_matches(builder, left, draft_traced(&glob), source);
+        test = condition_matches(builder, left, draft_traced(&glob), comparing, source);
     } else if (shape < AS_REGEX && is_text) {
         if (shape != AS_PREFIX)
             draft_mark(&glob, '*');
         draft_add(&glob, right->text);
         if (shape != AS_SUFFIX)
             draft_mark(&glob, '*');
-        test = condition_matches(builder, left, draft_traced(&glob), source);
+        test = condition_matches(builder, left, draft_traced(&glob), comparing, source);
     }
     return comparison->negated ? expression_of(builder, OPERATION_NOT, test, NULL) : test;
 }
@@ -171,6 +214,7 @@ static const struct expression *parse_call(struct parser *parser, struct span na
     struct span source = words_since(parser, start);
     const struct comparison *comparison = comparison_named(name);
     const struct expression *result = count ? arguments[0] : NULL;
+    parser->operator= name;
     if (comparison && count >= 2 && comparison->shape == AS_MEMBER) {
         for (size_t i = 1; i < count; i++) {
             const struct expression *test =
@@ -194,7 +238,7 @@ static const struct expression *parse_call(struct parser *parser, struct span na
         return formatted(builder, arguments, count);
     if (span_is_among(name, "success succeeded always"))
         return expression_text(builder, traced_invent(builder->arena, "true", 0));
-    if (parser->language == LANGUAGE_PYTHON && span_holds_any(name, "version"))
+    if (parser->language == LANGUAGE_PYTHON && clue_in(CLUE_VERSION, name))
         return expression_variable(builder, name);
     struct expression *unknown =
         expression_of(builder, OPERATION_UNKNOWN, result, count > 1 ? arguments[count - 1] : NULL);
@@ -261,7 +305,12 @@ static const struct expression *parse_word(struct parser *parser) {
     if (is_bare && !traced_has_mark(word, MARK_REFERENCE) &&
         !span_is_among(traced_span(word), "true false null None ON OFF"))
         return bare_variable(parser, traced_span(word));
-    return expression_text(builder, word);
+    if (parser->language != LANGUAGE_GITHUB || !is_digit(traced_at(parser->text, start)))
+        return expression_text(builder, word);
+    struct expression *number = expression_of(builder, OPERATION_TEXT, NULL, NULL);
+    number->text = word;
+    number->comparing = COMPARING_NUMBERS;
+    return number;
 }
 
 /* After `(`: a group, or Python's (12, 8). */
@@ -279,6 +328,7 @@ static const struct expression *parse_group(struct parser *parser) {
 }
 
 static const struct expression *parse_operand(struct parser *parser) {
+    parser->takes_globs |= span_equals(peek(parser), "[[");
     if (take(parser, "( [ [["))
         return parse_group(parser);
     if (parser->language == LANGUAGE_POWERSHELL && traced_at(parser->text, parser->at) == '[')
@@ -288,7 +338,8 @@ static const struct expression *parse_operand(struct parser *parser) {
 
 static const struct expression *parse_comparison(struct parser *parser) {
     struct builder *builder = parser->builder;
-    take(parser, "test expr /i");
+    take(parser, "test expr");
+    parser->ignores_case |= take(parser, "/i");
     size_t start = parser->at;
     bool is_empty = take(parser, "-z");
     if (is_empty || take(parser, "-n -v DEFINED")) {
@@ -301,8 +352,10 @@ static const struct expression *parse_comparison(struct parser *parser) {
     const struct expression *left = parse_operand(parser);
     const struct comparison *comparison = comparison_named(peek(parser));
     if (comparison) {
-        parser->at += peek(parser).length;
+        struct span operator= peek(parser);
+        parser->at += operator.length;
         const struct expression *right = parse_operand(parser);
+        parser->operator= operator;
         return compare(parser, comparison, left, right, words_since(parser, start));
     }
     /* Words that follow one another are a command, or a test of something outside the file. */
@@ -353,7 +406,7 @@ const struct expression *condition_read(struct builder *builder, enum language l
                                         struct traced text) {
     if (text.length > CONDITION_LENGTH_LIMIT)
         return expression_any_toolkit(builder);
-    struct parser parser = {builder, language, traced_trim(text, WHITESPACE ";"), 0, false};
+    struct parser parser = {builder, language, .text = traced_trim(text, WHITESPACE ";")};
     const struct expression *test = parse_any(&parser);
     if (!parser.failed && !peek(&parser).length)
         return test;

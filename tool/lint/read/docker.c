@@ -1,7 +1,8 @@
 /* Dockerfiles. Each stage is a job. */
-#include "lint/program/index.h"
+#include "base/table.h"
 #include "lint/program/names.h"
 #include "lint/read/readers.h"
+#include "lint/read/tree.h"
 
 struct stage {
     struct statement *job;
@@ -27,7 +28,7 @@ struct dockerfile {
     size_t at;
     char escape;
     reader *shell;
-    struct index stages, globals;
+    struct table stages, globals;
     struct {
         struct global **items;
         size_t count, capacity;
@@ -95,23 +96,21 @@ static void read_from(struct dockerfile *file, struct traced line) {
     build_into(builder, stage->job);
 
     /* A stage starts with the variables and the toolkit of the one that it is built on. */
-    const struct index_entry *entry = index_first(&file->stages, span_hash(traced_span(image), 0));
-    stage->base = entry ? entry->item : &file->ground;
-    stage->part->level = entry ? stage->base->part->level + 1 : 0;
+    struct stage *base = table_find(&file->stages, 0, traced_span(image));
+    stage->base = base ? base : &file->ground;
+    stage->part->level = base ? base->part->level + 1 : 0;
     stage->next_heir = stage->base->first_heir;
     stage->base->first_heir = stage;
-    if (entry || (image.length > 1 && !span_holds_any(written, ": /")))
+    if (base || (image.length > 1 && !span_holds_any(written, ": /")))
         add_need(stage, written);
-    if (!entry)
+    if (!base)
         build_use(builder, span_of(""), image, TRAIT_IMAGE);
     if (name.length)
-        index_add(builder->arena, &file->stages, span_hash(name, 0), stage);
+        *table_place(builder->arena, &file->stages, 0, name) = stage;
 }
 
 static struct global *global_named(const struct dockerfile *file, struct traced name) {
-    const struct index_entry *entry = index_first(&file->globals, span_hash(traced_span(name), 0));
-    struct global *global = entry ? entry->item : NULL;
-    return global && span_same(traced_span(global->name), traced_span(name)) ? global : NULL;
+    return table_find(&file->globals, 0, traced_span(name));
 }
 
 static struct span global_variable(struct arena *arena, struct traced name) {
@@ -128,7 +127,7 @@ static void add_global(struct dockerfile *file, struct traced name, struct trace
     if (global->is_list && !global_named(file, name))
         *PUSH(builder->arena, &file->lists) = global;
     if (!global_named(file, name))
-        index_add(builder->arena, &file->globals, span_hash(traced_span(name), 0), global);
+        *table_place(builder->arena, &file->globals, 0, traced_span(name)) = global;
     struct traced own = traced_referring(builder, expression_variable(builder, traced_span(name)),
                                          traced_offset(name, 0));
     build_assign(builder, name, own, TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)->name =
@@ -199,16 +198,56 @@ static void read_variable(struct dockerfile *file, struct traced name, const str
     }
 }
 
+/* In one ENV line, a variable has the value that it had before the line. This saves that value, and
+ * gives it to the references from `first` on that read the variable. */
+static void keep_old_value(struct builder *builder, struct traced name, size_t first) {
+    struct span saved = span_of(
+        text_format(builder->arena, "<before>.%s", span_copy(builder->arena, traced_span(name))));
+    bool is_read = false;
+    for (size_t i = first; i < builder->program->references.count; i++) {
+        for (const struct expression *read = builder->program->references.items[i]; read;
+             read = read->left) {
+            if (read->operation == OPERATION_VARIABLE &&
+                span_same(read->source, traced_span(name))) {
+                ((struct expression *)read)->source = saved;
+                is_read = true;
+            }
+        }
+    }
+    if (is_read)
+        build_assign(builder, name,
+                     traced_referring(builder, expression_variable(builder, traced_span(name)),
+                                      traced_offset(name, 0)),
+                     TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)
+            ->name = saved;
+}
+
 static void read_variables(struct dockerfile *file, struct traced line, bool is_argument) {
+    enum { MOST_LOOKED_AT = 256 };
+    struct builder *builder = file->builder;
+    struct {
+        struct pair {
+            struct traced name, value;
+            bool has_value;
+            size_t later; /* the first reference after it */
+        } * items;
+        size_t count, capacity;
+    } pairs = {0};
     for (size_t at = 0; (at = traced_skip(line, at, BLANKS)) < line.length;) {
         size_t end = traced_until(line, at, BLANKS "=");
-        struct traced name = traced_slice(line, at, end), value = {0};
         bool has_sign = traced_at(line, end) == '=';
+        struct pair pair = {traced_slice(line, at, end), .has_value = has_sign || !is_argument};
         at = has_sign ? end + 1 : traced_skip(line, end, BLANKS);
-        if (has_sign || !is_argument) /* or ENV NAME the rest of the line */
-            value = shell_word(file->builder, line, &at, has_sign ? BLANKS : "");
-        read_variable(file, name, has_sign || !is_argument ? &value : NULL, is_argument);
+        if (pair.has_value) /* or ENV NAME the rest of the line */
+            pair.value = shell_word(builder, line, &at, has_sign ? BLANKS : "");
+        pair.later = builder->program->references.count;
+        *PUSH(builder->arena, &pairs) = pair;
     }
+    for (size_t i = 0; i + 1 < pairs.count && i < MOST_LOOKED_AT && !is_argument; i++)
+        keep_old_value(builder, pairs.items[i].name, pairs.items[i].later);
+    for (size_t i = 0; i < pairs.count; i++)
+        read_variable(file, pairs.items[i].name,
+                      pairs.items[i].has_value ? &pairs.items[i].value : NULL, is_argument);
 }
 
 /* The value of `key` in one of an instruction's options; empty if there is none. */
@@ -285,6 +324,33 @@ static struct traced with_here_document(struct dockerfile *file, struct traced l
     return draft_traced(&whole);
 }
 
+/* RUN ["cmake", "."] has no shell, so nothing is expanded. False if the line is not of that form.
+ */
+static bool read_exec_form(struct builder *builder, struct traced line) {
+    const struct node *documents =
+        traced_at(line, 0) == '[' && traced_at(line, traced_skip(line, 1, BLANKS)) == '"'
+            ? tree_parse(builder->arena, line, true, &(struct tree_problem){0})
+            : NULL;
+    const struct node *array = node_count(documents) ? documents->items[0].value : NULL;
+    struct command_line words = {0};
+    for (size_t i = 0; i < node_count(array); i++)
+        *PUSH(builder->arena, &words) = array->items[i].value->text;
+    if (words.count > 2 && clue_in(CLUE_POSIX_SHELL, traced_span(words.items[0])) &&
+        span_is_among(traced_span(words.items[words.count - 2]), "-c -lc -ec -xc -exc")) {
+        read_shell(builder, words.items[words.count - 1]);
+        return true;
+    }
+    for (size_t i = 1; i < words.count; i++) {
+        size_t sign = traced_find(words.items[i], 0, "=$");
+        struct span name = span_slice(traced_span(words.items[i]), 0, sign);
+        if (sign < words.items[i].length && span_take_prefix(&name, "-D") &&
+            name_as_list(name).kind >= NAME_OWN)
+            build_use(builder, name, words.items[i], TRAIT_MENTION | TRAIT_UNEXPANDED);
+    }
+    command_emit(builder, &words);
+    return array != NULL;
+}
+
 static void read_run(struct dockerfile *file, struct traced line) {
     struct builder *builder = file->builder;
     read_options(file, line);
@@ -292,23 +358,19 @@ static void read_run(struct dockerfile *file, struct traced line) {
     check_globals(file, line);
     struct bookmark bookmark = build_enter(builder, 0);
     build_scope(builder, STATEMENT_STEP);
-    if (traced_at(line, 0) == '[' && traced_at(line, traced_skip(line, 1, BLANKS)) == '"' &&
-        line.data[line.length - 1] == ']' && traced_find(line, 0, "\",") < line.length) {
-        struct command_line words = {0};
-        for (size_t at = 0; (at = traced_until(line, at, "\"")) < line.length;)
-            *PUSH(builder->arena, &words) = shell_word(builder, line, &at, BLANKS ",]");
-        command_emit(builder, &words);
-    } else {
+    if (!read_exec_form(builder, line))
         file->shell(builder, line);
-    }
     build_leave(builder, bookmark);
 }
 
 void read_docker(struct builder *builder, struct traced text) {
     /* Only Windows images change the escape character, and their shell is cmd. */
     bool for_windows = span_holds_any(span_slice(traced_span(text), 0, 200), "escape=`");
-    struct dockerfile file = {builder, text, .escape = for_windows ? '`' : '\\',
+    struct dockerfile file = {builder,
+                              text,
+                              .escape = for_windows ? '`' : '\\',
                               .shell = for_windows ? read_batch : read_shell,
+                              .stages.ignores_case = true,
                               .top = build_enter(builder, 0)};
     while (file.at < text.length && !builder->incomplete) {
         struct traced line = take_instruction(&file);
@@ -329,9 +391,9 @@ void read_docker(struct builder *builder, struct traced text) {
         else if (span_is_among(keyword, "WORKDIR"))
             build_action(builder, STATEMENT_MOVE, shell_word(builder, line, &(size_t){0}, ""));
         else if (span_is_among(keyword, "SHELL"))
-            file.shell = span_holds_any(traced_span(line), "powershell pwsh") ? read_powershell
-                         : span_holds_any(traced_span(line), "cmd")           ? read_batch
-                                                                              : read_shell;
+            file.shell = has_word(traced_span(line), "powershell pwsh") ? read_powershell
+                         : has_word(traced_span(line), "cmd")           ? read_batch
+                                                                        : read_shell;
     }
     build_leave(builder, file.top);
     for (size_t i = 0; i < file.lists.count && file.stage; i++) {

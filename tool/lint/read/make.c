@@ -1,5 +1,5 @@
 /* Makefiles. */
-#include "lint/program/index.h"
+#include "base/table.h"
 #include "lint/read/readers.h"
 
 /* The next line with its continuations. A recipe keeps them, for the shell. */
@@ -77,6 +77,7 @@ static const struct expression *equality(struct builder *builder, struct traced 
         expression_of(builder, OPERATION_EQUAL,
                       expression_text(builder, references_expand(builder, LANGUAGE_MAKE, left)),
                       expression_text(builder, references_expand(builder, LANGUAGE_MAKE, right)));
+    test->comparing = COMPARING_TEXTS;
     test->source = traced_span(inside);
     return test;
 }
@@ -103,22 +104,20 @@ enum pass {
 struct makefile {
     struct builder *builder;
     enum pass pass;
-    struct index deferred;   /* by the hash of the name */
+    struct table deferred;   /* by name */
     const struct part *rule; /* that the recipes belong to */
     bool has_default_goal;
 };
 
 static bool takes_effect(struct makefile *file, struct traced name, char kind,
                          struct traced value) {
-    uint32_t hash = span_hash(traced_span(name), 0);
     if (file->pass != PASS_DEFERRED)
         return file->pass == PASS_ASSIGN;
-    if (index_first(&file->deferred, hash))
+    if (table_find(&file->deferred, 0, traced_span(name)))
         return true;
     if (is_one_of(kind, ":?+!") || !traced_has_mark(value, '$'))
         return false;
-    index_add(file->builder->arena, &file->deferred, hash, NULL);
-    return true;
+    return table_mark(file->builder->arena, &file->deferred, 0, traced_span(name));
 }
 
 static void read_pair(struct makefile *file, struct traced line) {

@@ -50,7 +50,7 @@ static struct traced array_items(struct arena *arena, struct traced array) {
 static bool has_toolkit_condition(struct traced text) {
     struct span rest = traced_span(text);
     for (struct span line; span_take_word(&rest, "\n", &line);)
-        if ((span_holds_any(line, "if case") || span_contains(line, "# [")) &&
+        if ((clue_in_code(CLUE_CONDITION, line) || span_contains(line, "# [")) &&
             words_suggest_toolkit(line))
             return true;
     return false;
@@ -65,7 +65,7 @@ void read_plain(struct builder *builder, struct traced text) {
         end = traced_until(text, at, "\n");
         struct traced line = traced_slice(text, at, end);
         if (!span_holds_any(traced_span(line), "name: default: value:") &&
-            !text_may_hold_list(traced_span(line), false) &&
+            !text_may_hold_list(builder->program->prefilter, traced_span(line), false) &&
             !(builder->surroundings.is_described && span_has_digit(traced_span(line))))
             continue;
         line = without_placeholders(builder, code_of(line));

@@ -217,8 +217,10 @@ static void read_switch(struct script *script) {
             build_else(builder);
         else
             (first ? build_if : build_else_if)(
-                builder, is_regex ? expression_any_toolkit(builder)
-                                  : condition_matches(builder, subject, glob, traced_span(words)));
+                builder, is_regex
+                             ? expression_any_toolkit(builder)
+                             : condition_matches(builder, subject, glob, COMPARING_TEXTS_ANY_CASE,
+                                                 traced_span(words)));
         read_block(script);
     }
     take(script, '}');

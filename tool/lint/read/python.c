@@ -51,7 +51,7 @@ static void read_call(struct python_line *line, size_t first) {
          i = python_find(line, i, line->tokens.count, ",") + 1) {
         struct traced name = python_token(line, i)->text;
         if (python_token(line, i)->kind == TOKEN_NAME && token_is(&line->tokens, i + 1, ", )") &&
-            span_holds_any(traced_span(name), "flag arch arg gencode"))
+            clue_in(CLUE_FLAGS, traced_span(name)))
             build_append(builder, name, MARK_BREAK,
                          traced_invent(builder->arena, "\1", traced_offset(name, 0)));
     }
@@ -83,7 +83,8 @@ static void read_simple(struct module *module, size_t first) {
     size_t end = tokens->count, sign = python_find(line, first, end, "= +=");
     if (first >= end || python_is_string(line, first) ||
         token_is(tokens, first, "assert print import from warnings.warn") ||
-        traced_has_at(python_token(line, first)->text, 0, "logg"))
+        (token_is(tokens, first + 1, "(") &&
+         has_word(traced_span(python_token(line, first)->text), "logging. logger.")))
         return;
     for (size_t i = first; i < end && module->names_no_target; i++)
         if (python_name_ends_with(line, i, "CUDAExtension") && token_is(tokens, i + 1, "("))
@@ -164,7 +165,9 @@ static bool skip_function(struct module *module) {
         end = stop + 1;
     }
     struct span body = span_slice(traced_span(text), lexer->at, end);
-    if (text_may_hold_list(body, true) || span_contains(body, "'''") || span_contains(body, "ARCH"))
+    if (text_may_hold_list(module->builder->program->prefilter, body, true) ||
+        span_contains(body, "'''") ||
+        (span_contains(body, "ARCH") && clue_in_code(CLUE_TARGETS, body)))
         return false;
     lexer->at = end;
     return true;
@@ -211,12 +214,11 @@ void read_python(struct builder *builder, struct traced text) {
     struct module *module = arena_allocate(builder->arena, 1, sizeof *module);
     module->builder = builder;
     struct span all = traced_span(text);
-    bool has_extension = span_contains(all, "CUDAExtension");
+    bool has_extension = code_has_word(all, "CUDAExtension");
     module->is_setup = span_equals(path_base_name(builder->surroundings.path), "setup.py");
-    module->names_no_target =
-        has_extension && !span_holds_any(all, "-arch arch= gencode arch_list _arch");
+    module->names_no_target = has_extension && !clue_in_code(CLUE_NAMES_OWN_TARGETS, all);
     /* Flags that a later statement may add to are not all there are. */
-    bool is_whole = has_extension && !span_holds_any(all, "[\"nvcc\"] ['nvcc']");
+    bool is_whole = has_extension && !code_has_word(all, "[\"nvcc\"] ['nvcc']");
     module->line =
         (struct python_line){builder, text, .flag_traits = is_whole ? TRAIT_TORCH_FLAGS : 0};
     module->lexer = (struct lexer){builder->arena, text, 0, true};

@@ -37,7 +37,7 @@ static size_t read_pair(struct settings *settings, size_t index) {
     size_t start = key.length;
     while (start && key.data[start - 1] != '.')
         start--;
-    bool defines = settings->defines || span_holds_any(traced_span(key), "define");
+    bool defines = settings->defines || has_word(traced_span(key), "define");
     unsigned traits = TRAIT_DECLARED | (defines ? TRAIT_CMAKE : 0);
     key = traced_slice(key, start, SIZE_MAX);
     if (span_equals(traced_span(key), "default") && settings->variable.length) {
@@ -54,7 +54,16 @@ static size_t read_pair(struct settings *settings, size_t index) {
     }
     struct arena *arena = settings->builder->arena;
     struct traced value = read_value(settings, index + 2);
-    build_assign(settings->builder, key, value, traits);
+    /* A bake file's variable takes its value from the environment. */
+    if (traits & TRAIT_DEFAULT && !defines) {
+        const struct expression *choice = expression_fallback(settings->builder, key, value);
+        ((struct statement *)choice->fallback)->traits |= traits;
+        build_assign(settings->builder, key,
+                     traced_referring(settings->builder, choice, traced_offset(key, 0)),
+                     TRAIT_DECLARED | TRAIT_DORMANT);
+    } else {
+        build_assign(settings->builder, key, value, traits);
+    }
     /* A call or a condition is not followed. */
     if (token_is(tokens, index + 3, "( ? == !="))
         value = traced_invent(arena, "\1", traced_offset(key, 0));
@@ -75,12 +84,13 @@ void read_settings(struct builder *builder, struct traced text) {
         if (token_is(tokens, 0, "[")) {
             build_leave(builder, top);
             build_enter(builder, 0);
-            struct span header = span_slice(traced_span(text), tokens->items[0].start, lexer.at);
+            struct span header = span_slice(traced_span(text), tokens->items[0].start,
+                                            tokens->items[tokens->count - 1].end);
             bool reaches_cmake = span_holds_any(header, "scikit-build py-build-cmake") &&
                                  !span_holds_any(header, "overrides");
             build_scope(builder, STATEMENT_JOB)->part =
                 reaches_cmake ? part_of(builder, span_of(PACKAGE_PART), span_of("")) : NULL;
-            settings.defines = span_holds_any(header, "define");
+            settings.defines = has_word(header, "define");
             continue;
         }
         for (size_t i = 0; i < tokens->count; i++) {

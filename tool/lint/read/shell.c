@@ -1,11 +1,11 @@
 /* POSIX shell and bash. */
-#include "lint/program/index.h"
+#include "base/table.h"
+#include "lint/files/prefilter.h"
 #include "lint/read/readers.h"
 
 #define WORD_ENDS WHITESPACE ";&|()<>"
 
 struct function {
-    struct span name;
     struct statement *body;
     bool called;
     size_t positions; /* the highest $1 to $9 that it reads */
@@ -17,7 +17,8 @@ struct script {
     size_t at;
     struct span here_end; /* the word that ends the here-document after this line */
     bool here_is_script;
-    struct index by_name;
+    uint32_t open_quote; /* the offset of a word whose quote runs to the end, or 0 */
+    struct table by_name;
     struct {
         struct function **items;
         size_t count, capacity;
@@ -137,9 +138,18 @@ static void skip_line_ends(struct script *script) {
             read_here_document(script);
 }
 
+static struct traced word_here(struct script *script) {
+    size_t start = script->at;
+    struct traced word = shell_word(script->builder, script->text, &script->at, WORD_ENDS);
+    if (script->at > script->text.length && start < script->text.length &&
+        script->text.data[script->text.length - 1] != '\\')
+        script->open_quote = traced_offset(script->text, start);
+    return word;
+}
+
 static struct traced next_word(struct script *script) {
     next_character(script);
-    return shell_word(script->builder, script->text, &script->at, WORD_ENDS);
+    return word_here(script);
 }
 
 /* After the `(` of an array. */
@@ -163,8 +173,7 @@ static bool read_assignment(struct script *script) {
     script->at = end + 1 + appends;
     bool is_array = traced_at(text, script->at) == '(';
     script->at += is_array;
-    struct traced value =
-        is_array ? read_array(script) : shell_word(script->builder, text, &script->at, WORD_ENDS);
+    struct traced value = is_array ? read_array(script) : word_here(script);
     if (appends)
         build_append(script->builder, name, (char)(is_array ? MARK_BREAK : '\0'), value);
     else
@@ -215,12 +224,6 @@ static void read_redirection(struct script *script, struct command_line *line) {
         line->destination = traced_slice(script->text, start, script->at);
 }
 
-static struct function *function_named(const struct script *script, struct span name) {
-    const struct index_entry *entry = index_first(&script->by_name, span_hash(name, 0));
-    struct function *function = entry ? entry->item : NULL;
-    return function && span_same(function->name, name) ? function : NULL;
-}
-
 static void read_command(struct script *script);
 
 /* The body runs where it is called. Its assignments are to the script's variables. */
@@ -228,8 +231,7 @@ static void read_function(struct script *script, struct span name) {
     struct builder *builder = script->builder;
     struct function *function = arena_allocate(builder->arena, 1, sizeof *function);
     *function = (struct function){
-        name, build_detached(builder, STATEMENT_STEP, 0, span_of(""), (struct traced){0}, 0), false,
-        0};
+        build_detached(builder, STATEMENT_STEP, 0, span_of(""), (struct traced){0}, 0), false, 0};
     size_t start = script->at;
     take(script, "(");
     take(script, ")");
@@ -244,7 +246,7 @@ static void read_function(struct script *script, struct span name) {
         if (is_digit(c) && (size_t)(c - '0') > function->positions)
             function->positions = (size_t)(c - '0');
     }
-    index_add(builder->arena, &script->by_name, span_hash(name, 0), function);
+    *table_place(builder->arena, &script->by_name, 0, name) = function;
     *PUSH(builder->arena, &script->functions) = function;
 }
 
@@ -271,7 +273,7 @@ static void call_function(struct builder *builder, const struct function *functi
 
 static void emit_simple(struct script *script, struct command_line *line) {
     struct span program = line->count ? traced_span(line->items[0]) : span_of("");
-    struct function *function = line->count ? function_named(script, program) : NULL;
+    struct function *function = line->count ? table_find(&script->by_name, 0, program) : NULL;
     if (script->here_end.length)
         script->here_is_script = !line->count || span_is_among(program, "docker ssh sudo") ||
                                  span_take_suffix(&program, "sh");
@@ -389,7 +391,7 @@ static void read_case(struct script *script) {
                 text_format(builder->arena, "%s %s", text_excerpt(builder->arena, words),
                             text_excerpt(builder->arena, traced_span(glob)));
             const struct expression *one =
-                condition_matches(builder, subject, glob, span_of(source));
+                condition_matches(builder, subject, glob, COMPARING_TEXTS, span_of(source));
             test = test ? expression_of(builder, OPERATION_OR, test, one) : one;
             is_rest |= span_equals(traced_span(glob), "*");
         } while (take(script, "|"));
@@ -546,6 +548,10 @@ void read_shell(struct builder *builder, struct traced text) {
     if (!build_descend(builder))
         return;
     read_list(&script, "");
+    if (script.open_quote &&
+        text_may_hold_list(builder->program->prefilter, traced_span(text), false))
+        note_add(builder->arena, &builder->notes, SEVERITY_WARNING, script.open_quote,
+                 "does not parse (a quote is not closed), so the rest is not checked");
     /* Something else may call the others, with any toolkit. */
     for (size_t i = 0; i < script.functions.count; i++) {
         if (script.functions.items[i]->called)

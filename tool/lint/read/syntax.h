@@ -38,6 +38,6 @@ const struct expression *condition_read(struct builder *builder, enum language l
 /* A test that `subject` matches a glob. */
 const struct expression *condition_matches(struct builder *builder,
                                            const struct expression *subject, struct traced glob,
-                                           struct span source);
+                                           enum comparing comparing, struct span source);
 
 #endif

@@ -1,19 +1,14 @@
 #include "lint/read/tree.h"
 
-#include "lint/program/index.h"
+#include "base/table.h"
 
 #include <yaml.h>
-
-struct anchor {
-    const char *name;
-    const struct node *node;
-};
 
 struct loader {
     struct arena *arena;
     struct traced text;
     size_t characters, bytes; /* one position in both units: libyaml counts characters */
-    struct index anchors;
+    struct table anchors;
     size_t depth;
     struct open_node {
         struct node *node;
@@ -70,11 +65,8 @@ static const char *copy_anchor(struct loader *loader, const yaml_char_t *anchor)
 
 /* An anchor counts once its node is complete, which rules out cycles. */
 static void attach(struct loader *loader, const struct node *node, const char *name) {
-    if (name) {
-        struct anchor *anchor = arena_allocate(loader->arena, 1, sizeof *anchor);
-        *anchor = (struct anchor){name, node};
-        index_add(loader->arena, &loader->anchors, span_hash(span_of(name), 0), anchor);
-    }
+    if (name)
+        *table_place(loader->arena, &loader->anchors, 0, span_of(name)) = (void *)node;
     struct open_node *parent = &loader->open[loader->depth];
     if (parent->node->kind == NODE_MAPPING && !parent->key) {
         parent->key = node;
@@ -92,15 +84,10 @@ static struct node *new_node(struct loader *loader, enum node_kind kind, yaml_ma
 }
 
 static const char *follow_alias(struct loader *loader, struct span name) {
-    for (const struct index_entry *entry = index_first(&loader->anchors, span_hash(name, 0)); entry;
-         entry = index_next(entry)) {
-        const struct anchor *anchor = entry->item;
-        if (span_equals(name, anchor->name)) {
-            attach(loader, anchor->node, NULL);
-            return NULL;
-        }
-    }
-    return "an alias has no anchor before it";
+    const struct node *node = table_find(&loader->anchors, 0, name);
+    if (node)
+        attach(loader, node, NULL);
+    return node ? NULL : "an alias has no anchor before it";
 }
 
 /* Returns what is wrong, or NULL. */
@@ -181,8 +168,40 @@ static struct traced made_acceptable(struct arena *arena, struct traced text, si
     return draft_traced(&clean);
 }
 
-const struct node *tree_parse(struct arena *arena, struct traced text,
+/* JSON is YAML but for these: a key and its colon may be on two lines, and a string may hold any
+ * character, or half of one as an escape. Many tools also take comments. */
+static struct traced json_as_yaml(struct arena *arena, struct traced text) {
+    struct draft yaml = {.arena = arena};
+    draft_add(&yaml, text);
+    bool in_string = false;
+    for (size_t at = 0, end; at < text.length; at = end) {
+        char c = text.data[at];
+        end = at + 1;
+        if (in_string && c == '\\') {
+            bool is_half = traced_at(text, at + 1) == 'u' &&
+                           to_lower(traced_at(text, at + 2)) == 'd' &&
+                           traced_at(text, at + 3) >= '8';
+            yaml.data[at] = (char)(is_half ? '?' : c);
+            end++;
+        } else if (in_string && (unsigned char)c >= 0x7F) {
+            yaml.data[at] = '?';
+        } else if (!in_string && (is_one_of(c, "\t\n#") || traced_has_at(text, at, "//") ||
+                                  traced_has_at(text, at, "/*"))) {
+            end = traced_has_at(text, at, "/*") ? traced_find(text, at, "*/") + 2
+                  : is_one_of(c, "#/")          ? traced_until(text, at, "\n")
+                                                : end;
+            for (; at < end && at < text.length; at++)
+                yaml.data[at] = ' ';
+        }
+        in_string ^= c == '"';
+    }
+    return draft_traced(&yaml);
+}
+
+const struct node *tree_parse(struct arena *arena, struct traced text, bool is_json,
                               struct tree_problem *problem) {
+    if (is_json)
+        return load(arena, json_as_yaml(arena, text), problem);
     struct tree_problem again;
     const struct node *documents = load(arena, text, problem);
     /* Spaces that are left in the indentation are likely fewer than a tab stands for. */

@@ -30,7 +30,7 @@ struct tree_problem {
 };
 
 /* A sequence of the text's documents, or NULL. */
-const struct node *tree_parse(struct arena *arena, struct traced text,
+const struct node *tree_parse(struct arena *arena, struct traced text, bool is_json,
                               struct tree_problem *problem);
 
 /* These take NULL for a node that is not there. */

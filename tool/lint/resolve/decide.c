@@ -1,6 +1,7 @@
 /* Conditions. One that asks for the toolkit's version splits the toolkits; one whose operands are
  * known is true or false; any other becomes an assumption, so that both arms are looked at. */
 #include "base/wildcard.h"
+#include "lint/resolve/compare.h"
 #include "lint/resolve/state.h"
 #include "model/hardware/toolkit.h"
 
@@ -12,17 +13,27 @@ static struct outcomes negated(struct outcomes outcomes) {
     return (struct outcomes){outcomes.if_false, outcomes.if_true};
 }
 
-static struct outcomes assumed(uint32_t subject, uint32_t value, enum doubt doubt) {
-    return (struct outcomes){guard_assuming((struct assumption){subject, value, true}, doubt),
-                             guard_assuming((struct assumption){subject, value, false}, doubt)};
+static struct outcomes assumed(uint32_t subject, uint32_t value, doubt_set doubts) {
+    return (struct outcomes){guard_assuming((struct assumption){subject, value, true}, doubts),
+                             guard_assuming((struct assumption){subject, value, false}, doubts)};
 }
 
-static enum doubt doubt_of(const struct guard *guard) {
-    return guard->versions && guard->versions != VERSIONS_ALL ? DOUBT_TOOLKIT : guard->doubt;
+static struct span lowered(struct arena *arena, struct span text) {
+    char *copy = span_copy(arena, text);
+    for (size_t i = 0; i < text.length; i++)
+        copy[i] = to_lower(copy[i]);
+    return (struct span){copy, text.length};
 }
 
-static enum doubt greater_doubt(enum doubt a, enum doubt b) {
-    return a > b ? a : b;
+/* A number that only the same name and serial get. */
+static uint32_t symbol_of(struct resolver *resolver, struct span name, uint32_t serial) {
+    uint32_t *symbol =
+        table_item(resolver->arena, &resolver->symbols, serial, name, sizeof *symbol);
+    return *symbol ? *symbol : (*symbol = ++resolver->serial);
+}
+
+static doubt_set doubts_of(const struct guard *guard) {
+    return guard->doubts | (guard->versions && guard->versions != VERSIONS_ALL ? DOUBT_TOOLKIT : 0);
 }
 
 static struct outcomes both_of(struct resolver *resolver, struct outcomes a, struct outcomes b) {
@@ -34,57 +45,12 @@ static struct outcomes both_of(struct resolver *resolver, struct outcomes a, str
     } else if (guard_is_plain(&a.if_false) && guard_is_plain(&b.if_false)) {
         both.if_false = guard_of(a.if_false.versions | b.if_false.versions);
     } else if (b.if_false.versions) {
-        enum doubt doubt = greater_doubt(doubt_of(&a.if_false), doubt_of(&b.if_false));
-        struct outcomes whole = assumed(++resolver->serial, 0, doubt);
-        whole.if_true.doubt = DOUBT_NONE;
+        doubt_set doubts = doubts_of(&a.if_false) | doubts_of(&b.if_false);
+        struct outcomes whole = assumed(++resolver->serial, 0, doubts);
+        whole.if_true.doubts = 0;
         both = (struct outcomes){guard_both(&both.if_true, &whole.if_true), whole.if_false};
     }
     return both;
-}
-
-/* Compares numbers, or versions part by part. False if either is something else. */
-static bool compare_numbers(struct span a, struct span b, int *order) {
-    *order = 0;
-    if (!a.length || !b.length)
-        return false;
-    while (a.length || b.length) {
-        int left = 0, right = 0;
-        if ((a.length && !span_take_number(&a, &left)) ||
-            (b.length && !span_take_number(&b, &right)))
-            return false;
-        span_take_prefix(&a, ".");
-        span_take_prefix(&b, ".");
-        if (*order == 0)
-            *order = (left > right) - (left < right);
-    }
-    return true;
-}
-
-/* False if the test cannot be made. */
-static bool test_values(enum operation operation, struct span left, struct span right,
-                        bool *holds) {
-    int order;
-    switch (operation) {
-    case OPERATION_FILLED:
-        *holds = left.length > 0;
-        return true;
-    case OPERATION_EQUAL:
-        *holds =
-            span_same_any_case(left, right) || (compare_numbers(left, right, &order) && !order);
-        return true;
-    case OPERATION_MATCHES:
-        *holds = wildcard_matches(WILDCARDS_SHELL, right, left);
-        return true;
-    case OPERATION_LESS:
-    case OPERATION_GREATER:
-        if (!compare_numbers(left, right, &order))
-            return false;
-        *holds = operation == OPERATION_LESS ? order < 0 : order > 0;
-        return true;
-    default:
-        *holds = left.length && !span_is_among(left, "false off no 0 null none");
-        return true;
-    }
 }
 
 /* A default is in force once its file has been called with all the arguments known. */
@@ -105,17 +71,26 @@ static bool is_fixed(const struct resolver *resolver, const struct value *value)
     return true;
 }
 
-static bool decide_by_values(struct resolver *resolver, enum operation operation,
-                             const struct values *left, struct span right,
-                             struct outcomes *outcomes) {
+/* Only a matrix keeps the type of a value. An environment variable is always a text. */
+static bool is_number(const struct value *value) {
+    return value->statement && value->statement->traits & TRAIT_MATRIX &&
+           value->statement->traits & TRAIT_NUMBER;
+}
+
+static bool decide_by_values(struct resolver *resolver, struct test test, const struct values *left,
+                             struct span right, struct outcomes *outcomes) {
     version_set sides[2] = {0, 0};
     bool plain = true;
     for (size_t i = 0; i < left->count; i++) {
         const struct value *value = &left->items[i];
         bool holds;
+        struct test own = test;
+        if (test.comparing == COMPARING_TEXTS_ANY_CASE && test.operation != OPERATION_MATCHES &&
+            is_number(value))
+            own.comparing = COMPARING_NUMBERS;
         if (!spend(resolver, value->text.length * (right.length + 1)) ||
             !is_fixed(resolver, value) ||
-            !test_values(operation, traced_span(value->text), right, &holds))
+            !test_values(own, traced_span(value->text), right, &holds))
             return false;
         sides[holds] |= value->guard.versions;
         plain &= guard_is_plain(&value->guard);
@@ -157,8 +132,9 @@ static bool decide_by_rows(struct resolver *resolver, enum operation operation,
         int version = toolkit_version_at(row);
         if (operation == OPERATION_MATCHES)
             holds = version_matches(resolver->arena, version, part, right);
-        else if (!test_values(operation, span_of(text_format(resolver->arena, "%d", version % 100)),
-                              right, &holds))
+        else if (!test_values((struct test){.operation = operation},
+                              span_of(text_format(resolver->arena, "%d", version % 100)), right,
+                              &holds))
             return false;
         *(holds ? &if_true : &if_false) |= versions_of_row(row);
     }
@@ -201,41 +177,36 @@ static struct variable *subject_of(struct resolver *resolver, const struct state
                : NULL;
 }
 
-static enum doubt doubt_about(struct resolver *resolver, const struct statement *statement,
+static doubt_set doubts_about(struct resolver *resolver, const struct statement *statement,
                               struct variable *subject, const struct values *values,
                               struct span words) {
     /* A test in a loop picks entries, and most often those that the toolkit has. */
     if (resolver->loops || words_suggest_toolkit(words))
-        return DOUBT_TOOLKIT;
+        return DOUBT_TOOLKIT | (resolver->loops && resolver->picks_entries ? DOUBT_FILTER : 0);
     bool is_bound = subject && variable_binding(resolver, subject);
     /* Any other variable that the file does not set may come from an earlier step or script. */
     bool is_chosen =
         is_bound &&
         (subject->as_list.kind >= NAME_OWN || !values->items[0].statement ||
          units_at(resolver->units, values->items[0].statement->offset) == resolver->root);
-    bool is_input =
-        is_chosen ||
-        (subject &&
-         (span_holds_any(subject->name, "inputs. parameters. github. cache-hit Build. CI_") ||
-          (subject->as_list.kind >= NAME_OWN && !resolver->frame->is_open)));
+    bool is_input = is_chosen ||
+                    (subject && (clue_in(CLUE_CALLERS_CHOICE, subject->name) ||
+                                 (subject->as_list.kind >= NAME_OWN && !resolver->frame->is_open)));
     bool is_switch = subject && statement->traits & TRAIT_CODE &&
                      name_is_cuda_switch(subject->name) && subject->as_list.kind < NAME_OWN;
     bool is_unrelated =
-        subject ? !span_holds_any(subject->name,
-                                  "modern new old legacy recent latest hopper blackwell outputs.")
-                : span_holds_any(words, "uname OSTYPE platform system") ||
-                      span_take_prefix(&words, "-f ") || span_take_prefix(&words, "-d ");
-    enum doubt doubt = is_input || is_switch ? DOUBT_NONE
-                       : is_unrelated        ? DOUBT_UNRELATED
-                                             : DOUBT_COMPUTED;
+        subject ? !clue_in(CLUE_AGE, subject->name) && !has_word(subject->name, "outputs.")
+                : clue_in(CLUE_ASKS_SYSTEM, words) || span_take_prefix(&words, "-f ") ||
+                      span_take_prefix(&words, "-d ");
+    doubt_set doubts = is_input || is_switch ? 0 : is_unrelated ? DOUBT_CONDITION : DOUBT_COMPUTED;
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
-        doubt = greater_doubt(doubt, value->from_toolkit ? DOUBT_TOOLKIT : doubt_of(&value->guard));
+        doubts |= value->from_toolkit ? DOUBT_TOOLKIT : doubts_of(&value->guard);
         if (traced_has_mark(value->text, MARK_UNKNOWN) && (!value->unset || is_bound) &&
             !is_switch && (subject || !is_unrelated))
-            doubt = greater_doubt(doubt, DOUBT_COMPUTED);
+            doubts |= DOUBT_COMPUTED;
     }
-    return doubt;
+    return doubts;
 }
 
 /* Whoever passes a list means it to be used, whether or not its entries are known. */
@@ -273,7 +244,8 @@ static struct outcomes decide_test(struct resolver *resolver, const struct state
 
     struct outcomes outcomes;
     if (has_other == is_comparison &&
-        decide_by_values(resolver, operation, &values, other, &outcomes))
+        decide_by_values(resolver, (struct test){operation, test->comparing, test->is_negated},
+                         &values, other, &outcomes))
         return outcomes;
     if (has_other && subject && subject->as_toolkit.part &&
         decide_by_version(resolver, operation, subject->as_toolkit, other, &outcomes))
@@ -285,27 +257,33 @@ static struct outcomes decide_test(struct resolver *resolver, const struct state
 
     /* Whether a version is set at all says nothing about which it is. */
     struct span words = is_comparison || !subject ? test->source : span_of("");
-    enum doubt doubt = doubt_about(resolver, statement, subject, &values, words);
+    doubt_set doubts = doubts_about(resolver, statement, subject, &values, words);
     /* HAVE_CUDA13 */
     if (subject && !binding && !is_comparison && !subject->as_toolkit.part &&
         words_suggest_toolkit(subject->name) && !span_contains(subject->name, "."))
-        doubt = DOUBT_TOOLKIT;
+        doubts |= DOUBT_TOOLKIT;
     if (right && !has_other)
-        doubt = greater_doubt(doubt,
-                              doubt_about(resolver, statement,
-                                          subject_of(resolver, statement, right), &others, words));
-    uint32_t serial = binding ? binding->serial : 0;
+        doubts |= doubts_about(resolver, statement, subject_of(resolver, statement, right), &others,
+                               words);
+    /* The same words ask something else in each turn of a loop. */
+    uint32_t serial = binding ? binding->serial : subject ? 0 : resolver->turn;
     if (subject && has_other && operation == OPERATION_EQUAL)
-        return assumed(span_hash(subject->name, serial), span_hash(other, 0), doubt);
+        return assumed(
+            symbol_of(resolver, subject->name, serial),
+            symbol_of(resolver,
+                      test->comparing == COMPARING_TEXTS ? other : lowered(resolver->arena, other),
+                      0),
+            doubts);
     if (subject && !is_comparison) {
-        outcomes = assumed(span_hash(subject->name, ~serial), 0, doubt);
+        outcomes = assumed(symbol_of(resolver, subject->name, ~serial), 0, doubts);
         /* No caller has set it, as far as is known. */
         if (!binding && resolver->frame->caller && subject->as_list.kind >= NAME_OWN)
-            outcomes.if_true.doubt = greater_doubt(doubt, DOUBT_UNRELATED);
+            outcomes.if_true.doubts |= DOUBT_CONDITION;
         return outcomes;
     }
-    return assumed(test->source.length ? span_hash(test->source, serial) : ++resolver->serial,
-                   operation, doubt);
+    return assumed(test->source.length ? symbol_of(resolver, test->source, serial)
+                                       : ++resolver->serial,
+                   operation, doubts);
 }
 
 struct outcomes decide(struct resolver *resolver, const struct statement *statement,

@@ -171,7 +171,7 @@ static bool reads_toolkit(struct resolver *resolver, const struct expression *ex
         if (reads_toolkit(resolver, resolver->program->references.items[text.origins[at].link],
                           depth + 1))
             return true;
-    return span_holds_any(span_slice(expression->source, 0, 256), "nvcc") ||
+    return has_word(span_slice(expression->source, 0, 256), "nvcc") ||
            reads_toolkit(resolver, expression->left, depth + 1);
 }
 
@@ -219,7 +219,7 @@ static struct values evaluate_operation(struct resolver *resolver,
     if (outcomes.if_true.versions && outcomes.if_false.versions) {
         values = values_unknown(resolver, offset);
         values.items[0].from_toolkit = outcomes.if_true.versions != outcomes.if_false.versions ||
-                                       outcomes.if_true.doubt == DOUBT_TOOLKIT;
+                                       outcomes.if_true.doubts & DOUBT_TOOLKIT;
         return values;
     }
     const char *truth = outcomes.if_true.versions ? "true" : "false";

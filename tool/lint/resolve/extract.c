@@ -1,5 +1,7 @@
 #include "lint/resolve/extract.h"
 
+#include "base/table.h"
+#include "model/hardware/gpu_key.h"
 #include "model/hardware/toolkit.h"
 #include "model/list/entry.h"
 #include "model/list/flags.h"
@@ -22,7 +24,7 @@ struct look {
     size_t entries, known; /* `known` are targets of some toolkit */
     size_t toolkits;       /* entries that are also the version of one */
     size_t unknowns, strangers;
-    bool suffixed, with_ptx, dotted, prefixed;
+    bool suffixed, with_ptx, dotted, prefixed, asks_for_tail;
 };
 
 /* The model also takes what was meant as an entry, such as SM90 or 90_real. That is too little to
@@ -53,6 +55,7 @@ static bool read_entry(struct span word, struct look *look) {
     look->prefixed |= entry.prefix != PREFIX_NONE;
     look->dotted |= entry.dotted;
     look->suffixed |= entry.tail == TAIL_REAL || entry.tail == TAIL_VIRTUAL;
+    look->asks_for_tail |= entry.tail == TAIL_VIRTUAL && entry.target.variant != VARIANT_PLAIN;
     look->with_ptx |= entry.tail == TAIL_PTX;
     return true;
 }
@@ -100,15 +103,13 @@ static bool take_kokkos(struct extraction *extraction, struct span name, struct 
     for (struct span words = rest.length ? rest : gpu; span_take_word(&words, "_,;", &gpu);) {
         struct span generation = span_trim(gpu, "0123456789"),
                     number = span_slice(gpu, generation.length, SIZE_MAX);
-        if (!span_is_among(generation,
-                           "kepler maxwell pascal volta turing ampere ada hopper blackwell") ||
-            !is_entry(number))
+        if (!gpu_key_of(extraction->arena, generation).generation || !is_entry(number))
             continue;
         struct draft text = {.arena = extraction->arena};
         for (size_t i = 0; i < number.length; i++)
             draft_put(&text, number.data[i], value.origins[0]);
         add_candidate(extraction,
-                      (struct candidate){draft_traced(&text), name, DIALECT_CMAKE, TRUST_SHAPE,
+                      (struct candidate){draft_traced(&text), name, DIALECT_CMAKE, DOUBT_DIALECT,
                                          .is_option = true, .is_respelled = true});
     }
     return true;
@@ -122,16 +123,16 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
     if (!text.length || meaning.kind == NAME_FOREIGN || text.data[0] == '-')
         return false;
     struct look look = look_of(span);
-    struct candidate candidate = {text, name, meaning.dialect, TRUST_NAME,
-                                  .partial = look.unknowns > 0};
+    struct candidate candidate = {text, name, meaning.dialect,
+                                  .doubts = look.unknowns ? DOUBT_PART : 0};
     if (meaning.kind == NAME_STANDARD && meaning.dialect != DIALECT_NVCC) {
         add_candidate(extraction, candidate);
         return true;
     }
     if (meaning.kind == NAME_OWN &&
         (span_equals_any_case(span, "native") || span_equals(span, "all-major"))) {
-        add_candidate(extraction, (struct candidate){text, name, DIALECT_CMAKE, TRUST_TARGETS,
-                                                     .partial = false});
+        add_candidate(extraction, (struct candidate){text, name, DIALECT_CMAKE,
+                                                     .doubts = DOUBT_DIALECT | DOUBT_PTX});
         return true;
     }
     bool telling = look.suffixed || look.with_ptx;
@@ -145,13 +146,12 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
     candidate.dialect = look.prefixed                                      ? DIALECT_IMAGES
                         : look.suffixed || !(look.dotted || look.with_ptx) ? DIALECT_CMAKE
                                                                            : DIALECT_TORCH;
-    candidate.trust = telling || candidate.dialect == meaning.dialect ? TRUST_SHAPE
-                      : meaning.kind >= NAME_VAGUE                    ? TRUST_TARGETS
-                                                                      : TRUST_MENTION;
-    /* CUDA_ARCHES = ["12.1"] may as well name toolkits. */
-    if (meaning.is_table || (candidate.trust == TRUST_TARGETS && look.toolkits == look.entries &&
-                             !meaning.is_described))
-        candidate.trust = TRUST_MENTION;
+    bool tells_ptx = telling || candidate.dialect == meaning.dialect;
+    /* CUDA_ARCHES = ["12.1"] may as well name toolkits. No table has `90a-virtual`. */
+    bool may_be_unused = (meaning.is_table && !look.asks_for_tail) ||
+                         (!tells_ptx && (meaning.kind < NAME_VAGUE ||
+                                         (look.toolkits == look.entries && !meaning.is_described)));
+    candidate.doubts |= DOUBT_DIALECT | (may_be_unused ? DOUBT_USE : tells_ptx ? 0 : DOUBT_PTX);
     add_candidate(extraction, candidate);
     return true;
 }
@@ -233,10 +233,11 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
     if (!flags.length || meaning.kind == NAME_FOREIGN)
         return false;
     /* These add to the flags that a build system writes. */
-    partial |= span_holds_any(name, "CMAKE_CUDA_FLAGS CUDAFLAGS PREPEND APPEND EXTRA");
-    enum trust trust = meaning.dialect == DIALECT_NVCC ? TRUST_NAME : TRUST_SHAPE;
-    add_candidate(extraction, (struct candidate){draft_traced(&flags), name, DIALECT_NVCC, trust,
-                                                 .partial = partial});
+    partial |= clue_in(CLUE_ADDED_FLAGS, name);
+    doubt_set doubts =
+        (meaning.dialect == DIALECT_NVCC ? 0 : DOUBT_DIALECT) | (partial ? DOUBT_PART : 0);
+    add_candidate(extraction,
+                  (struct candidate){draft_traced(&flags), name, DIALECT_NVCC, .doubts = doubts});
     return true;
 }
 
@@ -345,7 +346,7 @@ static size_t take_unnamed(struct extraction *extraction, struct traced text, si
     if (meaning.kind > NAME_OTHER && (!stands_alone || meaning.kind == NAME_VAGUE))
         meaning.kind = NAME_OTHER;
     if (take_list(extraction, name, meaning, run) && !stands_alone)
-        extraction->found.items[extraction->found.count - 1].partial = true;
+        extraction->found.items[extraction->found.count - 1].doubts |= DOUBT_PART;
     return end;
 }
 
@@ -379,29 +380,29 @@ struct candidates extract_lists(struct arena *arena, const struct program *progr
     }
     for (size_t i = 0; i < extraction.found.count && extraction.has_ptx_list; i++) {
         struct candidate *list = &extraction.found.items[i];
-        if (!span_equals(list->name, "CUDA_ARCH_BIN") || list->trust == TRUST_MENTION)
+        if (!span_equals(list->name, "CUDA_ARCH_BIN") || list->doubts & DOUBT_USE)
             continue;
         list->has_ptx_list = list->is_respelled = true;
         list->ptx = extraction.ptx;
-        list->trust = TRUST_SHAPE;
-        list->partial |= traced_has_mark(list->ptx, MARK_UNKNOWN);
+        list->doubts &= ~(doubt_set)DOUBT_PTX;
+        list->doubts |= traced_has_mark(list->ptx, MARK_UNKNOWN) ? DOUBT_PART : 0;
     }
     return extraction.found;
 }
 
-uint32_t extract_signature(struct traced value) {
+uint64_t extract_signature(struct traced value) {
     struct span rest = traced_span(value);
     bool has_options = false, has_unknowns = false;
-    uint32_t whole = 0, relevant = 0;
+    uint64_t whole = 0, relevant = 0;
     for (struct span word; span_take_word(&rest, ";" WORD_SEPARATORS, &word);) {
         uint32_t place = traced_of_part(value, word).origins[0].offset;
         bool unknown = span_equals(word, "\1");
-        whole = span_hash(word, whole + (is_entry(word) ? place : 0));
+        whole = table_hash(whole + (is_entry(word) ? place : 0), word);
         has_options |= word.data[0] == '-';
         has_unknowns |= unknown;
         if (!unknown && (is_entry(span_trim(word, QUOTES)) ||
                          span_holds_any(word, "arch sm_ compute -real -virtual cuda- cuda_ver")))
-            relevant = span_hash(word, relevant + place);
+            relevant = table_hash(relevant + place, word);
     }
     return has_options ? relevant + has_unknowns : whole;
 }

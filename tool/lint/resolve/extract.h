@@ -2,26 +2,18 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 #define ARCHPOLICY_LINT_RESOLVE_EXTRACT_H
 
+#include "lint/program/doubt.h"
 #include "lint/program/names.h"
 #include "lint/program/program.h"
 #include "lint/resolve/guard.h"
 
 #define ENTRY_SEPARATORS ";, \t\n" BREAK BARE_SEMICOLON
 
-/* How much is known of what a list means. Each level allows more rules than the one before. */
-enum trust {
-    TRUST_MENTION, /* it is written there, and that is all */
-    TRUST_TARGETS, /* its targets get built; whether with PTX, only the project knows */
-    TRUST_SHAPE,   /* its spelling tells the dialect */
-    TRUST_NAME,    /* it reaches a name whose tool defines the dialect */
-};
-
 struct candidate {
     struct traced text; /* may hold marks */
     struct span name;   /* may be empty */
     enum dialect dialect;
-    enum trust trust;
-    bool partial;      /* some of it is unknown */
+    doubt_set doubts;
     bool is_option;    /* it follows -DNAME= or --name, so a build gets it */
     bool is_respelled; /* the file writes it in another way, so no fix fits */
     bool has_ptx_list; /* OpenCV: `text` has the cubins alone, and `ptx` the PTX */
@@ -41,6 +33,6 @@ bool is_entry(struct span word);
 /* The same, and some toolkit has that target. */
 bool is_known_entry(struct span word);
 /* A hash that two values share if they differ only in options that have no bearing on a list. */
-uint32_t extract_signature(struct traced value);
+uint64_t extract_signature(struct traced value);
 
 #endif

@@ -56,14 +56,14 @@ static void give_all(struct follower *follower, const struct definitions *defini
 }
 
 static bool open_call(struct follower *follower, struct opening *opening, enum call_kind kind,
-                      struct unit *unit, bool is_guess) {
+                      struct unit *unit, doubt_set doubts) {
     struct resolver *resolver = follower->resolver;
     const struct launch *launch = &follower->launch;
     if (!unit || !frame_open(resolver, opening, follower->statement, kind, unit))
         return false;
     struct frame *frame = resolver->frame;
     frame->is_open |= launch->is_open;
-    frame->is_guess |= is_guess;
+    frame->doubts |= doubts;
     if (kind != CALL_DOCKER && kind != CALL_SOURCE)
         resolver->machine.folder = follower->folder;
     if (launch->in_container) {
@@ -87,11 +87,12 @@ static bool builds_for_cuda(struct follower *follower) {
     struct resolver *resolver = follower->resolver;
     const struct launch *launch = &follower->launch;
     for (size_t i = 0; i < launch->definitions.count; i++)
-        if (span_holds_any(traced_span(launch->definitions.items[i].name), "cuda gpu arch") &&
+        if ((clue_in(CLUE_CUDA, traced_span(launch->definitions.items[i].name)) ||
+             name_has_targets(traced_span(launch->definitions.items[i].name))) &&
             !span_is_among(traced_span(launch->definitions.items[i].value), "OFF 0 FALSE NO"))
             return true;
     return toolkit_under(resolver, &resolver->path).versions != 0 ||
-           (launch->parts.count && span_holds_any(traced_span(launch->parts.items[0]), "cuda gpu"));
+           (launch->parts.count && clue_in(CLUE_CUDA, traced_span(launch->parts.items[0])));
 }
 
 static bool may_lead_to_list(const struct project *project, struct project_file *file) {
@@ -111,7 +112,7 @@ static bool follow_script(struct follower *follower) {
         return false;
     struct opening opening;
     enum call_kind kind = launch->in_container ? CALL_SCRIPT : launch->kind;
-    if (!open_call(follower, &opening, kind, unit_of(resolver, file), false))
+    if (!open_call(follower, &opening, kind, unit_of(resolver, file), 0))
         return false;
     /* Python's argparse is not followed. */
     resolver->frame->is_open |= file->format == BUILD_FORMAT_PYTHON && arguments->count;
@@ -122,9 +123,9 @@ static bool follow_script(struct follower *follower) {
          */
         if (is_known_entry(
                 span_slice(traced_span(word), 0, traced_until(word, 0, ENTRY_SEPARATORS))) &&
-            i && span_holds_any(traced_span(arguments->items[i - 1]), "arch cap sm") &&
-            span_holds_any(file->source.text, "shift getopts")) {
-            resolver->path.doubt = DOUBT_TOOLKIT;
+            i && name_has_targets(traced_span(arguments->items[i - 1])) &&
+            clue_in_code(CLUE_READS_OPTIONS, file->source.text)) {
+            resolver->path.doubts |= DOUBT_TOOLKIT;
             resolver->frame->unit->gets_list = true;
         }
         if (i < POSITION_LIMIT)
@@ -155,8 +156,7 @@ static bool follow_make(struct follower *follower) {
         file = route_file(resolver, below(resolver, follower->folder, names[i]), false);
     struct opening opening;
     if (!file || file->format != BUILD_FORMAT_MAKE ||
-        !open_call(follower, &opening, CALL_MAKE, unit_of(resolver, file),
-                   follower->folder.is_guess))
+        !open_call(follower, &opening, CALL_MAKE, unit_of(resolver, file), follower->folder.doubts))
         return false;
     give_all(follower, &launch->definitions, "", TRAIT_GIVEN | TRAIT_OVERRIDE | TRAIT_EXPORTED);
     for (size_t i = 0; i < launch->parts.count; i++)
@@ -169,14 +169,14 @@ static bool follow_make(struct follower *follower) {
 
 /* Runs a preset, or the tables of a pyproject.toml, and leaves their variables in force. */
 static bool run_settings(struct resolver *resolver, struct unit *unit, struct span part) {
-    const struct index_entry *entry = unit ? index_first(&unit->parts, span_hash(part, 0)) : NULL;
+    const struct block *jobs = unit ? table_find(&unit->parts, 0, part) : NULL;
     size_t mark = resolver->trail.count;
-    if (!entry)
+    if (!jobs)
         return false;
     unit->is_called = true;
     resolver->frame->depth++;
-    for (; entry; entry = index_next(entry))
-        resolver->run(resolver, &((const struct statement *)entry->item)->body);
+    for (size_t i = jobs->count; i-- > 0;)
+        resolver->run(resolver, &jobs->items[i]->body);
     struct changes set = variables_rewind(resolver, mark);
     observe_ending(resolver, &set, ENDING_JOB);
     for (size_t i = 0; i < set.count; i++)
@@ -203,11 +203,11 @@ static bool follow_cmake(struct follower *follower, struct route sources, struct
     if (file &&
         project_has_cmake_list(resolver->units->project, path_folder(span_of(file->rooted))) &&
         builds_for_cuda(follower) &&
-        open_call(follower, &opening, CALL_CMAKE, unit_of(resolver, file), sources.is_guess)) {
+        open_call(follower, &opening, CALL_CMAKE, unit_of(resolver, file), sources.doubts)) {
         /* The environment's list counts only once CUDA is enabled. */
         resolver->frame->is_open |= is_set(resolver, "CUDAARCHS") || follower->launch.parts.count;
         if (follower->launch.parts.count && !has_settings)
-            resolver->path.doubt = DOUBT_TOOLKIT;
+            resolver->path.doubts |= DOUBT_TOOLKIT;
         give_all(follower, &follower->launch.definitions, "", TRAIT_GIVEN);
         run_with_toolkit(resolver, &opening);
         followed = true;
@@ -243,14 +243,14 @@ static bool follow_package(struct follower *follower) {
     bool has_setup = setup && project_load(project, setup), followed = false;
     bool has_settings = settings && project_load(project, settings);
     struct opening opening;
-    if (has_setup && (setup->holds_list || span_contains(setup->source.text, "CUDAExtension")) &&
-        open_call(follower, &opening, CALL_PACKAGE, unit_of(resolver, setup), sources.is_guess)) {
+    if (has_setup && (setup->holds_list || code_has_word(setup->source.text, "CUDAExtension")) &&
+        open_call(follower, &opening, CALL_PACKAGE, unit_of(resolver, setup), sources.doubts)) {
         run_with_toolkit(resolver, &opening);
         followed = true;
     }
-    if (!(has_setup && span_holds_any(setup->source.text, "cmake")) &&
+    if (!(has_setup && clue_in_code(CLUE_BUILDS_WITH_CMAKE, setup->source.text)) &&
         !(has_settings &&
-          span_holds_any(settings->source.text, "scikit-build scikit_build py-build-cmake")))
+          code_has_word(settings->source.text, "scikit-build scikit_build py-build-cmake")))
         return followed;
     for (size_t i = 0; i < COUNT_OF(option_variables); i++) {
         const struct binding *options =
@@ -264,8 +264,8 @@ static bool follow_package(struct follower *follower) {
     struct guard path = resolver->path;
     follower->launch.is_open = true;
     if ((has_setup && setup->holds_list) ||
-        (has_settings && span_holds_any(settings->source.text, "-DCMAKE_CUDA_ARCH")))
-        resolver->path.doubt = DOUBT_TOOLKIT;
+        (has_settings && code_has_word(settings->source.text, "-DCMAKE_CUDA_ARCHITECTURES")))
+        resolver->path.doubts |= DOUBT_TOOLKIT;
     followed |= follow_cmake(follower, sources, has_settings ? unit_of(resolver, settings) : NULL,
                              span_of(PACKAGE_PART));
     resolver->path = path;
@@ -278,11 +278,11 @@ static void check_arguments(struct follower *follower, const struct unit *unit) 
         struct traced name = definitions->items[i].name, value = definitions->items[i].value;
         if (name_as_list(traced_span(name)).kind >= NAME_OWN &&
             span_has_digit(traced_span(value)) &&
-            !index_first(&unit->arguments, span_hash(traced_span(name), 0)))
+            !table_find(&unit->arguments, 0, traced_span(name)))
             add_hazard(follower->resolver,
                        (struct hazard){HAZARD_UNDECLARED_ARGUMENT, follower->statement,
                                        traced_offset(name, 0), unit->source.base, traced_span(name),
-                                       false});
+                                       NULL});
     }
 }
 
@@ -297,10 +297,10 @@ static bool follow_docker(struct follower *follower) {
     struct opening opening;
     if (!file || file->format != BUILD_FORMAT_DOCKER ||
         !open_call(follower, &opening, CALL_DOCKER, unit_of(resolver, file),
-                   route.is_guess && !launch->file.length))
+                   launch->file.length ? 0 : route.doubts))
         return false;
     resolver->machine.context = context;
-    if (!resolver->frame->is_guess)
+    if (!resolver->frame->doubts)
         check_arguments(follower, resolver->frame->unit);
     give_all(follower, &launch->definitions, BUILD_ARGUMENT, TRAIT_GIVEN);
     if (launch->parts.count)
@@ -380,7 +380,7 @@ static void follow_recipe(struct follower *follower, struct span pattern) {
         follower->folder = (struct route){ANCHOR_MACHINE, .path = span_of("work")};
         if (span_same(path_folder(path), path_folder(pattern)) &&
             wildcard_matches(WILDCARDS_SHELL, path_base_name(pattern), path_base_name(path)) &&
-            open_call(follower, &opening, CALL_RECIPE, unit_of(resolver, files->items[i]), false))
+            open_call(follower, &opening, CALL_RECIPE, unit_of(resolver, files->items[i]), 0))
             frame_run(resolver, &opening);
     }
 }
@@ -424,7 +424,7 @@ void follow_call(struct resolver *resolver, const struct statement *statement) {
                         ? values_unknown(resolver, given->items[i]->offset)
                         : evaluate_text(resolver, given->items[i], given->items[i]->value);
     struct opening opening;
-    if (!open_call(&follower, &opening, statement->call, unit, false))
+    if (!open_call(&follower, &opening, statement->call, unit, 0))
         return;
     for (size_t i = 0; i < given->count; i++) {
         give(&follower, given->items[i]->name, values[i], TRAIT_GIVEN);

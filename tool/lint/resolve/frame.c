@@ -4,7 +4,7 @@ enum { CALL_DEPTH_LIMIT = 32, VISITS_TRIED = 16 };
 
 /* One run of a file: what it read of its callers', and what it left to them. */
 struct visit {
-    uint64_t key;
+    const struct visit *earlier; /* in the same circumstances */
     struct changes inputs, outputs;
     uint64_t *digests;  /* of the inputs */
     size_t assumptions; /* of the path that it ran on */
@@ -36,7 +36,7 @@ static uint64_t digest_of(struct resolver *resolver, struct binding *binding) {
         const struct value *value = &binding->values.items[i];
         if (guard_both(&value->guard, &resolver->path).versions)
             digest = mix_value(resolver,
-                               mix(mix(digest, value->guard.versions), value->guard.doubt), value);
+                               mix(mix(digest, value->guard.versions), value->guard.doubts), value);
     }
     binding->digest = binding->values.count == 1 ? digest | 1 : 0;
     return digest | 1;
@@ -44,19 +44,19 @@ static uint64_t digest_of(struct resolver *resolver, struct binding *binding) {
 
 uint64_t circumstances(struct resolver *resolver) {
     const struct machine *machine = &resolver->machine;
-    uint64_t key = mix(resolver->path.versions, resolver->path.doubt);
+    uint64_t key = mix(resolver->path.versions, resolver->path.doubts);
     for (size_t i = resolver->frame->first_fact; i < resolver->facts.count && spend(resolver, 8);
          i++) {
         const struct fact *fact = &resolver->facts.items[i];
         struct guard both = guard_both(&fact->guard, &resolver->path);
         if (both.versions)
             key = mix(mix(mix(key, both.versions), fact->versions),
-                      ((fact->scope * 8 + both.doubt) * 2 + fact->is_weak) * 2 +
+                      ((fact->scope * 16 + both.doubts) * 2 + fact->is_weak) * 2 +
                           !(fact->statement->traits & TRAIT_DEFAULT));
     }
-    const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->is_guess,
+    const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->doubts,
                                 machine->is_hosted,       machine->in_image,
-                                machine->is_bare,         machine->is_jetson,
+                                machine->is_bare,         machine->doubts,
                                 (uint64_t)machine->torch};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         key = mix(key, numbers[i]);
@@ -72,8 +72,8 @@ static uint64_t key_of(struct resolver *resolver, const struct opening *opening)
                                 opening->kind,
                                 opening->frame.parts,
                                 machine->folder.anchor,
-                                span_hash(machine->folder.path, 0),
-                                span_hash(machine->context.path, 0),
+                                table_hash(0, machine->folder.path),
+                                table_hash(0, machine->context.path),
                                 (uintptr_t)machine->copies};
     for (size_t i = 0; i < (is_leaf ? 2 : COUNT_OF(numbers)); i++)
         key = mix(key, numbers[i]);
@@ -81,16 +81,15 @@ static uint64_t key_of(struct resolver *resolver, const struct opening *opening)
 }
 
 static const struct visit *find_visit(struct resolver *resolver, uint64_t key) {
-    const struct index_entry *entry = index_first(&resolver->visits, (uint32_t)key);
-    for (size_t tried = 0; entry && tried < VISITS_TRIED; tried++, entry = index_next(entry)) {
-        const struct visit *visit = entry->item;
+    const struct visit *visit = table_find(&resolver->visits, key, NO_NAME);
+    for (size_t tried = 0; visit && tried < VISITS_TRIED; tried++, visit = visit->earlier) {
         const struct change *input = visit->inputs.items;
         size_t same = 0;
         while (same < visit->inputs.count && spend(resolver, 4) &&
                visit->digests[same] ==
                    digest_of(resolver, variable_binding(resolver, input[same].variable)))
             same++;
-        if (visit->key == key && same == visit->inputs.count)
+        if (same == visit->inputs.count)
             return visit;
     }
     return NULL;
@@ -105,17 +104,15 @@ bool frame_open(struct resolver *resolver, struct opening *opening, const struct
             return false;
     } while ((outer = outer->caller));
     if (caller->depth == CALL_DEPTH_LIMIT) {
-        if (!index_first(&resolver->result->resolved, unit->source.base))
-            note_add(resolver->units->arena, &resolver->result->notes, call->offset,
-                     "calls go more than %d files deep, so this one is not followed",
-                     CALL_DEPTH_LIMIT)
-                ->is_limit = true;
+        if (!table_find(&resolver->result->resolved, unit->source.base, NO_NAME))
+            note_add(resolver->units->arena, &resolver->result->notes, SEVERITY_WARNING,
+                     call->offset, "calls go more than %d files deep, so this one is not followed",
+                     CALL_DEPTH_LIMIT);
         return false;
     }
-    if (!index_first(&resolver->entered, unit->source.base) && resolver->work) {
-        index_add(resolver->arena, &resolver->entered, unit->source.base, NULL);
+    if (resolver->work &&
+        table_mark(resolver->arena, &resolver->entered, unit->source.base, NO_NAME))
         resolver->work += unit->text.length * WORK_PER_BYTE;
-    }
     unit->is_called = true;
     unit->is_included |= kind == CALL_SOURCE || kind == CALL_SUBDIRECTORY;
     *opening = (struct opening){*caller, kind, *resolver};
@@ -160,19 +157,18 @@ void frame_want(struct resolver *resolver, struct span part) {
     struct spans pending = {0};
     if (!frame->parts)
         frame->wanted = arena_allocate(resolver->arena, 1, sizeof *frame->wanted);
-    frame->parts = span_hash(part, frame->parts) | 1;
+    frame->parts = table_hash(frame->parts, part) | 1;
     *PUSH(resolver->arena, &pending) = part;
     while (frame->wanted && pending.count && spend(resolver, 32)) {
         struct span name = pending.items[--pending.count];
         *PUSH(resolver->arena, &frame->goals) = name;
         if (span_holds_any(name, "$ \1"))
             frame->wanted = NULL;
-        for (const struct index_entry *entry = index_first(&frame->unit->parts, span_hash(name, 0));
-             entry && frame->wanted; entry = index_next(entry)) {
-            const struct statement *job = entry->item;
-            if (index_first(frame->wanted, job->index))
+        const struct block *jobs = table_find(&frame->unit->parts, 0, name);
+        for (size_t i = 0; jobs && frame->wanted && i < jobs->count; i++) {
+            const struct statement *job = jobs->items[i];
+            if (!table_mark(resolver->arena, frame->wanted, job->index, NO_NAME))
                 continue;
-            index_add(resolver->arena, frame->wanted, job->index, NULL);
             for (struct span rest = job->part->needs, need; span_take_word(&rest, " \t", &need);)
                 *PUSH(resolver->arena, &pending) = need;
         }
@@ -213,10 +209,9 @@ static const struct visit *make_visit(struct resolver *resolver, const struct op
     /* A toolkit that it installs stays. */
     for (; shares_machine && facts < resolver->facts.count; facts++) {
         const struct fact *fact = &resolver->facts.items[facts];
-        if (fact->guard.doubt <= path.doubt || fact->guard.doubt < DOUBT_TOOLKIT)
+        if (!(fact->guard.doubts & ~path.doubts & DOUBT_TOOLKIT))
             *PUSH(resolver->arena, &visit->facts) = *fact;
     }
-    visit->key = key;
     visit->inputs = opening->frame.inputs;
     visit->assumptions = path.count;
     visit->digests =
@@ -225,7 +220,9 @@ static const struct visit *make_visit(struct resolver *resolver, const struct op
     for (size_t i = 0; i < visit->inputs.count; i++)
         visit->digests[i] = digest_of(resolver, visit->inputs.items[i].binding);
     visit->torch = shares_machine ? resolver->machine.torch : opening->outer.machine.torch;
-    index_add(resolver->arena, &resolver->visits, (uint32_t)key, visit);
+    void **newest = table_place(resolver->arena, &resolver->visits, key, NO_NAME);
+    visit->earlier = *newest;
+    *newest = visit;
     return visit;
 }
 

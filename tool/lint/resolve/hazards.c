@@ -19,7 +19,9 @@ static void check_unquoted(struct resolver *resolver, const struct statement *st
                 (text.length && writer_of(resolver, text.origins[0])->traits & TRAIT_DEFAULT);
     }
     if (several || open)
-        add_hazard(resolver, (struct hazard){HAZARD_UNQUOTED, statement, .certain = several});
+        add_hazard(resolver,
+                   (struct hazard){HAZARD_UNQUOTED, statement,
+                                   .guess = several ? NULL : "the list may have only one entry"});
 }
 
 static const struct binding *torch_list(struct resolver *resolver) {
@@ -34,16 +36,17 @@ static void check_torch_flags(struct resolver *resolver, const struct statement 
     const struct unit *unit = resolver->frame->unit;
     if (!span_has_digit(traced_span(list)) ||
         units_at(resolver->units, traced_offset(list, 0)) == unit ||
-        span_contains(unit->source.text, "TORCH_CUDA_ARCH_LIST"))
+        code_has_word(unit->source.text, "TORCH_CUDA_ARCH_LIST"))
         return;
     uint32_t offset = 0;
     for (size_t i = 0; i < values->count; i++) {
-        struct list_name meaning = {.kind = NAME_OTHER, .dialect = DIALECT_COUNT};
-        struct candidates lists = extract_lists(resolver->arena, resolver->program, span_of(""),
-                                                meaning, values->items[i].text);
-        if (!lists.count || lists.items[0].dialect != DIALECT_NVCC)
+        struct traced flags = values->items[i].text;
+        size_t at = traced_find(flags, 0, "arch");
+        if (at == flags.length)
             return;
-        offset = traced_offset(lists.items[0].text, 0);
+        while (at && !is_one_of(flags.data[at - 1], BREAK " "))
+            at--;
+        offset = traced_offset(flags, at);
     }
     add_hazard(resolver, (struct hazard){HAZARD_FLAG_OVERRIDES, statement, offset,
                                          .related = traced_offset(list, 0)});
@@ -53,29 +56,33 @@ static void check_torch_flags(struct resolver *resolver, const struct statement 
 static void check_torch_build(struct resolver *resolver, const struct statement *statement) {
     const struct machine *machine = &resolver->machine;
     const struct frame *frame = resolver->frame;
-    if (!frame->call || frame->is_guess || !machine->is_bare ||
+    if (!frame->call || frame->doubts || !machine->is_bare ||
         !(machine->in_image || machine->is_hosted) || torch_list(resolver))
         return;
     /* Without FORCE_CUDA, a setup.py that looks for a GPU first builds no extension. */
     bool is_forced = variable_binding(resolver, variable_named(resolver, span_of("FORCE_CUDA"), 0));
     bool is_plain = guard_is_plain(&resolver->path);
+    bool is_direct =
+        frame->depth == 1 + (size_t)(resolver->root->file->format != BUILD_FORMAT_DOCKER);
+    const char *guess = is_plain && machine->in_image && is_direct
+                            ? NULL
+                            : "something that lint cannot follow may set it, or skip the extension";
     if (is_plain || is_forced)
-        add_hazard(
-            resolver,
-            (struct hazard){HAZARD_NO_LIST, frame->call, .related = statement->offset,
-                            .certain = is_plain && machine->in_image &&
-                                       frame->depth == 1 + (size_t)(resolver->root->file->format !=
-                                                                    BUILD_FORMAT_DOCKER)});
+        add_hazard(resolver, (struct hazard){HAZARD_NO_LIST, frame->call,
+                                             .related = statement->offset, .guess = guess});
 }
 
 void find_hazards(struct resolver *resolver, const struct statement *statement,
                   const struct values *values) {
     unsigned traits = statement->traits;
     if (traits & TRAIT_TOO_LATE)
-        add_hazard(resolver, (struct hazard){HAZARD_TOO_LATE, statement, .certain = true});
+        add_hazard(resolver, (struct hazard){HAZARD_TOO_LATE, statement, .guess = NULL});
     if (traits & TRAIT_HIDDEN)
         add_hazard(resolver,
                    (struct hazard){HAZARD_HIDDEN_ARGUMENT, statement, .name = statement->name});
+    if (traits & TRAIT_UNEXPANDED)
+        add_hazard(resolver,
+                   (struct hazard){HAZARD_UNEXPANDED, statement, .name = statement->name});
     if (traits & TRAIT_UNQUOTED)
         check_unquoted(resolver, statement, values);
     if (traits & TRAIT_TORCH_FLAGS)

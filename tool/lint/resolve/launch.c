@@ -1,6 +1,7 @@
 #include "lint/resolve/launch.h"
 
 #include "base/path.h"
+#include "lint/program/clues.h"
 
 #define WRAPPERS "sudo timeout nice nohup exec env time retry stdbuf xvfb-run call command"
 #define SHELLS "bash sh zsh dash pwsh powershell cmd"
@@ -226,6 +227,22 @@ static bool read_image_build(struct words *words, struct launch *launch) {
     return true;
 }
 
+/* A bake file runs like a script: it reads the environment, and builds its images. */
+static bool read_bake(struct words *words, struct launch *launch) {
+    struct traced value;
+    launch->kind = CALL_SCRIPT;
+    launch->file =
+        traced_invent(words->arena, "docker-bake.hcl", traced_offset(words->all.items[0], 0));
+    while (words->at < words->all.count)
+        if (!take_option(words, "-f --file", &value))
+            launch->is_open |= take_option(words, "--set", &value)
+                                   ? span_contains(traced_span(value), ".args.")
+                                   : is_unknown(next(words));
+        else if (span_contains(traced_span(value), ".hcl"))
+            launch->file = value;
+    return true;
+}
+
 /* Leaves the words at the command that runs in the container. */
 static void read_container(struct words *words, struct launch *launch) {
     struct traced value, entrypoint = {0};
@@ -272,7 +289,7 @@ static void read_command(struct words *words, struct launch launch, struct launc
 static void read_inner_script(struct words *outer, struct launch launch, struct launches *found,
                               size_t depth) {
     struct traced script = next(outer);
-    if (span_holds_any(traced_span(script), "then esac"))
+    if (has_word(traced_span(script), "then esac"))
         launch.is_open = true;
     for (size_t at = 0, end; at < script.length; at = end + 1) {
         for (end = at;
@@ -309,7 +326,7 @@ static bool read_python(struct words *words, struct launch *launch) {
     launch->folder =
         traced_slice(launch->file, 0, launch->file.length - span_of("setup.py").length);
     for (size_t i = 0; i < launch->arguments.count; i++)
-        if (span_holds_any(traced_span(launch->arguments.items[i]), "build install develop bdist"))
+        if (has_word(traced_span(launch->arguments.items[i]), "build install develop bdist"))
             return true;
     return false;
 }
@@ -343,7 +360,8 @@ static void read_command(struct words *words, struct launch launch, struct launc
         starts = read_script(words, &launch, CALL_SCRIPT);
     } else if (span_is_among(program, ENGINES)) {
         take(words, "buildx image container");
-        starts = take(words, "build bud") && read_image_build(words, &launch);
+        starts = take(words, "bake") ? read_bake(words, &launch)
+                                     : take(words, "build bud") && read_image_build(words, &launch);
         if (!starts && take(words, "run exec")) {
             read_container(words, &launch);
             read_command(words, launch, found, depth + 1);

@@ -41,6 +41,9 @@ static void turn(struct resolver *resolver, const struct statement *loop,
         resolver->scope++;
         observe_toolkits(resolver, loop, variable, &one);
         resolver->loops++;
+        resolver->turn = ++resolver->serial;
+        resolver->picks_entries =
+            !variable->as_toolkit.part && is_known_entry(traced_span(entries.items[i]));
         resolver->run(resolver, &loop->body);
         resolver->loops--;
         resolver->scope--;
@@ -60,6 +63,8 @@ void run_loop(struct resolver *resolver, const struct statement *loop) {
     }
     struct changes *arms = arena_allocate(resolver->arena, values.count, sizeof *arms);
     struct guard path = resolver->path;
+    uint32_t outer_turn = resolver->turn;
+    bool outer_picks = resolver->picks_entries;
     resolver->depth++;
     for (size_t i = 0; i < values.count; i++) {
         size_t mark = resolver->trail.count;
@@ -70,5 +75,7 @@ void run_loop(struct resolver *resolver, const struct statement *loop) {
     }
     resolver->depth--;
     resolver->path = path;
+    resolver->turn = outer_turn;
+    resolver->picks_entries = outer_picks;
     variables_merge_all(resolver, &values, arms);
 }

@@ -1,6 +1,6 @@
 #include "lint/resolve/matrix.h"
 
-#include "lint/program/index.h"
+#include "base/table.h"
 
 enum { ROW_KEY_LIMIT = 256, COMPARISON_LIMIT = 50 * 1000 * 1000 };
 
@@ -113,34 +113,17 @@ bool matrix_expand(struct arena *arena, const struct matrix *matrix, struct rows
     return true;
 }
 
-static const struct statement *next_relevant(const struct block *cell, size_t *at) {
-    while (*at < cell->count && cell->items[*at]->is_inert)
-        ++*at;
-    return *at < cell->count ? cell->items[(*at)++] : NULL;
-}
-
-static bool are_twins(const struct block *a, const struct block *b) {
-    for (size_t i = 0, j = 0;;) {
-        const struct statement *left = next_relevant(a, &i), *right = next_relevant(b, &j);
-        if (!left || left != right)
-            return left == right;
-    }
-}
-
 const size_t *matrix_twins(struct arena *arena, const struct rows *cells) {
     size_t *twins = arena_allocate(arena, cells->count + 1, sizeof *twins);
-    struct index seen = {0};
+    struct table seen = {0};
     for (size_t i = 0; i < cells->count; i++) {
-        uint32_t hash = 0;
-        size_t at = 0;
-        for (const struct statement *value; (value = next_relevant(&cells->items[i], &at));)
-            hash = hash * 1000003 + value->index;
-        const struct index_entry *entry = index_first(&seen, hash);
-        while (entry && !are_twins(&cells->items[(size_t *)entry->item - twins], &cells->items[i]))
-            entry = index_next(entry);
-        ++*(entry ? (size_t *)entry->item : &twins[i]);
-        if (!entry)
-            index_add(arena, &seen, hash, &twins[i]);
+        struct buffer key = {.arena = arena};
+        for (size_t j = 0; j < cells->items[i].count; j++)
+            if (!cells->items[i].items[j]->is_inert)
+                buffer_format(&key, "%x ", (unsigned)cells->items[i].items[j]->index);
+        void **first = table_place(arena, &seen, 0, span_of(buffer_text(&key)));
+        *first = *first ? *first : &twins[i];
+        ++*(size_t *)*first;
     }
     return twins;
 }

@@ -16,28 +16,24 @@ static void pair_with_toolkit(struct resolver *resolver, const struct guard *gua
         sighting->versions &= toolkit.versions;
         sighting->has_toolkit = toolkit.versions != VERSIONS_ALL;
         sighting->has_unknown_toolkit = !sighting->has_toolkit;
-        sighting->doubt = sighting->has_toolkit ? toolkit.doubt : sighting->doubt;
+        if (sighting->has_toolkit)
+            sighting->list.doubts =
+                (sighting->list.doubts & ~(doubt_set)ANY_CONDITION_DOUBT) | toolkit.doubts;
         sighting->toolkit_default = toolkit.by_default;
         sighting->toolkit_offset = toolkit.offset;
     } else if (toolkit.versions && resolver->frame->caller) {
         sighting->versions = 0; /* this caller does not get here */
     } else if (toolkit.versions && rests_on_default(resolver, sighting->list.text)) {
         /* Whoever chooses another toolkit than the default may choose another list too. */
-        sighting->doubt = DOUBT_TOOLKIT;
+        sighting->list.doubts |= DOUBT_TOOLKIT;
     }
 }
 
 static bool is_same_list(const struct sighting *a, const struct sighting *b) {
-    struct traced left = a->list.text, right = b->list.text;
-    return span_same(traced_span(left), traced_span(right)) &&
-           traced_offset(left, 0) == traced_offset(right, 0) &&
-           traced_offset(left, SIZE_MAX) == traced_offset(right, SIZE_MAX) &&
-           a->list.trust == b->list.trust && a->list.partial == b->list.partial &&
-           a->site == b->site && a->doubt == b->doubt && a->gpu == b->gpu &&
-           a->speculative == b->speculative && a->is_guess == b->is_guess &&
-           a->following == b->following && a->torch == b->torch && a->is_jetson == b->is_jetson &&
-           a->has_toolkit == b->has_toolkit && a->has_unknown_toolkit == b->has_unknown_toolkit &&
-           a->is_replaced == b->is_replaced && a->is_fragment == b->is_fragment;
+    return traced_offset(a->list.text, SIZE_MAX) == traced_offset(b->list.text, SIZE_MAX) &&
+           a->list.doubts == b->list.doubts && a->gpu == b->gpu && a->following == b->following &&
+           a->torch == b->torch && a->has_toolkit == b->has_toolkit &&
+           a->has_unknown_toolkit == b->has_unknown_toolkit;
 }
 
 static struct traced kept_text(struct arena *arena, struct traced text) {
@@ -50,12 +46,13 @@ static struct traced kept_text(struct arena *arena, struct traced text) {
 struct seen {
     struct sighting *sighting;
     const struct block *cell;
+    struct seen *earlier; /* of the same text at the same site */
 };
 
 static void record(struct resolver *resolver, struct sighting sighting) {
     if (!sighting.versions)
         return;
-    if (sighting.doubt == DOUBT_TOOLKIT) {
+    if (has_doubt(&sighting, DOUBT_TOOLKIT)) {
         sighting.nearby = sighting.has_toolkit ? sighting.versions : 0;
         /* A call has narrowed the path to its toolkit, which no condition asked for. */
         sighting.versions =
@@ -65,11 +62,10 @@ static void record(struct resolver *resolver, struct sighting sighting) {
         sighting.floor = 0;
     }
     struct traced text = sighting.list.text;
-    uint32_t hash = span_hash(traced_span(text), traced_offset(text, 0) + sighting.site->index);
+    uint64_t place = (uint64_t)traced_offset(text, 0) << 32 | sighting.site->index;
+    void **newest = table_place(resolver->arena, &resolver->sightings, place, traced_span(text));
     sighting.peers = sighting.versions;
-    for (const struct index_entry *entry = index_first(&resolver->sightings, hash);
-         entry && spend(resolver, 16); entry = index_next(entry)) {
-        struct seen *old = entry->item;
+    for (struct seen *old = *newest; old && spend(resolver, 16); old = old->earlier) {
         if (!is_same_list(old->sighting, &sighting))
             continue;
         sighting.peers = old->sighting->peers |= sighting.peers;
@@ -81,6 +77,11 @@ static void record(struct resolver *resolver, struct sighting sighting) {
         }
     }
     struct arena *lasting = resolver->units->arena;
+    if (resolver->root->sightings++ == SIGHTING_LIMIT)
+        note_add(lasting, &resolver->result->notes, SEVERITY_WARNING, resolver->root->source.base,
+                 "has too many lists; only the first are checked");
+    if (resolver->root->sightings > SIGHTING_LIMIT)
+        return;
     struct sighting *kept = arena_allocate(lasting, 1, sizeof *kept);
     *kept = sighting;
     kept->root = resolver->root;
@@ -92,8 +93,8 @@ static void record(struct resolver *resolver, struct sighting sighting) {
     kept->cell = resolver->cell ? matrix_cell_name(lasting, resolver->cell) : NULL;
     spend(resolver, sizeof *kept + text.length * sizeof(struct origin));
     struct seen *seen = arena_allocate(resolver->arena, 1, sizeof *seen);
-    *seen = (struct seen){kept, resolver->cell};
-    index_add(resolver->arena, &resolver->sightings, hash, seen);
+    *seen = (struct seen){kept, resolver->cell, *newest};
+    *newest = seen;
     *PUSH(lasting, &resolver->result->sightings) = kept;
 }
 
@@ -117,11 +118,9 @@ struct writer_path {
 void remember_path(struct resolver *resolver, const struct statement *statement) {
     if (guard_is_plain(&resolver->path) || !span_has_digit(traced_span(statement->value)))
         return;
-    if (!index_first(&resolver->writers, statement->index))
-        index_add(resolver->arena, &resolver->writers, statement->index,
-                  arena_allocate(resolver->arena, 1, sizeof(struct writer_path)));
-    *(struct writer_path *)index_first(&resolver->writers, statement->index)->item =
-        (struct writer_path){resolver->path.count, resolver->path.doubt == DOUBT_TOOLKIT};
+    struct writer_path *path =
+        table_item(resolver->arena, &resolver->writers, statement->index, NO_NAME, sizeof *path);
+    *path = (struct writer_path){resolver->path.count, resolver->path.doubts & DOUBT_TOOLKIT};
 }
 
 /* The fewest assumptions that a writer of the text ran under, and whether any ran in doubt. */
@@ -130,9 +129,9 @@ static struct writer_path writers_of(const struct resolver *resolver, struct tra
     for (size_t i = 0; i < text.length; i++) {
         if (!is_digit(text.data[i]))
             continue;
-        const struct index_entry *entry = index_first(&resolver->writers, text.origins[i].link);
-        struct writer_path own =
-            entry ? *(const struct writer_path *)entry->item : (struct writer_path){0, false};
+        const struct writer_path *kept =
+            table_find(&resolver->writers, text.origins[i].link, NO_NAME);
+        struct writer_path own = kept ? *kept : (struct writer_path){0, false};
         all.assumptions = own.assumptions < all.assumptions ? own.assumptions : all.assumptions;
         all.is_doubtful |= own.is_doubtful;
     }
@@ -142,7 +141,7 @@ static struct writer_path writers_of(const struct resolver *resolver, struct tra
 /* OLDEST_ARCH, appended to a list from outside, is a bound that the code tests entries against. */
 static bool is_only_bound(const struct resolver *resolver, struct candidate list) {
     size_t digit = traced_until(list.text, 0, "0123456789");
-    if (!list.partial || digit == list.text.length || has_several_writers(list.text))
+    if (!(list.doubts & DOUBT_PART) || digit == list.text.length || has_several_writers(list.text))
         return false;
     const struct statement *writer = writer_of(resolver, list.text.origins[digit]);
     return is_entry(traced_span(writer->value)) && name_as_list(writer->name).is_table;
@@ -155,32 +154,35 @@ static struct sighting sighting_of(struct resolver *resolver, const struct state
                                 site,
                                 guard.versions,
                                 guard.versions,
-                                .doubt = guard.doubt,
+
                                 .floor = guard.floor,
                                 .torch = resolver->machine.torch,
                                 .depth = resolver->frame->depth};
+    doubt_set *doubts = &sighting.list.doubts;
+    *doubts |= (guard.doubts & ANY_CONDITION_DOUBT) | value->guard.doubts |
+               resolver->machine.doubts | resolver->frame->doubts;
     struct writer_path writers = writers_of(resolver, list.text);
     /* Conditions around all the pieces do not choose among them. */
-    sighting.speculative = value->guard.count > 1 && guard.count > writers.assumptions + 1 &&
-                           has_several_writers(list.text);
+    if (value->guard.count > 1 && guard.count > writers.assumptions + 1 &&
+        has_several_writers(list.text))
+        *doubts |= DOUBT_PIECES;
     /* A piece that some unread test of the toolkit adds may never meet the other pieces. */
-    if (value->guard.doubt == DOUBT_TOOLKIT && value->guard.versions != VERSIONS_ALL &&
+    if (value->guard.doubts & DOUBT_TOOLKIT && value->guard.versions != VERSIONS_ALL &&
         has_several_writers(list.text) && writers.is_doubtful) {
         sighting.admitted = VERSIONS_ALL;
-        sighting.speculative = true;
+        *doubts |= DOUBT_PIECES;
     }
     sighting.gpu = resolver->machine.in_image    ? GPU_IMAGE_BUILD
                    : resolver->machine.is_hosted ? GPU_HOSTED_RUNNER
                                                  : GPU_POSSIBLE;
     pair_with_toolkit(resolver, &guard, &sighting);
-    bool may_be_overridden = rests_on_default(resolver, list.text) || sighting.toolkit_default;
-    sighting.is_jetson = resolver->machine.is_jetson;
+    if (resolver->frame->is_open &&
+        (rests_on_default(resolver, list.text) || sighting.toolkit_default))
+        *doubts |= DOUBT_CALL;
     /* Toolkits older than the table are not told apart, so their pieces may never meet. */
     if (is_only_bound(resolver, list) ||
         (guard.versions == VERSIONS_OLDER && has_several_writers(list.text)))
         sighting.versions = 0;
-    sighting.is_guess =
-        resolver->frame->is_guess || (resolver->frame->is_open && may_be_overridden);
     return sighting;
 }
 
@@ -247,9 +249,11 @@ void observe_mentions(struct resolver *resolver) {
                 (statement->traits & TRAIT_CMAKE
                      ? name_as_list(lists.items[j].name).kind == NAME_VAGUE
                      : !name_is_telling(lists.items[j].name)) &&
-                is_entry(traced_span(lists.items[j].text)) && lists.items[j].trust < TRUST_SHAPE)
+                is_entry(traced_span(lists.items[j].text)) &&
+                lists.items[j].doubts & (DOUBT_PTX | DOUBT_USE))
                 continue;
-            lists.items[j].trust = TRUST_MENTION;
+            lists.items[j].doubts =
+                (lists.items[j].doubts & DOUBT_PART) | DOUBT_DIALECT | DOUBT_USE;
             record(resolver,
                    (struct sighting){lists.items[j], statement, .versions = VERSIONS_ALL});
         }
@@ -272,10 +276,9 @@ void observe_fragment(struct resolver *resolver, const struct statement *stateme
         for (size_t j = 0; j < lists.count; j++) {
             if (lists.items[j].dialect != DIALECT_NVCC && !lists.items[j].is_option)
                 continue;
-            lists.items[j].partial |= lists.items[j].dialect == DIALECT_NVCC;
-            struct sighting sighting = sighting_of(resolver, statement, value, lists.items[j]);
-            sighting.is_fragment = sighting.is_guess = true;
-            record(resolver, sighting);
+            lists.items[j].doubts |= DOUBT_FRAGMENT | DOUBT_CALL |
+                                     (lists.items[j].dialect == DIALECT_NVCC ? DOUBT_PART : 0);
+            record(resolver, sighting_of(resolver, statement, value, lists.items[j]));
         }
     }
 }
@@ -291,13 +294,13 @@ void observe_use(struct resolver *resolver, const struct statement *statement,
         struct candidates lists = lists_in(resolver, statement->name, meaning, value);
         for (size_t j = 0; j < lists.count; j++) {
             struct candidate list = lists.items[j];
-            if (list.dialect == DIALECT_NVCC && list.trust < TRUST_NAME) {
+            if (list.dialect == DIALECT_NVCC && list.doubts & DOUBT_DIALECT) {
                 /* Whatever else takes the flags may add more. */
                 if (runs_nvcc(value->text))
-                    list.trust = TRUST_NAME;
+                    list.doubts &= ~(doubt_set)DOUBT_DIALECT;
                 else if (!(statement->traits & TRAIT_TORCH_FLAGS))
-                    list.partial = true;
-            } else if (statement->traits & TRAIT_CODE && list.trust == TRUST_TARGETS &&
+                    list.doubts |= DOUBT_PART;
+            } else if (statement->traits & TRAIT_CODE && list.doubts & DOUBT_PTX &&
                        !meaning.is_described && !list.is_option) {
                 continue;
             }
@@ -356,19 +359,20 @@ void observe_ending(struct resolver *resolver, const struct changes *ending, enu
             struct candidates lists = lists_in(resolver, variable->name, meaning, value);
             for (size_t k = 0; k < lists.count; k++) {
                 struct candidate list = lists.items[k];
-                bool is_own = list.trust < TRUST_NAME;
-                if (is_own && traits & TRAIT_CODE && list.trust == TRUST_TARGETS &&
+                bool is_own = list.doubts & DOUBT_DIALECT;
+                if (is_own && traits & TRAIT_CODE && list.doubts & DOUBT_PTX &&
                     !meaning.is_described && !list.is_option)
                     continue;
                 /* The PTX may be in a variable of its own, for another file to put together. */
-                if (is_own && list.dialect == DIALECT_NVCC)
-                    list.partial |= flag_variables > 1 || traits & TRAIT_CODE;
+                if (is_own && list.dialect == DIALECT_NVCC &&
+                    (flag_variables > 1 || traits & TRAIT_CODE))
+                    list.doubts |= DOUBT_PART;
                 struct sighting sighting = sighting_of(resolver, value->statement, value, list);
                 sighting.in_command = kind == ENDING_STEP;
-                sighting.is_replaced = kind == ENDING_REPLACED;
+                sighting.list.doubts |= kind == ENDING_REPLACED ? DOUBT_REPLACED : 0;
                 if (change->binding->shadowed || (is_own && meaning.is_variant) ||
                     (is_own && list.dialect == DIALECT_NVCC && flag_variables > 1))
-                    sighting.doubt = DOUBT_TOOLKIT;
+                    sighting.list.doubts |= DOUBT_TOOLKIT;
                 record(resolver, sighting);
             }
         }

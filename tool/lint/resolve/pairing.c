@@ -24,10 +24,9 @@ static void name_toolkit(struct resolver *resolver, struct toolkit_clue clue) {
     const struct unit *unit = units_at(resolver->units, clue.origin.offset);
     if (clue.versions == VERSIONS_ALL)
         return;
-    if (!index_first(&result->in_file, unit->source.base))
-        index_add(resolver->units->arena, &result->in_file, unit->source.base,
-                  arena_allocate(resolver->units->arena, 1, sizeof(struct named_toolkits)));
-    add_named(index_first(&result->in_file, unit->source.base)->item, clue);
+    add_named(table_item(resolver->units->arena, &result->in_file, unit->source.base, NO_NAME,
+                         sizeof(struct named_toolkits)),
+              clue);
     add_named(&result->anywhere, clue);
     if (unit->file->format == BUILD_FORMAT_DOCUMENT)
         add_named(&result->in_pipelines, clue);
@@ -40,7 +39,7 @@ void observe_named_toolkits(struct resolver *resolver, const struct statement *s
         return;
     for (size_t at = 0;
          !(statement->traits & TRAIT_CODE) &&
-         toolkit_clue_in_text(statement->value, &at, span_holds_any(name, "image"), &clue);
+         toolkit_clue_in_text(statement->value, &at, clue_in(CLUE_IMAGE, name), &clue);
          at++)
         name_toolkit(resolver, clue);
     if (!span_take_suffix(&name, "s"))
@@ -89,9 +88,7 @@ static void observe_text(struct resolver *resolver, const struct guard *guard, s
     for (size_t at = 0; toolkit_clue_in_text(text, &at, is_image, &clue); at++)
         add_fact(resolver, guard, clue);
     /* NVIDIA's framework images have a toolkit, which their tag does not name. */
-    if (is_image && text.length &&
-        span_holds_any(traced_span(text), "nvidia/pytorch nvidia/tensorrt nvidia/tritonserver "
-                                          "nvidia/l4t nvidia/jax nvidia/nvhpc"))
+    if (is_image && text.length && clue_in(CLUE_IMAGE_WITH_TOOLKIT, traced_span(text)))
         add_fact(resolver, guard, (struct toolkit_clue){VERSIONS_ALL, text.origins[0], true});
     int torch = torch_version_in_text(traced_span(text));
     resolver->machine.torch = torch ? torch : resolver->machine.torch;
@@ -116,16 +113,15 @@ void observe_toolkits(struct resolver *resolver, const struct statement *stateme
         return;
     bool is_version =
         variable->as_toolkit.part == VERSION_WHOLE || variable->as_toolkit.part == VERSION_MAJOR;
-    bool is_image = traits & TRAIT_IMAGE ||
-                    (traits & TRAIT_DECLARED && span_holds_any(variable->name, "image container"));
+    bool is_image =
+        traits & TRAIT_IMAGE || (traits & TRAIT_DECLARED && clue_in(CLUE_IMAGE, variable->name));
     bool is_text = statement->kind == STATEMENT_USE
                        ? !(traits & TRAIT_CODE)
                        : variable->as_toolkit.is_location || traits & TRAIT_MATRIX || is_image;
     if (traits & TRAIT_IMAGE) {
         struct span image = traced_span(values->items[0].text);
-        resolver->machine.is_jetson = span_holds_any(image, "l4t jetpack jetson tegra");
-        resolver->machine.is_bare =
-            values->count == 1 && span_holds_any(image, "nvidia/cuda: pytorch/pytorch:");
+        resolver->machine.doubts = clue_in(CLUE_JETSON, image) ? DOUBT_JETSON : 0;
+        resolver->machine.is_bare = values->count == 1 && clue_in(CLUE_IMAGE_WITHOUT_LIST, image);
     }
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
@@ -167,8 +163,7 @@ struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct gu
          * mean. */
         bool shares_conditions = guard->count && guard_implies(guard, &fact->guard) &&
                                  guard_implies(&fact->guard, guard);
-        if (!shares_conditions && both.doubt > found.doubt)
-            found.doubt = both.doubt;
+        found.doubts |= shares_conditions ? 0 : both.doubts & ANY_CONDITION_DOUBT;
         if (fact->statement->traits & TRAIT_DEFAULT)
             found.by_default = fact->statement;
     }

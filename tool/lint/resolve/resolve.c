@@ -106,7 +106,8 @@ static void set_runner(struct resolver *resolver, const struct values *values) {
 
 static void run_use(struct resolver *resolver, const struct statement *statement) {
     if (statement->traits & TRAIT_MENTION &&
-        !(statement->traits & (TRAIT_APPEND | TRAIT_HIDDEN | TRAIT_TORCH_BUILD))) {
+        !(statement->traits &
+          (TRAIT_APPEND | TRAIT_HIDDEN | TRAIT_UNEXPANDED | TRAIT_TORCH_BUILD))) {
         resolver->last_use = resolver->serial;
         return;
     }
@@ -219,13 +220,13 @@ static void run_if(struct resolver *resolver, const struct statement *statement)
         variable_bind(resolver, change.variable, change.binding->values, change.binding->traits);
     }
     /* What follows runs only for whichever toolkits got past. */
-    if (live->end.doubt == DOUBT_TOOLKIT)
-        resolver->path.doubt = DOUBT_TOOLKIT;
+    resolver->path.doubts |= live->end.doubts & DOUBT_TOOLKIT;
 }
 
 static bool is_wanted(const struct resolver *resolver, const struct statement *job) {
-    const struct index *wanted = resolver->frame->wanted;
-    return !wanted || !job->part || !job->part->names.length || index_first(wanted, job->index);
+    const struct table *wanted = resolver->frame->wanted;
+    return !wanted || !job->part || !job->part->names.length ||
+           table_find(wanted, job->index, NO_NAME);
 }
 
 static void end_scope(struct resolver *resolver, const struct changes *reached, bool is_job) {
@@ -260,8 +261,8 @@ static void run_scope(struct resolver *resolver, const struct statement *scope,
     if (scope->name.length)
         resolver->returned = &returned;
     /* A function runs where it is defined, though nothing may call it. */
-    if (!is_job && scope->traits & TRAIT_CODE && resolver->path.doubt == DOUBT_NONE)
-        resolver->path.doubt = DOUBT_UNRELATED;
+    if (!is_job && scope->traits & TRAIT_CODE)
+        resolver->path.doubts |= DOUBT_CONDITION;
     if (scope->traits & TRAIT_ISOLATED) {
         resolver->frame->wall = ++resolver->serial;
         resolver->frame->first_fact = resolver->facts.count;
@@ -365,10 +366,10 @@ static void run_job(struct resolver *resolver, const struct statement *job) {
         bool expanded = matrix_expand(resolver->arena, matrix, &cells);
         spend(resolver, (cells.count + 1) * (64 + matrix->include.count + matrix->exclude.count));
         if (!expanded)
-            note_add(resolver->units->arena, &resolver->result->notes, job->offset,
+            note_add(resolver->units->arena, &resolver->result->notes, SEVERITY_WARNING,
+                     job->offset,
                      "the matrix has more than %d cells, so its values are checked one by one",
-                     MATRIX_CELL_LIMIT)
-                ->is_limit = true;
+                     MATRIX_CELL_LIMIT);
         resolver->cell_is_complete = expanded && matrix->absent_is_empty;
         const size_t *twins = matrix_twins(resolver->arena, &cells);
         size_t outer_twins = resolver->twins;
@@ -460,6 +461,7 @@ static bool run_root(struct units *units, struct unit *root, struct resolution *
                                 &units->program,
                                 root,
                                 resolution,
+                                .variables.ignores_case = true,
                                 .path = guard_of(VERSIONS_ALL),
                                 .frame = &frame,
                                 .machine = machine_for(root->file),
@@ -484,23 +486,21 @@ void resolve(struct units *units, struct unit *root, struct resolution *resoluti
     /* The callers of a script have already taken it wherever it goes. */
     bool follows = !root->is_called || format == BUILD_FORMAT_CMAKE ||
                    format == BUILD_FORMAT_MAKE || format == BUILD_FORMAT_DOCKER;
-    index_add(units->arena, &resolution->resolved, root->source.base, NULL);
+    table_mark(units->arena, &resolution->resolved, root->source.base, NO_NAME);
     if (follows && run_root(units, root, resolution, RUN_WITH_CALLS))
         return;
     resolution->sightings.count = sightings;
     resolution->hazards.count = hazards;
     if (run_root(units, root, resolution, RUN_ALONE)) {
         if (follows)
-            note_add(units->arena, &resolution->notes, root->source.base,
-                     "runs more than can be followed, so it is checked by itself")
-                ->is_limit = true;
+            note_add(units->arena, &resolution->notes, SEVERITY_WARNING, root->source.base,
+                     "runs more than can be followed, so it is checked by itself");
         return;
     }
     resolution->sightings.count = sightings;
     resolution->hazards.count = hazards;
     units_read_as_text(units, root);
     if (!run_root(units, root, resolution, RUN_ALONE))
-        note_add(units->arena, &resolution->notes, root->source.base,
-                 "has too many lists; only the first are checked")
-            ->is_limit = true;
+        note_add(units->arena, &resolution->notes, SEVERITY_WARNING, root->source.base,
+                 "has too many lists; only the first are checked");
 }

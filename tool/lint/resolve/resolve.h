@@ -6,6 +6,9 @@
 #include "lint/program/units.h"
 #include "lint/resolve/extract.h"
 
+/* From one file. Judging one list takes as long as reading a few pages of text. */
+enum { SIGHTING_LIMIT = 20000 };
+
 enum gpu_access { GPU_POSSIBLE, GPU_HOSTED_RUNNER, GPU_IMAGE_BUILD };
 
 /* What became of the command that holds a list. */
@@ -15,9 +18,17 @@ enum following {
     FOLLOWED_ELSEWHERE /* into a Dockerfile, which has its own */
 };
 
+/* Which of the sightings of one list are reported. judge/select.c decides. */
+enum selected {
+    SELECTED,
+    SELECTED_AS_PIECE,   /* a literal inside lists that are judged as wholes */
+    SELECTED_FOR_FAULTS, /* another says more, but this one may show a mistake of its own */
+    SELECTED_NOT,
+};
+
 /* One list, as it is in one run of a file. */
 struct sighting {
-    struct candidate list;
+    struct candidate list;        /* with the doubts of everything on its way */
     const struct statement *site; /* where it is used, or last assigned */
     version_set admitted;         /* by the conditions around it */
     version_set versions;         /* the toolkit is one of these */
@@ -28,28 +39,28 @@ struct sighting {
     uint32_t toolkit_offset;      /* of the version */
     const struct statement
         *toolkit_default; /* what the toolkit rests on, if a caller may change it */
-    enum doubt doubt;     /* about the conditions that lead here */
     int floor;            /* as in a guard */
-    bool speculative;     /* put together under conditions that may never hold at once */
-    bool is_guess;        /* a call on the way may not run this file, or may override the list */
-    bool is_fragment;     /* flags or an option that are added to something which is not followed */
-    bool is_replaced;     /* before anything could use it */
     const char *cell;     /* the values of the matrix cell, or NULL */
     size_t further_cells; /* with the same list and toolkit */
     enum gpu_access gpu;
-    bool is_jetson;  /* it is built in an image for one */
     int torch;       /* its version, like a toolkit's; or 0 */
     bool in_command; /* not merely left in the environment */
     enum following following;
     const struct unit *root; /* the file that the run began with */
     size_t depth;            /* how many calls lead here */
+    enum selected selected;
 };
+
+static inline bool has_doubt(const struct sighting *sighting, doubt_set any) {
+    return sighting->list.doubts & any;
+}
 
 enum hazard_kind {
     HAZARD_UNQUOTED,
     HAZARD_TOO_LATE,
     HAZARD_HIDDEN_ARGUMENT,     /* a stage reads an ARG that it has not declared */
     HAZARD_UNDECLARED_ARGUMENT, /* --build-arg names no ARG of `related` */
+    HAZARD_UNEXPANDED,          /* $NAME in RUN's exec form */
     HAZARD_FLAG_OVERRIDES,      /* torch ignores the list at `related` */
     HAZARD_NO_LIST,             /* for the extension at `related` */
 };
@@ -60,7 +71,7 @@ struct hazard {
     const struct statement *statement;
     uint32_t offset, related;
     struct span name;
-    bool certain;
+    const char *guess; /* why it may be no mistake, or NULL */
 };
 
 /* Where each toolkit is first named, by the number of its bit in a version_set; 0 if nowhere. */
@@ -81,9 +92,9 @@ struct resolution {
     } hazards;
     struct notes notes;
     struct named_toolkits in_pipelines, anywhere;
-    struct index in_file;    /* the same, by the base of a unit */
-    struct index overridden; /* the defaults that a caller replaces, by statement index */
-    struct index resolved;   /* the units that a run has begun with, by base */
+    struct table in_file;    /* the same, by the base of a unit */
+    struct table overridden; /* the defaults that a caller replaces, by statement index */
+    struct table resolved;   /* the units that a run has begun with, by base */
 };
 
 /* Adds what one run of `root` sees. The work is bounded in proportion to the files' size. */

@@ -14,7 +14,8 @@ struct route route_follow(struct resolver *resolver, struct route from, struct t
         /* Mostly it is a variable with the script's folder or the project's. */
         bool is_prefix = known == 1 && (rest.length == 1 || is_one_of(rest.data[1], "/\\"));
         rest = is_prefix ? span_slice(rest, 1, PATH_LENGTH_LIMIT) : span_of("\1");
-        from = (struct route){ANCHOR_LOOSE, .is_guess = !span_trim(rest, "/\\").length};
+        from =
+            (struct route){ANCHOR_LOOSE, .doubts = span_trim(rest, "/\\").length ? 0 : DOUBT_CALL};
     } else if (span_take_prefix(&rest, TOP_FOLDER)) {
         from = (struct route){.anchor = ANCHOR_TOP};
     } else if (span_take_prefix(&rest, "/") || span_take_prefix(&rest, "~")) {
@@ -93,7 +94,7 @@ void route_move(struct resolver *resolver, const struct values *folder) {
     struct route *previous = arena_allocate(resolver->arena, 1, sizeof *previous);
     *previous = *now;
     *now = route_follow(resolver, *now, path);
-    now->is_guess |= folder->count > 1;
+    now->doubts |= folder->count > 1 ? DOUBT_CALL : 0;
     now->previous = previous;
 }
 

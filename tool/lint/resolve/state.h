@@ -14,7 +14,7 @@ struct value {
     bool from_toolkit;                 /* what is unknown in it was computed from the toolkit */
     const struct statement *statement; /* that assigned it */
     struct span signed_text;           /* that `signature` is of */
-    uint32_t signature;
+    uint64_t signature;
 };
 
 struct values {
@@ -41,10 +41,11 @@ struct variable {
     struct span name;
     struct list_name as_list;
     struct toolkit_name as_toolkit;
-    struct binding *binding; /* read it through variable_binding */
-    uint32_t visit;          /* marks it during one pass over the trail */
-    uint32_t frame;          /* the last that has it among its inputs */
-    struct binding *arm;     /* during a merge, what the first arm left */
+    struct variable *namesake; /* an earlier one whose name differs only in case */
+    struct binding *binding;   /* read it through variable_binding */
+    uint32_t visit;            /* marks it during one pass over the trail */
+    uint32_t frame;            /* the last that has it among its inputs */
+    struct binding *arm;       /* during a merge, what the first arm left */
 };
 
 struct change {
@@ -82,7 +83,7 @@ enum route_anchor {
 struct route {
     enum route_anchor anchor;
     struct span path;
-    bool is_guess;
+    doubt_set doubts;             /* DOUBT_CALL if it may be another */
     const struct route *previous; /* for `cd -` */
 };
 
@@ -94,10 +95,10 @@ struct copied {
 
 /* Where the statements run. */
 struct machine {
-    bool is_hosted; /* by the CI service */
-    bool in_image;  /* that is being built */
-    bool is_bare;   /* its image is known to set no list */
-    bool is_jetson;
+    bool is_hosted;   /* by the CI service */
+    bool in_image;    /* that is being built */
+    bool is_bare;     /* its image is known to set no list */
+    doubt_set doubts; /* from the name of its image */
     int torch;
     struct route folder, context;
     const struct copied *copies;
@@ -115,9 +116,9 @@ struct frame {
     size_t first_fact;    /* the earlier ones are about another machine */
     size_t own_facts;     /* the earlier ones are its callers' */
     bool is_open;         /* the call may have arguments that are not known */
-    bool is_guess;        /* the call may run another file */
-    struct index *wanted; /* the jobs that the call asks for, by statement index; NULL for all */
-    uint32_t parts;       /* a hash of their names, or 0 */
+    doubt_set doubts;     /* DOUBT_CALL if the call may run another file */
+    struct table *wanted; /* the jobs that the call asks for, by statement index; NULL for all */
+    uint64_t parts;       /* a hash of their names, or 0 */
     struct spans goals;   /* the names of those jobs, and of any that they need */
     struct changes inputs;
 };
@@ -128,8 +129,8 @@ struct resolver {
     const struct program *program;
     struct unit *root;
     struct resolution *result;
-    struct index variables, sightings, visits, entered;
-    struct index writers;       /* by statement: how sure the path was on which it wrote a number */
+    struct table variables, symbols, sightings, visits, entered;
+    struct table writers;       /* by statement: how sure the path was on which it wrote a number */
     struct changes trail;       /* each change with the binding that it replaced */
     struct changes environment; /* the variables that a build may read unasked; no bindings */
     struct facts facts;
@@ -138,7 +139,9 @@ struct resolver {
     struct machine machine;
     size_t depth, scope, calls, loops;
     uint32_t serial;
-    uint32_t last_use; /* the serial when a statement last handed a value on */
+    uint32_t turn;      /* the serial when the innermost loop began this turn, or 0 */
+    bool picks_entries; /* that loop is over targets */
+    uint32_t last_use;  /* the serial when a statement last handed a value on */
     const struct block *cell;
     size_t twins;            /* how many cells it stands for */
     bool cell_is_complete;   /* a key of the matrix that it lacks is empty */
@@ -191,7 +194,7 @@ struct outcomes decide(struct resolver *resolver, const struct statement *statem
 /* The toolkit that is in force under a guard. */
 struct toolkit_in_force {
     version_set versions; /* 0 if none is stated, and VERSIONS_ALL if it is not known which */
-    enum doubt doubt;
+    doubt_set doubts;
     const struct statement *by_default;
     uint32_t offset;
 };

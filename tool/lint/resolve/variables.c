@@ -7,17 +7,17 @@ bool spend(struct resolver *resolver, size_t work) {
 }
 
 struct variable *variable_named(struct resolver *resolver, struct span name, unsigned traits) {
-    uint32_t hash = span_hash(name, 0);
     bool any_case = traits & TRAIT_ANY_CASE || span_contains(name, "."); /* matrix.x, inputs.x */
-    for (const struct index_entry *entry = index_first(&resolver->variables, hash);
-         entry && spend(resolver, 1); entry = index_next(entry)) {
-        struct variable *variable = entry->item;
-        if (any_case ? span_same_any_case(variable->name, name) : span_same(variable->name, name))
-            return variable;
-    }
-    struct variable *variable = arena_allocate(resolver->arena, 1, sizeof *variable);
-    *variable = (struct variable){name, name_as_list(name), .as_toolkit = name_as_toolkit(name)};
-    index_add(resolver->arena, &resolver->variables, hash, variable);
+    void **newest = table_place(resolver->arena, &resolver->variables, 0, name);
+    struct variable *variable = *newest;
+    while (variable && !any_case && !span_same(variable->name, name) && spend(resolver, 1))
+        variable = variable->namesake;
+    if (variable)
+        return variable;
+    variable = arena_allocate(resolver->arena, 1, sizeof *variable);
+    *variable =
+        (struct variable){name, name_as_list(name), name_as_toolkit(name), .namesake = *newest};
+    *newest = variable;
     const struct config *config = resolver->units->project->config;
     bool is_described = false;
     for (size_t i = 0; i < config->lists.count; i++)
@@ -51,8 +51,7 @@ void variable_bind(struct resolver *resolver, struct variable *variable, struct 
 }
 
 void mark_overridden(struct resolver *resolver, const struct statement *statement) {
-    if (!index_first(&resolver->result->overridden, statement->index))
-        index_add(resolver->units->arena, &resolver->result->overridden, statement->index, NULL);
+    table_mark(resolver->units->arena, &resolver->result->overridden, statement->index, NO_NAME);
 }
 
 struct changes variables_rewind(struct resolver *resolver, size_t mark) {
@@ -99,7 +98,7 @@ static void add_under(struct resolver *resolver, struct values *merged, struct v
         *PUSH(resolver->arena, merged) = value;
 }
 
-static uint32_t signature_of(struct value *value) {
+static uint64_t signature_of(struct value *value) {
     if (value->signed_text.data != value->text.data ||
         value->signed_text.length != value->text.length)
         value->signature = extract_signature(value->text);
@@ -112,14 +111,14 @@ static uint32_t signature_of(struct value *value) {
 static struct values merge_values(struct resolver *resolver, const struct outcomes *outcomes,
                                   struct values first, struct values second) {
     struct values merged = {0};
-    uint32_t signatures[VALUE_COUNT_LIMIT];
+    uint64_t signatures[VALUE_COUNT_LIMIT];
     bool shared[VALUE_COUNT_LIMIT] = {false};
     for (size_t j = 0; j < second.count; j++) {
         spend(resolver, second.items[j].text.length + sizeof(struct value));
         signatures[j] = signature_of(&second.items[j]);
     }
     for (size_t i = 0; i < first.count; i++) {
-        uint32_t signature = signature_of(&first.items[i]);
+        uint64_t signature = signature_of(&first.items[i]);
         struct value value = first.items[i];
         spend(resolver, value.text.length + sizeof value);
 

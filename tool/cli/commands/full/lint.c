@@ -27,14 +27,7 @@ static const char *place_of(struct arena *arena, const char *path, struct positi
     return buffer_text(&place);
 }
 
-/* Through the printer of the format, so that a file's text is never taken for a command. */
-static void print_line(struct arena *arena, FILE *stream, enum format format, const char *line) {
-    line = text_printable(arena, span_of(line));
-    fprintf(stream, "%s\n", format == FORMAT_GITHUB ? annotations_plain_line(arena, line) : line);
-}
-
-static void print_lists(struct arena *arena, FILE *stream, enum format format,
-                        const struct lint_report *report) {
+static void print_lists(struct arena *arena, FILE *stream, const struct lint_report *report) {
     for (size_t i = 0; i < report->lists.count; i++) {
         const struct lint_list *list = &report->lists.items[i];
         struct buffer line = {.arena = arena};
@@ -49,69 +42,55 @@ static void print_lists(struct arena *arena, FILE *stream, enum format format,
         buffer_add(&line, list->is_whole ? ")" : "; not known to be a whole list)");
         if (list->why_not)
             buffer_format(&line, ", not checked for %s", list->why_not);
-        print_line(arena, stream, format, buffer_text(&line));
+        fprintf(stream, "%s\n", text_printable(arena, span_of(buffer_text(&line))));
     }
 }
 
-static const char *const remark_names[] = {
-    [REMARK_NOTE] = "note",  [REMARK_UNRESOLVED] = "unresolved", [REMARK_UNCHECKED] = "note",
-    [REMARK_LIMIT] = "note", [REMARK_FIXED] = "fixed",           [REMARK_TROUBLE] = "trouble"};
+/* The findings by the way in which each is shown. */
+struct sorted_findings {
+    struct findings faults;     /* errors and warnings, but for `unread` */
+    struct findings unread;     /* errors and notes about files */
+    struct findings notes;      /* about lists */
+    struct findings unresolved; /* places that use a value which no file tells */
+};
 
-static void print_remarks(struct arena *arena, FILE *stream, enum format format,
-                          const struct lint_report *report, enum remark_kind kind) {
-    for (size_t i = 0; i < report->remarks.count; i++) {
-        const struct lint_remark *remark = &report->remarks.items[i];
-        if (remark->kind != kind)
-            continue;
-        print_line(arena, stream, format,
-                   remark->path ? text_format(arena, "%s: %s: %s",
-                                              place_of(arena, remark->path, remark->position),
-                                              remark_names[kind], remark->message)
-                                : text_format(arena, "archpolicy: %s", remark->message));
+static struct sorted_findings sort_findings(struct arena *arena, const struct findings *all) {
+    struct sorted_findings sorted = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        const struct finding *finding = &all->items[i];
+        bool is_note = finding->severity == SEVERITY_NOTE;
+        struct findings *kind =
+            finding->rule == RULE_UNREAD_FILE && finding->severity != SEVERITY_WARNING
+                ? &sorted.unread
+            : !is_note                           ? &sorted.faults
+            : finding->cause == CAUSE_UNRESOLVED ? &sorted.unresolved
+                                                 : &sorted.notes;
+        *PUSH(arena, kind) = *finding;
+    }
+    return sorted;
+}
+
+/* "path:line: label: message" */
+static void print_labelled(struct arena *arena, FILE *stream, const char *label,
+                           const struct findings *findings, bool with_rule) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        const char *line = text_format(
+            arena, "%s: %s: %s",
+            place_of(arena, finding->path, (struct position){finding->line, finding->column}),
+            label, finding->message);
+        fputs(text_printable(arena, span_of(line)), stream);
+        fprintf(stream, with_rule ? " [%s]\n" : "\n", rule_name(finding->rule));
     }
 }
 
-static enum rule rule_of(const struct lint_remark *remark) {
-    return remark->kind == REMARK_UNCHECKED || remark->kind == REMARK_UNRESOLVED
-               ? RULE_UNCHECKED_LIST
-               : RULE_UNREAD_FILE;
-}
-
-/* The notes of one kind, as findings after those that `findings` has. */
-static void add_notes(struct arena *arena, struct findings *findings,
-                      const struct lint_report *report, enum remark_kind kind) {
-    for (size_t i = 0; i < report->remarks.count; i++) {
-        const struct lint_remark *remark = &report->remarks.items[i];
-        if (remark->kind == kind)
-            *PUSH(arena, findings) = (struct finding){rule_of(remark),
-                                                      SEVERITY_NOTE,
-                                                      remark->message,
-                                                      .path = remark->path,
-                                                      .line = remark->position.line,
-                                                      .column = remark->position.column};
-    }
-}
-
-/* A file that cannot be read goes to standard error, as trouble. */
-static void print_findings(struct arena *arena, const struct findings *all) {
-    struct findings shown = {0};
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].rule != RULE_UNREAD_FILE || all->items[i].severity != SEVERITY_ERROR)
-            *PUSH(arena, &shown) = all->items[i];
-    report_findings_text(arena, stdout, &shown);
-}
-
-static void print_unchecked(struct arena *arena, const struct lint_report *report,
-                            bool is_verbose) {
+static void print_notes(struct arena *arena, struct findings notes, bool is_verbose) {
     enum { MOST_SHOWN = 5 };
-    struct findings notes = {0};
-    add_notes(arena, &notes, report, REMARK_UNCHECKED);
     size_t hidden = !is_verbose && notes.count > MOST_SHOWN + 1 ? notes.count - MOST_SHOWN : 0;
     notes.count -= hidden;
     report_findings_text(arena, stderr, &notes);
     if (hidden)
-        report_note(arena, "%zu more files have lists that are not checked; --verbose shows them",
-                    hidden);
+        report_note(arena, "%zu more notes; --verbose shows them", hidden);
 }
 
 static void emit_place(struct emitter *json, const char *path, struct position position) {
@@ -123,8 +102,49 @@ static void emit_place(struct emitter *json, const char *path, struct position p
         emit_number(json, "column", position.column);
 }
 
+static void emit_note(struct emitter *json, const char *kind, const char *message,
+                      const struct finding *finding) {
+    emit_object(json, NULL);
+    emit_string(json, "kind", kind);
+    emit_string(json, "message", message);
+    emit_string(json, "rule", rule_name(finding->rule));
+    emit_place(json, finding->path, (struct position){finding->line, finding->column});
+    emit_object_end(json);
+}
+
+static bool is_about_reading(const struct finding *finding) {
+    return finding->rule == RULE_UNREAD_FILE || finding->rule == RULE_UNCHECKED_LIST;
+}
+
+/* What lint could not read or check is under "notes", and under "findings" too if it can fail. */
+static void emit_notes(struct arena *arena, struct emitter *json,
+                       const struct lint_report *report) {
+    emit_array(json, "notes");
+    for (size_t i = 0; i < report->fixed.count; i++) {
+        const struct finding *fixed = &report->fixed.items[i];
+        emit_note(json, "fixed",
+                  text_format(arena, "%s [%s]", fixed->message, rule_name(fixed->rule)), fixed);
+    }
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct finding *finding = &report->findings.items[i];
+        if (is_about_reading(finding))
+            emit_note(json,
+                      finding->severity == SEVERITY_ERROR  ? "trouble"
+                      : finding->cause == CAUSE_UNRESOLVED ? "unresolved"
+                                                           : "note",
+                      finding->message, finding);
+    }
+    emit_array_end(json);
+}
+
 static void print_json(const struct invocation *invocation, const struct lint_report *report) {
-    struct emitter json = report_json_begin(invocation, &report->findings);
+    struct findings findings = {0};
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const struct finding *finding = &report->findings.items[i];
+        if (finding->severity != SEVERITY_NOTE || finding->is_lowered || !is_about_reading(finding))
+            *PUSH(invocation->arena, &findings) = *finding;
+    }
+    struct emitter json = report_json_begin(invocation, &findings);
     emit_array(&json, "lists");
     for (size_t i = 0; i < report->lists.count; i++) {
         const struct lint_list *list = &report->lists.items[i];
@@ -154,18 +174,8 @@ static void print_json(const struct invocation *invocation, const struct lint_re
         emit_object_end(&json);
     }
     emit_array_end(&json);
-    emit_array(&json, "notes");
-    for (size_t i = 0; i < report->remarks.count; i++) {
-        const struct lint_remark *remark = &report->remarks.items[i];
-        emit_object(&json, NULL);
-        emit_string(&json, "kind", remark_names[remark->kind]);
-        emit_string(&json, "message", remark->message);
-        if (remark->kind == REMARK_UNCHECKED || remark->kind == REMARK_LIMIT)
-            emit_string(&json, "rule", rule_name(rule_of(remark)));
-        emit_place(&json, remark->path, remark->position);
-        emit_object_end(&json);
-    }
-    emit_array_end(&json);
+    emit_notes(invocation->arena, &json, report);
+    report_strings_json(&json, "skipped_folders", &report->skipped);
     emit_number(&json, "files", report->files);
     emit_object(&json, "checked");
     emit_number(&json, "in_full", report->in_full);
@@ -175,10 +185,8 @@ static void print_json(const struct invocation *invocation, const struct lint_re
     emit_object_end(&json);
 }
 
-static void print_summary(struct arena *arena, const struct lint_report *report) {
-    size_t lists = report->in_full + report->in_part + report->not_at_all, unknown = 0;
-    for (size_t i = 0; i < report->remarks.count; i++)
-        unknown += report->remarks.items[i].kind == REMARK_UNRESOLVED;
+static void print_summary(struct arena *arena, const struct lint_report *report, size_t unknown) {
+    size_t lists = report->in_full + report->in_part + report->not_at_all;
     struct buffer line = {.arena = arena};
     buffer_format(
         &line, "%s in %s: %s, %s", text_counted(arena, lists, "list"),
@@ -192,6 +200,14 @@ static void print_summary(struct arena *arena, const struct lint_report *report)
         buffer_format(&line, "; %s a value that no file tells",
                       unknown == 1 ? "1 place uses"
                                    : text_format(arena, "%zu places use", unknown));
+    struct strings skipped = {0};
+    for (size_t i = 0; i < report->skipped.count; i++)
+        *PUSH(arena, &skipped) = report->skipped.items[i];
+    strings_abridge(arena, &skipped, 2, "folders");
+    if (skipped.count)
+        buffer_format(&line, "; %s skipped by name: %s",
+                      text_counted(arena, report->skipped.count, "folder"),
+                      text_enumerate(arena, &skipped, "and"));
     report_note(arena, "%s", buffer_text(&line));
 }
 
@@ -202,42 +218,43 @@ static void print_declined_fixes(struct arena *arena, const struct findings *fin
     if (declined)
         report_note(
             arena,
-            "--fix left %s for you to mend: it makes no edit that is a guess, or that takes "
-            "code or features from a GPU",
+            "--fix left %s for you to mend: it edits a list only where it knows every use, and "
+            "takes no code or features from a GPU",
             text_counted(arena, declined, "finding"));
 }
 
 static void print_report(const struct invocation *invocation, enum format format,
                          const struct lint_report *report) {
     struct arena *arena = invocation->arena;
+    struct sorted_findings sorted = sort_findings(arena, &report->findings);
+    bool is_verbose = option_given(invocation, &option_verbose);
     FILE *beside = format == FORMAT_TEXT ? stdout : stderr;
-    if (option_given(invocation, &option_verbose) && format != FORMAT_JSON) {
-        print_lists(arena, beside, format, report);
-        print_remarks(arena, beside, format, report, REMARK_UNRESOLVED);
+    if (is_verbose && format != FORMAT_JSON) {
+        print_lists(arena, beside, report);
+        print_labelled(arena, beside, "unresolved", &sorted.unresolved, false);
     }
-    print_remarks(arena, beside, format, report, REMARK_FIXED);
-    struct findings with_notes = {0};
-    findings_append(arena, &with_notes, &report->findings);
-    add_notes(arena, &with_notes, report, REMARK_NOTE);
-    add_notes(arena, &with_notes, report, REMARK_UNCHECKED);
+    print_labelled(arena, beside, "fixed", &report->fixed, true);
+    struct findings shown = {0};
+    findings_append(arena, &shown, &sorted.faults);
+    findings_append(arena, &shown, &sorted.unread);
+    findings_append(arena, &shown, &sorted.notes);
     if (format == FORMAT_JSON)
         print_json(invocation, report);
     else if (format == FORMAT_SARIF)
-        sarif_print(arena, &with_notes);
+        sarif_print(arena, &shown);
     else if (format == FORMAT_GITHUB)
-        annotations_print(arena, &with_notes);
+        annotations_print(arena, &shown);
     else
-        print_findings(arena, &report->findings);
+        report_findings_text(arena, stdout, &sorted.faults);
     fflush(stdout);
-    if (format != FORMAT_GITHUB)
-        print_remarks(arena, stderr, format, report, REMARK_NOTE);
     if (format == FORMAT_TEXT)
-        print_unchecked(arena, report, option_given(invocation, &option_verbose));
-    print_remarks(arena, stderr, format, report, REMARK_TROUBLE);
+        print_notes(arena, sorted.notes, is_verbose);
+    if (format != FORMAT_GITHUB)
+        report_findings_text(arena, stderr, &sorted.unread);
     if (format == FORMAT_TEXT && option_given(invocation, &option_fix))
-        print_declined_fixes(arena, &report->findings);
+        print_declined_fixes(arena, &sorted.faults);
     if (format == FORMAT_TEXT || format == FORMAT_GITHUB)
-        print_summary(arena, report);
+        print_summary(arena, report, sorted.unresolved.count);
 }
 
 /* The settings belong to the tree that is linted, which need not be the current one. */
@@ -268,9 +285,6 @@ static enum exit_code run_lint(struct invocation *invocation) {
         return EXIT_TROUBLE;
     enum grade grade = grade_findings(invocation->arena, &request.criteria, &report.findings);
     print_report(invocation, format, &report);
-    for (size_t i = 0; i < report.remarks.count; i++)
-        if (report.remarks.items[i].kind == REMARK_TROUBLE)
-            return EXIT_TROUBLE;
     return exit_code_of(grade);
 }
 

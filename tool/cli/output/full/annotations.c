@@ -23,27 +23,16 @@ void annotations_print(struct arena *arena, const struct findings *findings) {
             printf("file=%s,", escaped(arena, finding->path, "%:,"));
         if (finding->line)
             printf("line=%zu,col=%zu,", finding->line, finding->column);
-        printf("title=%s::%s [%s]", rule_name(finding->rule), escaped(arena, finding->message, "%"),
-               rule_name(finding->rule));
+        printf("title=%s::", rule_name(finding->rule));
+        /* Past ten annotations of a kind, GitHub shows only the message, in the log. */
+        if (finding->path)
+            printf(finding->line ? "%s:%zu: " : "%s: ", escaped(arena, finding->path, "%"),
+                   finding->line);
+        printf("%s [%s]", escaped(arena, finding->message, "%"), rule_name(finding->rule));
         if (finding->fix)
             printf("%%0Afix: %s", escaped(arena, finding->fix, "%"));
         if (finding->advice)
             printf("%%0A%s", escaped(arena, finding->advice, "%"));
         putchar('\n');
     }
-}
-
-/* A line is a command if it starts with `::`, or has the older form `##[name]` anywhere. */
-const char *annotations_plain_line(struct arena *arena, const char *line) {
-    struct buffer safe = {.arena = arena};
-    struct span rest = span_of(line), start = span_trim(rest, " ");
-    if (span_take_prefix(&start, "::"))
-        buffer_add(&safe, "./");
-    for (size_t at; (at = span_find(rest, "##[")) < rest.length;
-         rest = span_slice(rest, at + 2, rest.length)) {
-        buffer_append(&safe, span_slice(rest, 0, at + 2));
-        buffer_add(&safe, " ");
-    }
-    buffer_append(&safe, rest);
-    return buffer_text(&safe);
 }

@@ -6,7 +6,4 @@
 
 void annotations_print(struct arena *arena, const struct findings *findings);
 
-/* One printable line in a form that the runner cannot take for a command. */
-const char *annotations_plain_line(struct arena *arena, const char *line);
-
 #endif

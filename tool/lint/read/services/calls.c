@@ -80,14 +80,21 @@ static bool call_from_github(struct pipeline *pipeline, const struct node *uses,
                   anchored(pipeline, uses->text, false, uses->offset), with, "inputs.");
         return true;
     }
-    if (!span_contains(name, "build-push-action")) {
-        if (!span_contains(name, "pypa/cibuildwheel"))
-            return false;
-        build_use(pipeline->builder, span_of(""),
-                  traced_invent(pipeline->builder->arena, "cibuildwheel", uses->offset),
+    bool is_bake = span_contains(name, "docker/bake-action");
+    if (is_bake || span_contains(name, "pypa/cibuildwheel")) {
+        struct draft command = {.arena = pipeline->builder->arena};
+        draft_add(&command,
+                  traced_invent(command.arena,
+                                is_bake ? "docker" BREAK "bake" BREAK "--file=" : "cibuildwheel",
+                                uses->offset));
+        struct traced files = traced_trim(text_of(pipeline, with, "files"), WHITESPACE);
+        draft_add(&command, traced_slice(files, 0, traced_until(files, 0, ",\n")));
+        build_use(pipeline->builder, span_of(""), draft_traced(&command),
                   TRAIT_COMMAND | TRAIT_COPY);
         return true;
     }
+    if (!span_contains(name, "build-push-action"))
+        return false;
     command_image_build(
         pipeline->builder,
         &(struct image_build){uses->offset, text_of(pipeline, with, "context"),
@@ -116,8 +123,7 @@ bool pipeline_call(struct pipeline *pipeline, const struct node *mapping) {
         return call_from_azure(pipeline, node_get(mapping, "template"),
                                node_get(mapping, "parameters"));
     const struct node *build = pipeline_inherit(pipeline, node_get(mapping, "build"));
-    if (!build || mapping == node_get(pipeline->root, "services") ||
-        !node_get(pipeline->root, "services") || pipeline->service != SERVICE_NONE)
+    if (!build || !node_get(pipeline->root, "services") || pipeline->service != SERVICE_NONE)
         return false;
     struct traced context = build->kind == NODE_SCALAR ? pipeline_value(pipeline, build)
                                                        : text_of(pipeline, build, "context");

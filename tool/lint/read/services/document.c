@@ -1,4 +1,5 @@
 /* Tells which service a YAML or JSON file is for. */
+#include "lint/files/prefilter.h"
 #include "lint/read/services/conda.h"
 #include "lint/read/services/presets.h"
 #include "lint/read/services/scopes.h"
@@ -16,8 +17,8 @@ static enum service service_of(const struct node *root, struct span text) {
     if (jobs || (node_count(stages) && !node_holds_only_scalars(stages)) ||
         node_get(root, "pool") || node_get(root, "extends") ||
         (node_get(root, "parameters") && !node_get(root, "workflows")) ||
-        (node_get(root, "steps") && !span_contains(text, "label:")) ||
-        (node_get(root, "variables") && span_contains(text, "${{")))
+        (node_get(root, "steps") && !code_has_word(text, "label:")) ||
+        (node_get(root, "variables") && code_has_word(text, "${{")))
         return node_get(root, "workflows") ? SERVICE_NONE : SERVICE_AZURE;
     for (size_t i = 0; i < root->count; i++)
         if (node_get(root->items[i].value, "script") || node_get(root->items[i].value, "extends"))
@@ -27,10 +28,16 @@ static enum service service_of(const struct node *root, struct span text) {
 
 void read_document(struct builder *builder, struct traced text) {
     struct tree_problem problem;
-    const struct node *documents = tree_parse(builder->arena, text, &problem);
+    struct span path = builder->surroundings.path;
+    const struct node *documents =
+        tree_parse(builder->arena, text, span_take_suffix(&path, ".json"), &problem);
     if (!documents) {
-        note_add(builder->arena, &builder->notes, problem.offset,
-                 "does not parse (%s), so it is scanned as text", problem.message);
+        /* Templates for other programs are everywhere, and most have nothing to do with a build. */
+        if (text_may_hold_list(builder->program->prefilter, traced_span(text), false) ||
+            (clue_in_code(CLUE_JOBS, traced_span(text)) &&
+             text_may_name_toolkit(traced_span(text))))
+            note_add(builder->arena, &builder->notes, SEVERITY_WARNING, problem.offset,
+                     "does not parse (%s), so it is scanned as text", problem.message);
         read_plain(builder, text);
         return;
     }

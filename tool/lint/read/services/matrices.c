@@ -55,8 +55,7 @@ static const struct node *printed_json(struct pipeline *pipeline, struct span li
     const struct surroundings *around = &builder->surroundings;
     const struct node *tree = NULL;
     struct span keys = span_of("");
-    if (!around->tree || span_holds_any(line, "select( map( python node sed") ||
-        !span_holds_any(line, "cat jq <"))
+    if (!around->tree || clue_in_code(CLUE_REWRITES_JSON, line) || !has_word(line, "cat jq <"))
         return NULL;
     for (struct span word; span_take_word(&line, " \t\"'()<`", &word);) {
         struct span stem = word;
@@ -92,7 +91,7 @@ static const struct node *from_json_file(struct pipeline *pipeline, const struct
         size_t readers = 0;
         const struct node *tree = NULL;
         for (struct span rest = script; !tree && span_take_word(&rest, "\n", &line);) {
-            if (!span_contains(line, ".json"))
+            if (!code_has_word(line, ".json"))
                 continue;
             readers++;
             only = line;
@@ -101,7 +100,7 @@ static const struct node *from_json_file(struct pipeline *pipeline, const struct
                 tree = printed_json(pipeline, line);
         }
         /* matrix=$(cat ...), and a line that prints the variable */
-        if (!tree && readers == 1 && !span_holds_any(script, "select( map( python node sed"))
+        if (!tree && readers == 1 && !clue_in_code(CLUE_REWRITES_JSON, script))
             tree = printed_json(pipeline, only);
         if (tree && tree->kind != NODE_SCALAR)
             return tree;

@@ -39,7 +39,9 @@ struct traced pipeline_name(struct pipeline *pipeline, const char *prefix, const
 unsigned pipeline_value_traits(const struct pipeline *pipeline, const struct node *value) {
     struct span rest = node_text(value);
     int whole;
-    bool is_number = pipeline->service == SERVICE_GITHUB && value->is_plain &&
-                     span_take_number(&rest, &whole) && span_equals(rest, ".0");
+    bool is_number =
+        pipeline->service == SERVICE_GITHUB && value->is_plain && span_take_number(&rest, &whole) &&
+        (!rest.length ||
+         (span_take_prefix(&rest, ".") && span_take_number(&rest, &whole) && !rest.length));
     return TRAIT_DECLARED | (is_number ? TRAIT_NUMBER : 0);
 }

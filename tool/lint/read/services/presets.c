@@ -1,8 +1,8 @@
 #include "lint/read/services/presets.h"
 
 #include "base/path.h"
+#include "base/table.h"
 #include "lint/files/prefilter.h"
-#include "lint/program/index.h"
 #include "lint/program/names.h"
 
 enum { INCLUDE_LIMIT = 32 };
@@ -16,7 +16,7 @@ struct preset {
 
 struct presets {
     struct pipeline *pipeline;
-    struct index by_name;
+    struct table by_name;
     struct preset **items;
     size_t count, capacity;
     size_t includes;
@@ -30,8 +30,8 @@ static void add_presets(struct presets *presets, const struct node *root, struct
         struct preset *preset = arena_allocate(builder->arena, 1, sizeof *preset);
         preset->node = all->items[i].value;
         *PUSH(builder->arena, presets) = preset;
-        index_add(builder->arena, &presets->by_name,
-                  span_hash(node_text(node_get(preset->node, "name")), 0), preset);
+        *table_place(builder->arena, &presets->by_name, 0,
+                     node_text(node_get(preset->node, "name"))) = preset;
     }
     for (size_t i = 0; i < node_count(includes) && builder->surroundings.tree &&
                        presets->includes++ < INCLUDE_LIMIT;
@@ -46,7 +46,7 @@ static void add_presets(struct presets *presets, const struct node *root, struct
 static bool bears_on_list(const struct pipeline *pipeline, struct span name, struct span value) {
     return pipeline->builder->surroundings.is_described || name_as_list(name).kind >= NAME_VAGUE ||
            span_holds_any(name, "cu gpu nv arch") || span_holds_any(value, "cuda") ||
-           text_may_hold_list(value, false);
+           text_may_hold_list(pipeline->builder->program->prefilter, value, false);
 }
 
 /* The first to give a name a value wins. */
@@ -89,10 +89,8 @@ static void read_preset(struct presets *presets, struct preset *preset) {
     add_own(pipeline, preset, "cacheVariables", TRAIT_CMAKE);
     const struct node *parents = node_get(preset->node, "inherits");
     for (size_t i = 0; parents && i < (parents->kind == NODE_SCALAR ? 1 : parents->count); i++) {
-        const struct index_entry *entry = index_first(
-            &presets->by_name,
-            span_hash(node_text(parents->count ? parents->items[i].value : parents), 0));
-        struct preset *parent = entry ? entry->item : NULL;
+        struct preset *parent = table_find(
+            &presets->by_name, 0, node_text(parents->count ? parents->items[i].value : parents));
         if (!parent)
             continue;
         parent->has_heir = true;

@@ -127,8 +127,13 @@ static void read_nothing(struct pipeline *pipeline, const struct node *owner,
     (void)pipeline, (void)owner, (void)member;
 }
 
+/* Its keys are names, which mean nothing: a job may be called `matrix` or `image`. */
+static bool holds_jobs(const struct pipeline *pipeline, const struct node *mapping) {
+    return mapping ==
+           node_get(pipeline->root, pipeline->service == SERVICE_GITHUB ? "jobs" : "services");
+}
+
 static void read_other(struct pipeline *pipeline, const struct node *owner, struct member member) {
-    (void)owner;
     struct builder *builder = pipeline->builder;
     if (member.value->kind == NODE_SCALAR) {
         pipeline_variable(pipeline, member.key, member.value, (struct naming){"", 0});
@@ -142,10 +147,11 @@ static void read_other(struct pipeline *pipeline, const struct node *owner, stru
         build_use(builder, node_text(member.key), pipeline_value(pipeline, member.value),
                   TRAIT_MENTION);
     } else {
-        /* A hidden GitLab job is a template, and those that extend it choose the toolkit. */
+        /* GitLab's hidden jobs and compose's extensions are templates, whose users choose the
+         * toolkit. */
         struct bookmark bookmark = build_enter(builder, 0);
-        if (is_one_of(traced_at(member.key->text, 0), ".") ||
-            traced_has_at(member.key->text, 0, "x-")) {
+        if (!holds_jobs(pipeline, owner) &&
+            traced_has_at(member.key->text, 0, pipeline->service == SERVICE_GITLAB ? "." : "x-")) {
             build_enter(builder, TRAIT_DORMANT);
             build_if(builder, expression_any_toolkit(builder));
         }
@@ -185,8 +191,8 @@ static const struct key_reader key_readers[] = {
 
 static struct key_reader reader_for(const struct pipeline *pipeline, const struct node *owner,
                                     struct member member) {
-    /* A job may have any name, even that of a key. GitLab's are at the top of the file. */
-    bool is_job = pipeline->service == SERVICE_GITHUB && owner == node_get(pipeline->root, "jobs");
+    /* GitLab's jobs are at the top of the file. */
+    bool is_job = holds_jobs(pipeline, owner);
     for (size_t i = 0; i < COUNT_OF(key_readers) && !is_job; i++)
         if (key_readers[i].services & pipeline->service &&
             span_is_among(node_text(member.key), key_readers[i].keys) &&
@@ -293,6 +299,8 @@ void pipeline_node(struct pipeline *pipeline, const struct node *node, enum stat
     struct bookmark bookmark = build_enter(pipeline->builder, 0);
     if (node->kind == NODE_SEQUENCE)
         read_items(pipeline, node, kind);
+    else if (holds_jobs(pipeline, node))
+        read_members(pipeline, node);
     else
         read_scope(pipeline, node, kind);
     build_leave(pipeline->builder, bookmark);

@@ -6,25 +6,25 @@ static reader *shell_for(const struct pipeline *pipeline, const struct node *ste
         node_get(step, "shell") ? node_text(node_get(step, "shell")) : pipeline->shell;
     if (span_is_among(key, "bash pwsh powershell") || span_take_prefix(&shell, "${{"))
         shell = key;
-    if (span_holds_any(shell, "pwsh powershell") || span_contains(script, "$env:"))
+    if (has_word(shell, "pwsh powershell") || code_has_word(script, "$env:"))
         return read_powershell;
-    if (span_holds_any(shell, "python"))
+    if (has_word(shell, "python"))
         return read_python;
-    if (span_holds_any(shell, "cmd"))
+    if (has_word(shell, "cmd"))
         return read_batch;
-    if (span_holds_any(shell, "sh"))
+    if (clue_in(CLUE_POSIX_SHELL, shell))
         return read_shell;
-    if (span_holds_any(pipeline->runner, "ubuntu linux mac darwin"))
+    if (clue_in(CLUE_POSIX_RUNNER, pipeline->runner))
         return read_shell;
-    bool on_windows = span_holds_any(pipeline->runner, "win");
+    bool on_windows = clue_in(CLUE_WINDOWS_RUNNER, pipeline->runner);
     if (pipeline->service == SERVICE_GITHUB)
-        return on_windows || span_contains(script, "`\n") ? read_powershell : read_shell;
+        return on_windows || code_has_word(script, "`\n") ? read_powershell : read_shell;
     /* Azure's default machine has Linux, but a template or a private pool may have either. With no
      * sign of bash, cmd is the reading that finds no fault in a `;`. */
     if (pipeline->service == SERVICE_AZURE &&
         (pipeline->runner.length || node_get(pipeline->root, "parameters")))
-        on_windows |= !span_holds_any(script, "export sudo ./ /usr/ /bin/ \\\n fi\n esac\n");
-    return on_windows || span_holds_any(script, ".bat .exe .cmd ^\n") ? read_batch : read_shell;
+        on_windows |= !clue_in_code(CLUE_POSIX_SCRIPT, script);
+    return on_windows || clue_in_code(CLUE_BATCH_SCRIPT, script) ? read_batch : read_shell;
 }
 
 static void add_script_lines(struct pipeline *pipeline, const struct node *node,

@@ -1,0 +1,89 @@
+/* Every guess that lint makes from a name or a text is a row of words in clues.c. Words match whole
+ * and in any case: "integration" has no "tegra". A word ends at punctuation, where letters meet
+ * digits, and where camelCase turns. */
+#ifndef ARCHPOLICY_LINT_PROGRAM_CLUES_H
+#define ARCHPOLICY_LINT_PROGRAM_CLUES_H
+
+#include "base/text.h"
+
+enum clue {
+    /* paths and images */
+    CLUE_SKIPPED_FOLDER,
+    CLUE_TEST,
+    CLUE_DEMO,
+    CLUE_RELEASE,
+    CLUE_JETSON,
+    CLUE_IMAGE_WITH_TOOLKIT,
+    CLUE_IMAGE_WITHOUT_LIST,
+    /* the name of a list */
+    CLUE_NVIDIA,
+    CLUE_TARGETS,
+    CLUE_NVIDIA_TARGETS,
+    CLUE_WEAK_TARGETS,
+    CLUE_LIST_ENDING,
+    CLUE_NO_LIST,
+    CLUE_TABLE,
+    CLUE_VARIANT,
+    CLUE_TORCH_LIST,
+    CLUE_FLAGS,
+    CLUE_ADDED_FLAGS,
+    CLUE_OTHER_FLAGS,
+    /* the name of a toolkit */
+    CLUE_TOOLKIT,
+    CLUE_VERSION,
+    CLUE_VERSION_FILLER,
+    CLUE_TOOLKIT_PLACE,
+    CLUE_IMAGE,
+    CLUE_PYTHON,
+    CLUE_HANDS_ON_TOOLKIT,
+    /* conditions */
+    CLUE_CONDITION,
+    CLUE_ASKS_SUPPORT,
+    CLUE_ASKS_NVCC,
+    CLUE_ASKS_SYSTEM,
+    CLUE_CALLERS_CHOICE,
+    CLUE_AGE,
+    CLUE_CUDA,
+    CLUE_SWITCH_ENDING,
+    /* commands */
+    CLUE_PRINTER,
+    CLUE_LOG,
+    CLUE_SETTER,
+    CLUE_RUNS_COMMAND,
+    CLUE_TAKES_FLAGS,
+    CLUE_REWRITES_JSON,
+    /* what a file or a script is */
+    CLUE_PIPELINE,
+    CLUE_JOBS,
+    CLUE_REUSABLE,
+    CLUE_READS_OPTIONS,
+    CLUE_NAMES_OWN_TARGETS,
+    CLUE_BUILDS_WITH_CMAKE,
+    CLUE_GIVES_BUILD_ARGUMENT,
+    CLUE_POSIX_SHELL,
+    CLUE_POSIX_RUNNER,
+    CLUE_POSIX_SCRIPT,
+    CLUE_WINDOWS_RUNNER,
+    CLUE_BATCH_SCRIPT,
+    CLUE_COUNT
+};
+
+/* With spaces between. */
+const char *clue_words(enum clue clue);
+/* Whether `word` is one of them. */
+bool clue_is(enum clue clue, struct span word);
+/* Whether a name, a path or a condition has one. */
+bool clue_in(enum clue clue, struct span text);
+/* The same for a file or a script, whose comments do not count. */
+bool clue_in_code(enum clue clue, struct span code);
+
+/* The last two, for words that are no guess, such as a tool's own keywords. */
+bool has_word(struct span text, const char *words);
+bool code_has_word(struct span code, const char *words);
+
+/* Moves the next word of a name from `rest` to `word`. Digits are words too. */
+bool take_name_word(struct span *rest, struct span *word);
+/* Whether a comment in any of lint's languages has begun on the line, before that position. */
+bool is_in_comment(struct span code, size_t at);
+
+#endif
