@@ -1,13 +1,29 @@
 """python -m archpolicy is the archpolicy command."""
 
 import os
+import site
 import subprocess
 import sys
 
 from . import ToolError, executable
 
 
+def _environment() -> list[str]:
+    """The folders that this interpreter's packages are in."""
+    prefix = os.path.join(sys.prefix, "")
+    # conda keeps libraries outside site-packages, and a system's prefix has much else.
+    is_own = sys.prefix != sys.base_prefix or os.path.isdir(prefix + "conda-meta")
+    sites = site.getsitepackages()
+    if site.ENABLE_USER_SITE:
+        sites.append(site.getusersitepackages())
+    if is_own:
+        sites = [sys.prefix, *(s for s in sites if not os.path.join(s, "").startswith(prefix))]
+    return list(dict.fromkeys(os.path.realpath(s) for s in sites if os.path.isdir(s)))
+
+
 def main() -> int:
+    if sys.argv[1:2] == ["doctor"]:
+        os.environ["ARCHPOLICY_ENVIRONMENT"] = os.pathsep.join(_environment())
     try:
         command = [executable(), *sys.argv[1:]]
         if os.name == "posix":

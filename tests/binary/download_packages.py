@@ -8,9 +8,9 @@ from wheels import wheel
 
 
 class RealPackages(InspectCase):
-    def wheel(self, name, version):
+    def wheel(self, name, version, *platforms):
         self.need_full_build()
-        path = wheel(name, version)
+        path = wheel(name, version, *platforms)
         if not path:
             self.skipTest(f"cannot download {name} {version}")
         return str(path)
@@ -26,6 +26,19 @@ class RealPackages(InspectCase):
         (packed,) = [file for file in report["files"] if file["member"] == member]
         plain = self.inspect(zipfile.ZipFile(path).extract(member, self.folder), code=1)
         self.assertEqual(packed["groups"], plain["files"][0]["groups"])
+
+    def test_triton_goes_by_its_ptxas(self):
+        arm = self.wheel("triton", "3.6.0", "manylinux_2_28_aarch64")
+        for path, good, bad in (
+            (self.wheel("triton", "3.4.0"), "h100", "b300"),
+            (arm, "gb10", "thor"),
+        ):
+            self.inspect(path, "--gpus", good)
+            report = self.inspect(path, "--gpus", bad, code=1)
+            self.assertEqual(rules(report, "error"), ["old-compiler"])
+
+    def test_torchao_has_additions_for_later_gpus(self):
+        self.inspect(self.wheel("torchao", "0.13.0"), "--gpus", "a100")
 
     def test_faiss_needs_the_driver_of_cuda_12(self):
         path = self.wheel("faiss-gpu-cu12", "1.14.1.post1")

@@ -125,6 +125,12 @@ def library_of_sources(sources, padding=0):
     return library(*sources.values(), symbols=symbols)
 
 
+def compiler(version, **options):
+    """A program that tells its toolkit as ptxas does."""
+    text = "Cuda compilation tools, release {0}, V{0}.1\0"
+    return elf({".rodata": (text.format("%d.%d") + text.format(version)).encode()}, **options)
+
+
 def dll(sections):
     optional = struct.pack("<H22xQ", 0x20B, 0x180000000).ljust(240, b"\0")
     head = b"MZ".ljust(0x3C, b"\0") + struct.pack("<I", 0x40) + b"PE\0\0"

@@ -78,7 +78,7 @@ class Rows(PackageHelpers, InspectCase):
     def test_many_files_alike_share_a_row(self):
         names = [self.write(f"{n}.o", library(BROAD)).name for n in range(40)]
         text = self.tool("inspect", *names, "--gpus", "h100").stdout
-        self.assertRegex(text, r"^package .*\n0.o and 39 more +cubin +525\+\n$")
+        self.assertRegex(text, r"^package .*\n0.o and 39 more +cubin +525\+\n\n")
 
 
 class AsMeant(PackageHelpers, InspectCase):
@@ -194,7 +194,7 @@ class Differences(PackageHelpers, InspectCase):
             [("partial", "partial", "loss"), ("partial", "partial", "same")],
         )
         text = self.tool("diff", "old/k.so", "new/k.so", "--gpus=v100,t4", code=1).stdout
-        self.assertRegex(text, r"V100 .*lost 1 of the 2 fatbins.*\n.*T4 .*lost nothing")
+        self.assertRegex(text, r"V100 .*lost 1 of the 2 fatbins.*\n +1 other GPU does not change")
 
     def test_environments_package_by_package(self):
         narrow = library(fatbin("sm_90 compute_90"))

@@ -188,6 +188,15 @@ class Platforms(_ImageCase):
         for platform, member in {"aarch64": "arm64.so", "x86_64": "amd64.so"}.items():
             report = self.inspect("layout", "--platform", platform)
             self.assertEqual((members(report), unread(report)), ([member], {}))
+        # containerd keeps each platform's manifest, and an index may list other things.
+        other = {"mediaType": "application/vnd.example+json", "digest": "sha256:" + "0" * 64}
+        self.write("layout/index.json", json.dumps({"manifests": [outer, other]}))
+        manifest = json.loads(self.blob(index["manifests"][1]).read_text())
+        for part in (*manifest["layers"], manifest["config"]):
+            self.blob(part).unlink()
+            report = self.inspect("layout")
+            self.assertEqual((members(report), unread(report)), (["arm64.so"], {"layout": "note"}))
+            self.assert_refused("layout", "is missing", "--platform", "x86_64")
         # Docker saves the whole index, and only the platform that was pulled.
         self.blob(index["manifests"][1]).unlink()
         report = self.inspect("layout")

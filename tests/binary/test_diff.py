@@ -48,7 +48,7 @@ class Lists(Case):
         arguments = ("diff", "80;90", "90", "--gpus", "a100,h100")
         self.assertRegex(self.tool(*arguments, code=1).stdout, r"A100 +none +loss: was cubin\n")
         table = self.tool(*arguments, "--format", "markdown", code=1).stdout
-        self.assertIn("| 8.0 | A100 | cubin | **none** |\n| 9.0 | H100 | cubin | cubin |", table)
+        self.assertIn("| 8.0 | A100 | cubin | **none** |\n\n1 other GPU does not change", table)
 
     def test_bad_operands(self):
         self.assertEqual(rules(self.report("diff", "80", "80;x", code=1)), ["syntax"])

@@ -21,9 +21,10 @@ static bool next_small_block(void *context, struct view *block, struct error *er
 }
 
 static bool read_all(struct arena *arena, struct region bytes, struct artifacts *artifacts) {
-    struct reader reader = {.scanner = {.arena = arena, .options.kernels = true}};
+    struct reader reader = {
+        .scanner = {.arena = arena, .options = {.kernels = true, .compilers = true}}};
     struct error error;
-    bool ok = reader_read_region(&reader, "input", bytes, artifacts, &error);
+    bool ok = reader_read_region(&reader, "ptxas", bytes, artifacts, &error);
     reader_close(&reader);
     source_close(bytes.source);
     return ok;

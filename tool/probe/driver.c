@@ -64,8 +64,14 @@ struct driver driver_open(struct arena *arena) {
         driver.message = DRIVER_LIBRARY " is the toolkit's stub for linking, not a driver; take "
                                         "the stubs folder off the library path";
     } else if (code && code != DRIVER_NO_DEVICE) {
-        driver.message = text_format(arena, "the NVIDIA driver is installed but fails (%s)",
-                                     driver_error_text(arena, &driver, code));
+        driver.message = text_format(
+            arena, "the NVIDIA driver is installed but fails (%s)%s",
+            driver_error_text(arena, &driver, code),
+            code == DRIVER_SYSTEM_DRIVER_MISMATCH || code == DRIVER_COMPAT_NOT_SUPPORTED_ON_DEVICE
+                ? "; " DRIVER_LIBRARY
+                  " does not suit the kernel's driver or the GPU, so take any compat folder off "
+                  "the library path, or restart after an update"
+                : "");
     } else if (driver.devices.count == 0) {
         driver.state = DRIVER_EMPTY;
         driver.message = "the NVIDIA driver sees no device; if there is one, check "
@@ -76,6 +82,10 @@ struct driver driver_open(struct arena *arena) {
                                      version_name(driver.version).text);
     }
     return driver;
+}
+
+int driver_branch(const struct driver *driver) {
+    return driver->version ? driver_for_jit(driver->version) : 0;
 }
 
 const char *driver_state_name(enum driver_state state) {

@@ -54,6 +54,8 @@ enum {
     DRIVER_HARDWARE_STACK_ERROR = 714,
     DRIVER_LAUNCH_FAILED = 719,
     DRIVER_SYSTEM_NOT_READY = 802,
+    DRIVER_SYSTEM_DRIVER_MISMATCH = 803,
+    DRIVER_COMPAT_NOT_SUPPORTED_ON_DEVICE = 804,
     DRIVER_MPS_LAST_ERROR = 810,
     DRIVER_ATTRIBUTE_MAJOR = 75,
     DRIVER_ATTRIBUTE_MINOR = 76,
@@ -80,6 +82,8 @@ struct driver {
 /* Having no driver or no device is an answer, so this cannot fail. */
 struct driver driver_open(struct arena *arena);
 const char *driver_state_name(enum driver_state state);
+/* The oldest branch with its version of CUDA, such as 570; 0 if it did not tell. */
+int driver_branch(const struct driver *driver);
 /* "error 209, CUDA_ERROR_NO_BINARY_FOR_GPU" */
 const char *driver_error_text(struct arena *arena, const struct driver *driver, int code);
 

@@ -79,12 +79,13 @@ static void add_to_groups(const struct scanner *scanner, struct fatbin *fatbin,
 
 bool artifact_read(struct scanner *scanner, struct arena *scratch, enum file_format format,
                    struct region file, struct artifact *artifact, struct error *error) {
-    struct scan scan = {.scanner = scanner, .arena = scratch};
+    struct scan scan = {.scanner = scanner, .arena = scratch, .compiler = artifact->compiler};
     if (!read_device_code(&scan, format, file, artifact, error))
         return false;
     for (size_t i = 0; i < scan.fatbins.count; i++)
         add_to_groups(scanner, &scan.fatbins.items[i], artifact);
     artifact->knows_kernels = scanner->options.kernels;
+    artifact->compiler = scan.compiler;
     artifact->fatbins = scan.fatbins;
     return true;
 }

@@ -5,8 +5,8 @@
 #include "binary/format/fatbin_search.h"
 #include "binary/format/identify.h"
 
-/* Fills in all but the artifact's place. Its groups live in the scanner's arena, and its fatbins
- * in `scratch`. A file of no known format has none. Damage is an error. */
+/* Fills in all but the artifact's place and its kind of compiler. Its groups live in the scanner's
+ * arena, and its fatbins in `scratch`. A file of no known format has none. Damage is an error. */
 bool artifact_read(struct scanner *scanner, struct arena *scratch, enum file_format format,
                    struct region file, struct artifact *artifact, struct error *error);
 

@@ -14,14 +14,19 @@ enum packing { PACKING_NONE, PACKING_LZ4, PACKING_ZSTD, PACKING_OTHER };
 struct fatbin_entry {
     bool is_known; /* if not, `image` means nothing */
     struct image image;
-    int version;            /* major * 100 + minor: of the PTX ISA, or 100 + the cubin's ABI */
-    int toolkit;            /* that a cubin names, or 0 */
-    bool is_taken_on_trust; /* PTX whose text could not be read */
-    bool relocatable;       /* the header shows it; a cubin's never does */
+    int version;              /* major * 100 + minor: of the PTX ISA, or 100 + the cubin's ABI */
+    int toolkit;              /* that a cubin names, or 0 */
+    bool is_taken_on_trust;   /* PTX whose text could not be read */
+    bool relocatable;         /* the header shows it; a cubin's never does */
+    bool is_tile_ir;          /* which `image` calls PTX */
+    struct image false_label; /* its header, if its text is for fewer GPUs; or number 0 */
     enum packing packing;
     uint64_t size;        /* with its header */
     uint64_t packed_size; /* in a wheel, if that was asked for */
     uint64_t payload_offset, payload_size, unpacked_size;
+    /* Under --concat, images share a payload: where this one begins once that is unpacked, and
+     * the size of the whole. Otherwise 0. */
+    uint64_t unpacked_offset, shared_size;
 };
 
 struct fatbin_entries {

@@ -48,9 +48,12 @@ static void shape_add_entry(struct shape *shape, const struct fatbin_entry *entr
     if (entry->packing == PACKING_ZSTD)
         image_set_add(&shape->zstd, entry->image);
     shape->trusts_headers |= entry->is_taken_on_trust;
+    shape->is_tile |= entry->is_tile_ir;
+    if (entry->false_label.number > shape->false_label.number)
+        shape->false_label = entry->false_label;
     int toolkit = 0;
     struct lifetime lifetime;
-    if (entry->image.kind == IMAGE_PTX) {
+    if (entry->image.kind == IMAGE_PTX && !entry->is_tile_ir) {
         shape->ptx_isa = entry->version > shape->ptx_isa ? entry->version : shape->ptx_isa;
         toolkit = toolkit_for_ptx_isa(entry->version / 100, entry->version % 100);
     } else if (entry->toolkit) {
@@ -79,7 +82,8 @@ static struct fatbin *scan_add(struct scan *scan, uint64_t offset, uint64_t size
         shape_add_entry(&shape, entry);
         if (entry->is_known)
             tallies_add(scan->arena, &fatbin.tallies,
-                        (struct tally){entry->image, 1, entry->size, entry->packed_size});
+                        (struct tally){entry->image, 1, entry->size, entry->packed_size,
+                                       entry->unpacked_size});
         if (entry->relocatable && role == ROLE_ORDINARY)
             fatbin.role = ROLE_RELOCATABLE;
     }

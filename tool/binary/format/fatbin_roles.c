@@ -53,6 +53,14 @@ static struct fatbin *host_fatbin_at(const struct host *host, const struct secti
                                                                             : NULL;
 }
 
+/* A stream has noted them as they went by. */
+static void host_scan_wrappers(struct host *host, const struct section *section) {
+    for (uint64_t at = 0; !region_is_stream(host->file) && at < section->size &&
+                          region_reaches(host->file, offset_add(section->offset, at));
+         at += 8)
+        scan_wrapper(host->scan, host->file, section->offset + at);
+}
+
 /* A pointer that only a relocation fills in reads as 0 here, and then the symbols must tell. */
 static void host_read_wrappers(struct host *host, const char *wrappers_name,
                                const char *fatbins_name) {
@@ -60,10 +68,7 @@ static void host_read_wrappers(struct host *host, const char *wrappers_name,
     const struct section *section = sections_find(&host->sections, wrappers_name);
     if (!section)
         return;
-    for (uint64_t at = 0; !region_is_stream(host->file) && at < section->size &&
-                          region_reaches(host->file, offset_add(section->offset, at));
-         at += 8)
-        scan_wrapper(host->scan, host->file, section->offset + at);
+    host_scan_wrappers(host, section);
     /* In an object every pointer is 0, which is right only if it has a single fatbin. */
     if (!host->linked && host->scan->fatbins.count != host->first + 1)
         return;
@@ -82,6 +87,46 @@ static void host_read_wrappers(struct host *host, const char *wrappers_name,
         }
     }
     host->knows_links |= links + others && found == links;
+}
+
+static bool host_mark_tile(struct host *host, struct fatbin *fatbin, struct error *error) {
+    struct shape shape = *fatbin->shape;
+    shape.is_tile = true;
+    shape.images.count = 0;
+    for (size_t i = 0; i < fatbin->shape->images.count; i++)
+        image_set_add(&shape.images, image_of_tile_code(fatbin->shape->images.items[i]));
+    /* Below sm_80 nvcc writes no entry, whether or not the source has tile kernels. */
+    if (!shape.images.count)
+        fatbin->content = CONTENT_UNREAD;
+    fatbin->shape = scanner_shape(host->scan->scanner, &shape);
+    return fatbin->shape || FAIL(error, "past the limit of %d different image sets", SHAPE_LIMIT);
+}
+
+/* Under --enable-tile a source has a second fatbin, with its wrapper in a section of its own. */
+static bool host_read_tile_wrappers(struct host *host, struct error *error) {
+    const struct section *section = sections_find(&host->sections, ".nvFatBinSegmentAlt");
+    const struct section *code = sections_find(&host->sections, ".nv_fatbin");
+    struct fatbins *fatbins = &host->scan->fatbins;
+    if (!section)
+        return true;
+    host_scan_wrappers(host, section);
+    for (size_t i = 0; host->linked && i < host->scan->wrappers.count; i++) {
+        struct wrapper wrapper = host->scan->wrappers.items[i];
+        struct fatbin *fatbin = host_fatbin_at(host, code, wrapper.fatbin_address);
+        if (wrapper.offset - section->offset < section->size && fatbin &&
+            !host_mark_tile(host, fatbin, error))
+            return false;
+    }
+    /* Where only relocations have the pointers. */
+    for (size_t i = host->first; i < fatbins->count; i++) {
+        struct fatbin *fatbin = &fatbins->items[i];
+        bool is_second = !host->linked && fatbins->count == host->first + 2 && i > host->first &&
+                         fatbins->items[i - 1].role == ROLE_ORDINARY;
+        if ((is_second || fatbin->shape->is_tile || fatbin->size == FATBIN_HEADER_SIZE) &&
+            !host_mark_tile(host, fatbin, error))
+            return false;
+    }
+    return true;
 }
 
 /* Each fatbin has a local symbol, which follows the symbol of its source file. */
@@ -251,7 +296,8 @@ static bool host_scan_elf(struct host *host, struct artifact *artifact, struct e
         return false;
     if (host->scan->fatbins.count > host->first)
         host_read_wrappers(host, ".nvFatBinSegment", ".nv_fatbin");
-    return host_finish(host, offset_max(end, host->sections.end), artifact, error);
+    return host_read_tile_wrappers(host, error) &&
+           host_finish(host, offset_max(end, host->sections.end), artifact, error);
 }
 
 static bool host_scan_pe(struct host *host, struct artifact *artifact, struct error *error) {

@@ -79,15 +79,35 @@ void scan_wrapper(struct scan *scan, struct region file, uint64_t offset) {
             (struct wrapper){offset, view_u64(bytes, 8), version == OF_LINK};
 }
 
-/* The first offset below `limit` at which device code, or a wrapper, may begin; or `limit`. */
-static size_t scan_find(struct view bytes, size_t limit, bool with_wrappers) {
-    static const struct {
+#define VERSION_TEXT "Cuda compilation tools, release "
+
+/* A compiler also has this text with %d in place of the numbers. */
+static void scan_version(struct scan *scan, struct region file, uint64_t offset) {
+    struct span text = view_text(region_view(file, offset, sizeof VERSION_TEXT + 16));
+    int version;
+    if (span_take_prefix(&text, VERSION_TEXT) && span_contains(text, ", V") &&
+        version_parse(span_slice(text, 0, span_find(text, ", V")), &version))
+        scan->compiler.version = version;
+}
+
+static bool scan_wants_version(const struct scan *scan) {
+    return scan->compiler.kind && !scan->compiler.version;
+}
+
+/* The first offset below `limit` at which something may begin that is wanted; or `limit`. */
+static size_t scan_find(struct view bytes, size_t limit, bool with_wrappers, bool with_version) {
+    const struct {
         const char *text;
         size_t rarest; /* the character to search for */
-    } magics[] = {{FATBIN_MAGIC "\x01", 1}, {ELF_MAGIC, 0}, {".version ", 1}, {WRAPPER_MAGIC, 0}};
-    for (size_t i = 0; i < COUNT_OF(magics) - !with_wrappers; i++) {
+        bool is_wanted;
+    } magics[] = {{FATBIN_MAGIC "\x01", 1, true},
+                  {ELF_MAGIC, 0, true},
+                  {".version ", 1, true},
+                  {WRAPPER_MAGIC, 0, with_wrappers},
+                  {VERSION_TEXT, 0, with_version}};
+    for (size_t i = 0; i < COUNT_OF(magics); i++) {
         const unsigned char *text = (const unsigned char *)magics[i].text;
-        struct view range = view_slice(bytes, magics[i].rarest, limit);
+        struct view range = view_slice(bytes, magics[i].rarest, magics[i].is_wanted ? limit : 0);
         for (size_t at = 0; (at = view_find(range, at, text[magics[i].rarest])) < range.size;
              at++) {
             if (view_u8(bytes, at + 2) == text[2] && view_matches(bytes, at, magics[i].text)) {
@@ -108,7 +128,7 @@ bool scan_range(struct scan *scan, struct region file, uint64_t *position, uint6
         size_t limit = (size_t)offset_min(offset_min(chunk, bytes.size), until - *position);
         if (!limit)
             break;
-        size_t found = scan_find(bytes, limit, region_is_stream(file));
+        size_t found = scan_find(bytes, limit, region_is_stream(file), scan_wants_version(scan));
         *position += found;
         chunk = found == limit ? offset_min(chunk * 4, SCAN_LARGEST_CHUNK) : SCAN_FIRST_CHUNK;
         if (found == limit)
@@ -116,6 +136,8 @@ bool scan_range(struct scan *scan, struct region file, uint64_t *position, uint6
         region_release(file, *position);
         if (region_is_stream(file))
             scan_wrapper(scan, file, *position);
+        if (scan_wants_version(scan))
+            scan_version(scan, file, *position);
         bool is_fatbin = fatbin_begins(file, *position);
         scan->run += is_fatbin && *position > offset_add(last_end, SCAN_RUN_GAP);
         if (!(is_fatbin ? scan_fatbin : scan_embedded)(scan, file, position, error))

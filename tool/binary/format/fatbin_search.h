@@ -11,7 +11,8 @@ struct scan_options {
     bool thorough; /* look into every fatbin, not only where that can change a verdict */
     bool kernels;  /* look into every image, and tell real kernels from stubs */
     bool all_kernel_names;
-    bool sizes; /* of each source, and as packed in a wheel */
+    bool sizes;     /* of each source, and as packed in a wheel */
+    bool compilers; /* keep the files that are compilers, with their versions */
 };
 
 /* The record through which the runtime registers a fatbin (fatbinary_section.h in the toolkit). */
@@ -46,6 +47,8 @@ struct scan {
         struct wrapper *items;
         size_t count, capacity;
     } wrappers;
+    /* Of the file, if it is a compiler. The search fills in the version. */
+    struct shipped_compiler compiler;
 
     /* The rest is private. */
     struct fatbin_entries entries;

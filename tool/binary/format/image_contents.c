@@ -27,7 +27,7 @@ static bool entry_examine(struct arena *arena, struct image_loader *loader, stru
             return true;
     }
     image = (struct view){0};
-    if (entry->unpacked_size <= CONTENT_IMAGE_LIMIT &&
+    if (offset_add(entry->unpacked_offset, entry->unpacked_size) <= CONTENT_IMAGE_LIMIT &&
         !image_load(loader, file, entry, UINT64_MAX, &image, error))
         return false;
     bool is_ptx = entry->is_known && entry->image.kind == IMAGE_PTX;
@@ -55,6 +55,9 @@ bool content_examine_entry(struct arena *arena, struct image_loader *loader, str
     struct arena scratch = {0};
     struct examination image = {0};
     bool ok = entry_examine(&scratch, loader, file, entry, &image, error);
+    /* nvcc gives a source without tile kernels this one in their place. */
+    if (image.name && span_equals(span_of(image.name), "__$dummy_kernel"))
+        image.content = CONTENT_EMPTY;
     if (ok && image.content > result->content) {
         result->content = image.content;
         result->name = image.name ? span_copy(arena, span_of(image.name)) : result->name;
@@ -69,9 +72,13 @@ bool content_examine(struct arena *arena, struct image_loader *loader, struct re
                      struct error *error) {
     if (entries->count)
         qsort(entries->items, entries->count, sizeof *entries->items, compare_unpacked_sizes);
+    bool has_cubin = false; /* which tells what Tile IR does not */
+    for (size_t i = 0; i < entries->count; i++)
+        has_cubin |= entries->items[i].image.kind == IMAGE_CUBIN;
     /* Every image must be empty: a kernel may be compiled for the newer targets only. */
     for (size_t i = 0; i < entries->count; i++)
-        if (!content_examine_entry(arena, loader, file, &entries->items[i], result, error))
+        if (!(has_cubin && entries->items[i].is_tile_ir) &&
+            !content_examine_entry(arena, loader, file, &entries->items[i], result, error))
             return false;
     return true;
 }

@@ -20,6 +20,9 @@ static bool identify_ptx(struct image_loader *loader, struct region file,
     }
     entry->is_taken_on_trust = !head.size;
     if (found) {
+        if (entry->image.variant == VARIANT_PLAIN &&
+            (text.image.variant != VARIANT_PLAIN || text.image.number > entry->image.number))
+            entry->false_label = entry->image;
         entry->image = text.image;
         entry->version = text.version;
     }
@@ -51,6 +54,8 @@ static bool read_whole_cubin(struct image_loader *loader, struct region file,
 static bool identify_cubin(struct toolkit_memory *memory, struct image_loader *loader,
                            struct region file, struct fatbin_entry *entry, struct error *error) {
     bool has_note = entry->version >= CUBIN_FIRST_WITH_NOTE;
+    bool is_small =
+        offset_add(entry->unpacked_offset, entry->unpacked_size) <= CONTENT_IMAGE_LIMIT / 4;
     int *known = &memory->toolkits[has_note][entry->image.number >= 100][entry->packing];
     if (entry->packing == PACKING_NONE && entry->unpacked_size <= IDENTITY_SMALL_CUBIN)
         return read_whole_cubin(loader, file, entry, error);
@@ -63,21 +68,20 @@ static bool identify_cubin(struct toolkit_memory *memory, struct image_loader *l
         if (cubin_read_head(head, &cubin))
             take_cubin_identity(entry, &cubin);
     }
-    if (has_note && !*known && entry->unpacked_size <= CONTENT_IMAGE_LIMIT / 4 &&
-        !read_whole_cubin(loader, file, entry, error))
+    if (has_note && !*known && is_small && !read_whole_cubin(loader, file, entry, error))
         return false;
     if (entry->toolkit)
         *known = entry->toolkit;
     else
         entry->toolkit = *known > 0 ? *known : 0;
-    if (!*known && (!has_note || entry->unpacked_size <= CONTENT_IMAGE_LIMIT / 4))
+    if (!*known && (!has_note || is_small))
         *known = -1;
     return true;
 }
 
 bool image_identify(struct toolkit_memory *memory, struct image_loader *loader, struct region file,
                     struct fatbin_entry *entry, struct error *error) {
-    if (!entry->is_known || entry->image.kind == IMAGE_LTO)
+    if (!entry->is_known || entry->image.kind == IMAGE_LTO || entry->is_tile_ir)
         return true;
     return entry->image.kind == IMAGE_PTX ? identify_ptx(loader, file, entry, error)
                                           : identify_cubin(memory, loader, file, entry, error);

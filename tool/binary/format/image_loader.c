@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { LOADER_CHUNK = 1024 * 1024 };
+/* What may be unpacked of the images before one, only to see its head. */
+enum { LOADER_LONGEST_DETOUR = 12 * 1024 * 1024 };
 
 bool block_reserve(struct reused_bytes *block, size_t size, struct error *error) {
     if (size <= block->capacity)
@@ -41,14 +43,16 @@ bool image_load(struct image_loader *loader, struct region file, const struct fa
     struct region payload = region_slice(file, entry->payload_offset, entry->payload_size);
     *image = (struct view){0};
     if (!entry->is_known || entry->image.kind == IMAGE_LTO || entry->packing == PACKING_OTHER ||
-        offset_min(entry->unpacked_size, most) > IMAGE_SIZE_LIMIT ||
+        offset_add(entry->unpacked_offset, offset_min(entry->unpacked_size, most)) >
+            IMAGE_SIZE_LIMIT ||
+        (most != UINT64_MAX && entry->unpacked_offset > LOADER_LONGEST_DETOUR) ||
         entry->payload_size > IMAGE_SIZE_LIMIT || !region_view(payload, 0, 1).size)
         return true;
     if (entry->packing == PACKING_NONE)
         return region_gather(region_slice(payload, 0, most), &loader->image, image, error);
 #ifdef ARCHPOLICY_FULL
     loader->images++;
-    loader->bytes += offset_min(entry->unpacked_size, most);
+    loader->bytes += entry->unpacked_offset + offset_min(entry->unpacked_size, most);
     return decompress_image(loader, entry, payload, most, image, error);
 #else
     return true;

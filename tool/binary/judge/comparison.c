@@ -249,6 +249,10 @@ static void sum_up(struct comparison_job *job, const struct packages sides[SIDE_
         struct artifacts all = {0};
         for (size_t i = 0; i < sides[side].count; i++)
             artifacts_append(job->arena, &all, &sides[side].items[i].artifacts);
+        for (size_t i = 0; i < all.count; i++)
+            for (size_t j = 0; j < all.items[i].groups.count; j++)
+                tallies_merge(job->arena, &result->sizes[side],
+                              &all.items[i].groups.items[j].tallies);
         wholes[side] = holdings_of(job->arena, &all, &result->fleet, job->criteria->driver);
         for (size_t i = 0; i < result->fleet.count; i++) {
             struct gpu_holding holding = wholes[side].gpus[i];

@@ -30,6 +30,7 @@ struct package_pair {
 struct comparison {
     struct fleet fleet;
     struct gpu_change gpus[FLEET_LIMIT];
+    struct tallies sizes[SIDE_COUNT]; /* empty for a list */
     struct {
         struct package_pair *items; /* empty unless a side has several packages */
         size_t count, capacity;

@@ -1,5 +1,6 @@
 #include "binary/judge/guesses.h"
 
+#include "base/path.h"
 #include "binary/format/symbol_names.h"
 
 /* Of kernels that are there to ask about the device, or to time a launch. */
@@ -36,4 +37,23 @@ bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, i
                     number / 10 != capability / 10;
     arena_free(&scratch);
     return is_meant;
+}
+
+enum maker guess_maker(const char *path) {
+    static const struct {
+        const char *words;
+        enum maker maker;
+    } rows[] = {
+        {"cupti nvperf checkpoint pcsamplingutil", MAKER_PROFILER},
+        {"cublas cublasLt cudadevrt cudnn cudss cufft cufftw cufile curand cusolver cusolverMg "
+         "cusparse cusparseLt cutensor nccl nvjpeg nvshmem",
+         MAKER_NVIDIA},
+    };
+    struct span name = path_base_name(span_of(path)), word = {0};
+    span_take_prefix(&name, "lib");
+    span_take_word(&name, "._-!0123456789", &word);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (span_is_among(word, rows[i].words))
+            return rows[i].maker;
+    return MAKER_OWN;
 }

@@ -1,5 +1,7 @@
 #include "binary/judge/inspection.h"
 
+#include "base/path.h"
+#include "binary/judge/compilers.h"
 #include "binary/judge/package_rules.h"
 
 static bool input_is_unread(const struct findings *findings, const char *path) {
@@ -11,11 +13,27 @@ static bool input_is_unread(const struct findings *findings, const char *path) {
     return false;
 }
 
+static void note_odd_compiler(struct arena *arena, const struct artifact *file,
+                              struct findings *findings) {
+    if (file->compiler.kind)
+        compat_driver_note(arena, file->path, findings);
+    if (!file->compiler.kind || file->compiler.version)
+        return;
+    struct finding *finding = finding_add(
+        arena, findings, RULE_UNREAD_FILE, SEVERITY_WARNING,
+        "it is named like a compiler but does not tell its version, so it was not judged");
+    finding->path = file->path;
+    if (span_equals(path_base_name(path_folder(span_of(file->path))), "stubs"))
+        finding->guess = "it is among a toolkit's stubs; --exclude leaves them out";
+}
+
 void inspection_sort(struct arena *arena, struct inspection *inspection) {
     struct packages *packages = &inspection->packages;
     const size_t *ends = inspection->ends;
     artifacts_restrict(arena, &inspection->files, &inspection->restricted, &inspection->findings);
     artifacts_settle_platform(&inspection->files);
+    for (size_t i = 0; i < inspection->files.count; i++)
+        note_odd_compiler(arena, &inspection->files.items[i], &inspection->findings);
     for (size_t i = 0, start = 0; i < inspection->inputs.count; start = ends[i++]) {
         const char *path = inspection->inputs.items[i];
         struct artifacts files = {start < ends[i] ? &inspection->files.items[start] : NULL,
@@ -25,8 +43,11 @@ void inspection_sort(struct arena *arena, struct inspection *inspection) {
         if (packages->count == before && !input_is_unread(&inspection->findings, path))
             *PUSH(arena, &inspection->codeless) = path;
     }
-    for (size_t i = 0; i < packages->count; i++)
+    packages_order_releases(packages);
+    for (size_t i = 0; i < packages->count; i++) {
         artifacts_append(arena, &inspection->judged, &packages->items[i].artifacts);
+        artifacts_append(arena, &inspection->compilers, &packages->items[i].compilers);
+    }
 }
 
 static void inspection_expect(struct arena *arena, struct inspection *inspection) {

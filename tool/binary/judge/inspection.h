@@ -23,8 +23,8 @@ struct inspection {
 
     /* Set by inspection_sort. */
     struct packages packages;
-    struct artifacts judged; /* of all the packages */
-    struct strings codeless; /* the inputs without device code */
+    struct artifacts judged, compilers; /* of all the packages */
+    struct strings codeless;            /* the inputs without device code */
 };
 
 /* Sorts the files into packages. */

@@ -1,5 +1,6 @@
 #include "binary/judge/package_rules.h"
 
+#include "binary/judge/compilers.h"
 #include "binary/judge/stubs.h"
 #include "model/rules/rules.h"
 #include "model/rules/wording.h"
@@ -20,9 +21,20 @@ struct package_check {
     size_t checks;
 };
 
+/* Whether the findings for an artifact of one group may name the size of its PTX. */
+static bool tells_ptx_size(const struct artifact *artifact) {
+    const struct tallies *tallies = &artifact->groups.items->tallies;
+    for (size_t i = 0; i < tallies->count; i++)
+        if (tallies->items[i].image.kind == IMAGE_PTX &&
+            tallies->items[i].unpacked_bytes >= NOTABLE_PTX)
+            return true;
+    return false;
+}
+
 static void check_alone(struct package_check *job, const struct artifact *artifact) {
     for (size_t i = 0; i < job->checks && i < EARLIER_CHECKS_KEPT; i++) {
-        if (!artifacts_are_twins(job->earlier[i].artifact, artifact))
+        if (!artifacts_are_twins(job->earlier[i].artifact, artifact) ||
+            tells_ptx_size(job->earlier[i].artifact) || tells_ptx_size(artifact))
             continue;
         for (size_t j = job->earlier[i].first; j < job->earlier[i].end; j++) {
             struct finding copy = job->findings->items[j];
@@ -37,9 +49,11 @@ static void check_alone(struct package_check *job, const struct artifact *artifa
         (struct earlier_check){artifact, first, job->findings->count};
 }
 
-static void note_side_library(const struct package_check *job, const struct artifact *artifact,
-                              const struct fleet *gpus) {
-    struct fleet *named = arena_allocate(job->arena, 1, sizeof *named);
+/* For a library that has nothing for these GPUs, and that they are guessed not to need. */
+static void add_spared_gap(const struct package_check *job, const struct artifact *artifact,
+                           const struct fleet *gpus, bool is_profiler) {
+    struct arena *arena = job->arena;
+    struct fleet *named = arena_allocate(arena, 1, sizeof *named);
     for (size_t i = 0; i < gpus->count; i++)
         if (fleet_has(&job->criteria->named, gpus->items[i].capability))
             fleet_add(named, gpus->items[i]);
@@ -47,14 +61,40 @@ static void note_side_library(const struct package_check *job, const struct arti
         return;
     struct image_set images = artifact_images(artifact);
     struct finding *finding =
-        finding_add(job->arena, job->findings, RULE_PARTIAL_COVERAGE, SEVERITY_WARNING,
-                    "%s cannot use this library, which has only %s; the package's main library "
-                    "covers %s",
-                    fleet_describe(job->arena, named), image_set_names(job->arena, &images, " "),
-                    named->count == 1 ? "it" : "them");
+        finding_add(arena, job->findings, RULE_PARTIAL_COVERAGE, SEVERITY_ERROR,
+                    "%s cannot use this library, which has only %s", fleet_describe(arena, named),
+                    images.count ? image_set_names(arena, &images, " ") : "images for other GPUs");
     finding->path = artifact->path;
     finding->gpus = named;
     finding->cause = CAUSE_SIDE_LIBRARY;
+    finding->guess = is_profiler ? "it is named like NVIDIA's profiler; --exclude leaves it out"
+                                 : "it looks like an addition for other GPUs; --restricted says so";
+}
+
+/* Code and data reach each other by signed offsets of 32 bits, across the fatbins between them. */
+static void check_link_limit(const struct package_check *job, const struct artifact *artifact) {
+    const uint64_t limit = (uint64_t)1 << 31;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (artifact->groups.items[i].role != ROLE_EMBEDDED)
+            bytes += tallies_bytes(&artifact->groups.items[i].tallies);
+    if (artifact->is_loose || bytes < limit / 4 * 3)
+        return;
+    struct finding *finding =
+        finding_add(job->arena, job->findings, RULE_LINK_LIMIT, SEVERITY_WARNING,
+                    "the GPU code takes %s, and near 2 GiB (%s) a link fails with \"relocation "
+                    "truncated to fit\"",
+                    wording_bytes(job->arena, bytes), wording_bytes(job->arena, limit));
+    finding->path = artifact->path;
+    finding->advice = "compress it with -Xfatbin=-compress-all, or split the library; archpolicy "
+                      "size shows what each target takes";
+}
+
+/* Whether the rules leave the GPU to the package's other files. */
+static bool share_is_excused(struct share share, const struct artifact *artifact) {
+    return share.part == PART_PASSED_OVER || share.part == PART_FOR_OTHERS ||
+           share.part == PART_PROFILER ||
+           (artifact->is_loose && share.verdict.cause == CAUSE_EMBEDDED_FITS);
 }
 
 static void check_package(struct package_check *job, const struct package *package) {
@@ -62,20 +102,24 @@ static void check_package(struct package_check *job, const struct package *packa
     struct fleet fleet = criteria_rows(job->criteria);
     const struct share *shares[FLEET_LIMIT];
     fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
-    if (package->artifacts.count == 1)
+    if (package->artifacts.count + package->compilers.count == 1)
         fleet.count = 0;
     for (size_t i = 0; i < fleet.count; i++)
         shares[i] =
             package_shares(&scratch, package, fleet.items[i].capability, job->criteria->driver);
     for (size_t i = 0; i < package->artifacts.count; i++) {
         const struct artifact *artifact = &package->artifacts.items[i];
-        struct fleet excused, for_others;
-        excused.count = for_others.count = 0;
+        struct fleet excused, spared;
+        bool is_profiler = false;
+        excused.count = spared.count = 0;
         for (size_t j = 0; j < fleet.count; j++) {
-            if (shares[j][i].part == PART_PASSED_OVER || shares[j][i].part == PART_FOR_OTHERS)
+            struct share share = shares[j][i];
+            is_profiler |= share.part == PART_PROFILER;
+            if (share_is_excused(share, artifact))
                 fleet_add(&excused, fleet.items[j]);
-            if (shares[j][i].part == PART_FOR_OTHERS)
-                fleet_add(&for_others, fleet.items[j]);
+            if (share.part == PART_FOR_OTHERS ||
+                (share.part == PART_PROFILER && share.verdict.status <= STATUS_PARTIAL))
+                fleet_add(&spared, fleet.items[j]);
         }
         size_t first = job->findings->count;
         struct criteria own;
@@ -88,15 +132,16 @@ static void check_package(struct package_check *job, const struct package *packa
         } else {
             check_alone(job, artifact);
         }
-        note_side_library(job, artifact, &for_others);
+        add_spared_gap(job, artifact, &spared, is_profiler);
+        check_link_limit(job, artifact);
         if (artifact->knows_kernels && !criteria->context.inapplicable.has[RULE_STUB_KERNEL])
             stubs_check(job->arena, artifact, criteria, job->findings);
         for (size_t j = first; j < job->findings->count; j++) {
             struct finding *finding = &job->findings->items[j];
-            finding->for_user = package->is_distribution
-                                    ? wording_advice(job->arena, artifact, finding, package->name)
-                                    : NULL;
-            finding->is_in_distribution = package->is_distribution;
+            finding->for_user =
+                package->is_distribution
+                    ? wording_advice(job->arena, artifact, finding, &criteria->named, package->name)
+                    : NULL;
         }
     }
     arena_free(&scratch);
@@ -105,6 +150,13 @@ static void check_package(struct package_check *job, const struct package *packa
 void packages_check(struct arena *arena, const struct packages *packages,
                     const struct criteria *criteria, struct findings *findings) {
     struct package_check job = {.arena = arena, .criteria = criteria, .findings = findings};
-    for (size_t i = 0; i < packages->count; i++)
+    for (size_t i = 0; i < packages->count; i++) {
+        size_t first = findings->count;
+        compilers_check(arena, &packages->items[i], criteria, findings);
         check_package(&job, &packages->items[i]);
+        for (size_t j = first; j < findings->count; j++) {
+            findings->items[j].is_in_distribution = packages->items[i].is_distribution;
+            findings->items[j].package = i + 1;
+        }
+    }
 }

@@ -1,12 +1,12 @@
 #include "binary/judge/package_verdict.h"
 
-#include "model/verdict/generations.h"
+#include "base/path.h"
+#include "base/view.h"
+#include "binary/judge/compilers.h"
+#include "binary/judge/guesses.h"
+#include "model/rules/diagnosis.h"
 
-#include <string.h>
-
-/* A library with less than this share of another's device code is a helper, and speaks for nothing.
- */
-enum { MAIN_LIBRARY_SHARE = 4, MAIN_LIBRARIES_KEPT = 8 };
+enum { MAIN_LIBRARIES_KEPT = 16 };
 
 /* A GPU is better off with kernels for other generations beside its own than with a gap. */
 static int verdict_merit(struct verdict verdict) {
@@ -25,32 +25,6 @@ static bool verdict_is_better(struct verdict a, struct verdict b) {
     if (a.status == STATUS_NONE && (a.driver != 0) != (b.driver != 0))
         return a.driver != 0;
     return a.driver <= b.driver;
-}
-
-struct bulk {
-    uint64_t bytes, fatbins;
-};
-
-static struct bulk bulk_of(const struct artifact *artifact) {
-    struct bulk bulk = {0};
-    for (size_t i = 0; i < artifact->groups.count; i++) {
-        const struct group *group = &artifact->groups.items[i];
-        bulk.fatbins += group->content != CONTENT_EMPTY ? group->count : 0;
-        for (size_t j = 0; j < group->tallies.count; j++)
-            bulk.bytes += group->tallies.items[j].bytes;
-    }
-    return bulk;
-}
-
-/* An a or f target says that a library is a special path, which may well be the larger. Without
- * one it may as well be the main library with too short a list, so the other must outweigh it. */
-static bool outweighs(struct bulk other, const struct artifact *side) {
-    struct image_set images = artifact_images(side);
-    struct bulk own = bulk_of(side);
-    if (images.items[images.count - 1].variant != VARIANT_PLAIN)
-        return other.bytes >= own.bytes / MAIN_LIBRARY_SHARE;
-    return other.bytes / MAIN_LIBRARY_SHARE >= own.bytes ||
-           (other.bytes >= own.bytes && other.fatbins > own.fatbins);
 }
 
 static void mark_alternatives(const struct package *package, struct share *shares) {
@@ -72,64 +46,85 @@ static void mark_alternatives(const struct package *package, struct share *share
 /* Without metadata, only a library in the same folder or one above is known to belong with it. */
 static bool is_beside(const struct package *package, const struct artifact *other,
                       const struct artifact *side) {
-    const char *slash = other->member ? strrchr(other->member, '/') : NULL;
-    return package->is_distribution || !slash ||
-           (side->member &&
-            !strncmp(other->member, side->member, (size_t)(slash - other->member) + 1));
+    struct span path = span_of(side->member ? side->member : "");
+    return package->is_distribution || !other->member ||
+           path_take_folder(&path, path_folder(span_of(other->member)));
 }
 
-static void mark_side_libraries(const struct package *package, struct share *shares) {
-    const struct artifacts *artifacts = &package->artifacts;
-    struct {
-        const struct artifact *artifact;
-        struct bulk bulk;
-    } mains[MAIN_LIBRARIES_KEPT + 1]; /* the largest that cover the GPU */
+/* The largest of the package's own libraries that cover the GPU. Returns how many there are. */
+static size_t find_main_libraries(const struct package *package, const struct share *shares,
+                                  int capability,
+                                  const struct artifact *mains[MAIN_LIBRARIES_KEPT + 1]) {
     size_t count = 0;
-    bool has_gap = false;
-    for (size_t i = 0; i < artifacts->count; i++)
-        has_gap |= shares[i].part == PART_ESSENTIAL && shares[i].verdict.status == STATUS_NONE &&
-                   !artifacts->items[i].is_object;
-    for (size_t i = 0; i < artifacts->count && has_gap; i++) {
-        const struct artifact *artifact = &artifacts->items[i];
-        if (shares[i].part != PART_ESSENTIAL || verdict_merit(shares[i].verdict) <= 1 ||
-            artifact_is_specialised(artifact))
+    for (size_t i = 0; i < package->artifacts.count; i++) {
+        const struct artifact *artifact = &package->artifacts.items[i];
+        enum status status = shares[i].verdict.status;
+        if (shares[i].part != PART_ESSENTIAL || status == STATUS_NONE || status == STATUS_UNKNOWN ||
+            (status == STATUS_PARTIAL && !mix_of(artifact, capability).has_most))
             continue;
         size_t at = count;
-        struct bulk bulk = bulk_of(artifact);
-        for (; at > 0 && mains[at - 1].bulk.bytes < bulk.bytes; at--)
+        for (; at > 0 && artifact_weight(mains[at - 1]) < artifact_weight(artifact); at--)
             mains[at] = mains[at - 1];
-        mains[at].artifact = artifact;
-        mains[at].bulk = bulk;
+        mains[at] = artifact;
         count += count < MAIN_LIBRARIES_KEPT;
     }
-    for (size_t i = 0; i < artifacts->count && count; i++) {
-        const struct artifact *side = &artifacts->items[i];
-        if (shares[i].part != PART_ESSENTIAL || shares[i].verdict.status != STATUS_NONE ||
-            shares[i].verdict.cause || side->is_object || !artifact_is_specialised(side))
+    return count;
+}
+
+static void mark_additions(const struct package *package, int capability, struct share *shares) {
+    const struct artifact *mains[MAIN_LIBRARIES_KEPT + 1];
+    size_t count = SIZE_MAX;
+    for (size_t i = 0; i < package->artifacts.count; i++) {
+        const struct artifact *side = &package->artifacts.items[i];
+        struct verdict verdict = shares[i].verdict;
+        if ((shares[i].part != PART_ESSENTIAL && shares[i].part != PART_SELF_LOADED) ||
+            verdict.status != STATUS_NONE ||
+            (verdict.cause && verdict.cause != CAUSE_EMBEDDED_ONLY) || side->is_object)
             continue;
+        count = count == SIZE_MAX ? find_main_libraries(package, shares, capability, mains) : count;
         for (size_t j = 0; j < count; j++)
-            if (is_beside(package, mains[j].artifact, side) && outweighs(mains[j].bulk, side))
+            if (is_beside(package, mains[j], side) &&
+                artifact_is_addition(side, mains[j], capability))
                 shares[i].part = PART_FOR_OTHERS;
+    }
+}
+
+/* A package that has nothing else is NVIDIA's own. */
+static void mark_bundled(const struct package *package, struct share *shares) {
+    bool has_own = package->compilers.count > 0;
+    for (size_t i = 0; i < package->artifacts.count && !has_own; i++) {
+        const char *member = package->artifacts.items[i].member;
+        has_own = !member || guess_maker(member) == MAKER_OWN;
+    }
+    for (size_t i = 0; i < package->artifacts.count && has_own; i++) {
+        const char *member = package->artifacts.items[i].member;
+        enum maker maker = member ? guess_maker(member) : MAKER_OWN;
+        if (maker != MAKER_OWN && shares[i].part == PART_ESSENTIAL)
+            shares[i].part = maker == MAKER_PROFILER ? PART_PROFILER : PART_BUNDLED;
     }
 }
 
 struct share *package_shares(struct arena *arena, const struct package *package, int capability,
                              int driver) {
     const struct artifacts *artifacts = &package->artifacts;
-    struct share *shares = arena_allocate(arena, artifacts->count, sizeof *shares);
-    bool has_general = false;
+    struct share *shares = arena_allocate(arena, artifacts->count + 1, sizeof *shares);
     for (size_t i = 0; i < artifacts->count; i++) {
         const struct artifact *artifact = &artifacts->items[i];
         shares[i].verdict = i && artifacts_are_twins(artifact - 1, artifact)
                                 ? shares[i - 1].verdict
                                 : artifact_verdict(artifact, capability, driver);
-        has_general |= artifact_has_general_code(artifact);
     }
-    for (size_t i = 0; i < artifacts->count; i++)
-        if (has_general && !artifact_has_general_code(&artifacts->items[i]))
-            shares[i].part = PART_SELF_LOADED;
     mark_alternatives(package, shares);
-    mark_side_libraries(package, shares);
+    mark_bundled(package, shares);
+    bool has_general = package->compilers.count > 0;
+    for (size_t i = 0; i < artifacts->count; i++)
+        has_general |=
+            shares[i].part == PART_ESSENTIAL && artifact_has_general_code(&artifacts->items[i]);
+    for (size_t i = 0; i < artifacts->count; i++)
+        if (has_general && shares[i].part != PART_PASSED_OVER && shares[i].part != PART_PROFILER &&
+            !artifact_has_general_code(&artifacts->items[i]))
+            shares[i].part = PART_SELF_LOADED;
+    mark_additions(package, capability, shares);
     return shares;
 }
 
@@ -144,44 +139,98 @@ static enum status status_of_all(const bool seen[STATUS_UNKNOWN + 1]) {
                                 : STATUS_NONE;
 }
 
+/* What the files of a package say together. */
+struct package_votes {
+    struct package_verdict result;
+    bool seen[STATUS_UNKNOWN + 1];
+    int worst; /* merit */
+};
+
+static void package_votes_add(struct package_votes *votes, const struct artifact *file,
+                              struct verdict verdict, bool decides) {
+    votes->seen[verdict_in_practice(verdict)] |= decides;
+    votes->result.fails |= verdict.status == STATUS_NONE;
+    if (verdict.driver > votes->result.driver)
+        votes->result.driver = verdict.driver;
+    if (decides && verdict_merit(verdict) < votes->worst) {
+        votes->worst = verdict_merit(verdict);
+        votes->result.at_fault = file;
+        votes->result.of_that = verdict;
+    }
+}
+
+/* Beside kernels, only a compiler that is sure to fail changes the status. */
+static bool compiler_decides(struct verdict verdict, bool has_kernels) {
+    return verdict.status == STATUS_NONE || (!has_kernels && verdict.status != STATUS_CUBIN);
+}
+
+static bool has_essential(const struct package *package, const struct share *shares) {
+    for (size_t i = 0; i < package->artifacts.count; i++)
+        if (shares[i].part == PART_ESSENTIAL)
+            return true;
+    return false;
+}
+
 struct package_verdict package_verdict(const struct package *package, int capability, int driver) {
     struct arena scratch = {0};
     const struct share *shares = package_shares(&scratch, package, capability, driver);
-    struct package_verdict result = {0};
-    bool seen[STATUS_UNKNOWN + 1] = {false};
-    int worst = verdict_merit((struct verdict){.status = STATUS_CUBIN});
+    struct package_votes votes = {.worst = verdict_merit((struct verdict){.status = STATUS_CUBIN})};
+    struct package_verdict *result = &votes.result;
     for (size_t i = 0; i < package->artifacts.count; i++) {
+        const struct artifact *file = &package->artifacts.items[i];
         struct verdict verdict = shares[i].verdict;
         if (shares[i].part == PART_FOR_OTHERS)
-            result.for_others += verdict.fatbins;
-        if (shares[i].part != PART_ESSENTIAL)
+            result->for_others += offset_max(verdict.fatbins, 1);
+        result->may_fail |= shares[i].part == PART_SELF_LOADED && verdict.status == STATUS_NONE;
+        if (shares[i].part != PART_ESSENTIAL && shares[i].part != PART_BUNDLED)
             continue;
-        seen[verdict_in_practice(verdict)] = true;
-        result.for_others += verdict.for_others;
-        result.driver = verdict.driver > result.driver ? verdict.driver : result.driver;
-        if (verdict_merit(verdict) < worst) {
-            worst = verdict_merit(verdict);
-            result.at_fault = &package->artifacts.items[i];
-            result.of_that = verdict;
-        }
+        package_votes_add(&votes, file, verdict,
+                          shares[i].part == PART_ESSENTIAL ||
+                              verdict_in_practice(verdict) < STATUS_CUBIN);
+        result->for_others += verdict.for_others;
+        result->fails |=
+            verdict.status == STATUS_PARTIAL && gpu_is_stranded(file, verdict, capability, driver);
+        if (verdict.by_jit)
+            result->ptx_bytes =
+                offset_add(result->ptx_bytes, artifact_ptx_bytes(file, capability, driver));
     }
-    result.status = status_of_all(seen);
+    bool has_kernels = has_essential(package, shares);
+    for (size_t i = 0; i < package->compilers.count; i++) {
+        struct verdict verdict = compiler_verdict(package, i, capability, driver);
+        package_votes_add(&votes, &package->compilers.items[i], verdict,
+                          compiler_decides(verdict, has_kernels));
+        result->may_fail |= verdict.status == STATUS_UNKNOWN;
+    }
+    result->status = status_of_all(votes.seen);
     arena_free(&scratch);
-    return result;
+    return *result;
 }
 
 enum status packages_status(const struct packages *packages, int capability, int driver) {
-    bool seen[2][STATUS_UNKNOWN + 1] = {{false}}, has_general = false;
+    enum { OF_KERNELS, OF_COMPILERS, OF_THE_REST, SORT_COUNT };
+    bool seen[SORT_COUNT][STATUS_UNKNOWN + 1] = {{false}}, has[SORT_COUNT] = {false};
     for (size_t i = 0; i < packages->count; i++) {
         const struct package *package = &packages->items[i];
         struct arena scratch = {0};
         const struct share *shares = package_shares(&scratch, package, capability, driver);
         for (size_t j = 0; j < package->artifacts.count; j++) {
-            bool is_general = artifact_has_general_code(&package->artifacts.items[j]);
-            has_general |= is_general;
-            seen[is_general][shares[j].verdict.status] |= shares[j].part != PART_PASSED_OVER;
+            enum status status = shares[j].verdict.status;
+            if (shares[j].part == PART_PASSED_OVER || shares[j].part == PART_PROFILER ||
+                (shares[j].part == PART_BUNDLED && status >= STATUS_CUBIN))
+                continue;
+            int sort =
+                artifact_has_general_code(&package->artifacts.items[j]) ? OF_KERNELS : OF_THE_REST;
+            has[sort] = seen[sort][status] = true;
+        }
+        for (size_t j = 0; j < package->compilers.count; j++) {
+            enum status status = compiler_verdict(package, j, capability, driver).status;
+            has[OF_COMPILERS] = seen[OF_COMPILERS][status] = true;
+            seen[OF_KERNELS][STATUS_NONE] |= status == STATUS_NONE;
         }
         arena_free(&scratch);
     }
-    return status_of_all(seen[has_general]);
+    seen[OF_COMPILERS][STATUS_CUBIN] = false;
+    return status_of_all(seen[has[OF_KERNELS]     ? OF_KERNELS
+                              : has[OF_COMPILERS] ? OF_COMPILERS
+                                                  : OF_THE_REST]);
 }

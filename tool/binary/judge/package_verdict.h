@@ -1,4 +1,4 @@
-/* The artifacts of one package, judged as they are meant to be used together. */
+/* The files of one package, judged as they are meant to be used together. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_PACKAGE_VERDICT_H
 #define ARCHPOLICY_BINARY_JUDGE_PACKAGE_VERDICT_H
 
@@ -9,9 +9,11 @@
 struct share {
     enum {
         PART_ESSENTIAL,
+        PART_BUNDLED,     /* another's library: it can fail the package, and never serves it */
+        PART_PROFILER,    /* the same, and the package runs without it */
         PART_SELF_LOADED, /* it has only images that it loads by itself, beside ordinary code */
         PART_PASSED_OVER, /* an alternative to it is at least as good */
-        PART_FOR_OTHERS,  /* it is one generation's, beside a main library that covers the GPU */
+        PART_FOR_OTHERS,  /* it is an addition to a library that covers the GPU */
     } part;
     struct verdict verdict;
 };
@@ -21,16 +23,19 @@ struct share *package_shares(struct arena *arena, const struct package *package,
                              int driver);
 
 struct package_verdict {
-    enum status status; /* of the essential artifacts, in practice */
+    enum status status; /* in practice */
     int driver;
     uint64_t for_others;             /* fatbins that this leaves out of account */
-    const struct artifact *at_fault; /* the worst, unless the status is cubin */
+    uint64_t ptx_bytes;              /* that the driver would compile */
+    bool fails;                      /* a file that the GPU needs has nothing for it */
+    bool may_fail;                   /* a compiler may refuse it */
+    const struct artifact *at_fault; /* the worst, unless all is well */
     struct verdict of_that;
 };
 
 struct package_verdict package_verdict(const struct package *package, int capability, int driver);
-/* Leaves only worse alternatives out: none if no artifact serves the GPU, partial if only some do.
- */
+/* Leaves out only worse alternatives and bundled libraries: none if no file serves the GPU, partial
+ * if only some do. */
 enum status packages_status(const struct packages *packages, int capability, int driver);
 
 #endif

@@ -1,21 +1,30 @@
 #include "binary/judge/packages.h"
 
 #include "binary/judge/alternatives.h"
+#include "binary/judge/compilers.h"
 #include "model/verdict/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Those of `files` that have code, with the loose ones merged into one that is called `path`. A
- * program picks among loose images, so each need not serve every GPU; beside a binary with kernels
- * of its own, they count as embedded. */
+static bool file_is_compiler(const struct artifact *file) {
+    return file->compiler.version && file->compiler.kind != SHIPPED_DRIVER;
+}
+
+bool file_is_tool(const struct artifact *file) {
+    return file_is_compiler(file) ||
+           (file->compiler.kind && file->member && path_is_compat_driver(file->path));
+}
+
+/* Those of `files` that have code, with the loose ones merged into one that is called `path`.
+ * Beside a binary with kernels of its own, these count as embedded. */
 static struct artifacts package_artifacts(struct arena *arena, const char *path,
                                           const struct artifacts *files) {
     struct artifacts judged = {0};
     bool has_binary = false;
     for (size_t i = 0; i < files->count; i++) {
         const struct artifact *file = &files->items[i];
-        if (!file->is_loose && artifact_has_code(file)) {
+        if (!file->is_loose && !file_is_tool(file) && artifact_has_code(file)) {
             *PUSH(arena, &judged) = *file;
             has_binary |= artifact_has_general_code(file);
         }
@@ -49,11 +58,38 @@ static int compare_texts(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "");
 }
 
+/* Takes the next part. A word stands before the release itself, unless it marks a later build. */
+static int64_t version_take_part(struct span *rest) {
+    static const char *const words[] = {"dev", "a", "b", "rc", "", "+", "post"};
+    enum { THE_RELEASE = 4 };
+    int number;
+    *rest = span_trim(*rest, ".-_~");
+    if (span_take_number(rest, &number))
+        return number ? (int64_t)number + (int64_t)COUNT_OF(words) : THE_RELEASE;
+    int64_t rank = THE_RELEASE;
+    for (size_t i = 0; i < COUNT_OF(words) && rank == THE_RELEASE; i++)
+        rank = span_take_prefix(rest, words[i]) ? (int64_t)i : rank;
+    if (rank == THE_RELEASE)
+        *rest = span_slice(*rest, 1, SIZE_MAX);
+    return rank;
+}
+
+/* 1.9, 1.10rc1, 1.10, 1.10.post1. Either may be NULL. */
+static int versions_compare(const char *a, const char *b) {
+    for (struct span left = span_of(a ? a : ""), right = span_of(b ? b : "");
+         left.length || right.length;) {
+        int64_t one = version_take_part(&left), other = version_take_part(&right);
+        if (one != other)
+            return one < other ? -1 : 1;
+    }
+    return compare_texts(a, b);
+}
+
 /* Files without a distribution come last, and go together if they are in one archive. */
 static int compare_owners(const struct artifact *a, const struct artifact *b) {
     if (a->distribution && b->distribution) {
         int order = compare_texts(a->distribution->name, b->distribution->name);
-        return order ? order : compare_texts(a->distribution->version, b->distribution->version);
+        return order ? order : versions_compare(a->distribution->version, b->distribution->version);
     }
     if (a->distribution || b->distribution)
         return a->distribution ? -1 : 1;
@@ -77,7 +113,11 @@ static void add_package(struct arena *arena, const char *path, const struct arti
                               .is_distribution = distribution != NULL,
                               .artifacts = package_artifacts(arena, path, files)};
     package.next_alternative = alternatives_link(arena, &package.artifacts);
-    if (package.artifacts.count)
+    for (size_t i = 0; i < files->count; i++)
+        if (file_is_compiler(&files->items[i]))
+            *PUSH(arena, &package.compilers) = files->items[i];
+    package.next_compiler = alternatives_link(arena, &package.compilers);
+    if (package.artifacts.count || package.compilers.count)
         *PUSH(arena, packages) = package;
 }
 
@@ -100,6 +140,33 @@ void packages_add(struct arena *arena, const char *path, const struct artifacts 
         }
         if (own.count)
             add_package(arena, path, &own, packages);
+    }
+}
+
+const char *package_label(struct arena *arena, const struct package *package) {
+    return package->version ? text_format(arena, "%s %s", package->name, package->version)
+                            : package->name;
+}
+
+bool packages_are_namesakes(const struct package *a, const struct package *b) {
+    return a->is_distribution && b->is_distribution && !strcmp(a->name, b->name);
+}
+
+void packages_order_releases(struct packages *packages) {
+    struct package *items = packages->items;
+    for (size_t i = 1; i < packages->count; i++) {
+        struct package own = items[i];
+        size_t at = i;
+        for (size_t j = own.is_distribution ? i : 0; j--;) {
+            if (!packages_are_namesakes(&items[j], &own))
+                continue;
+            bool follows = versions_compare(items[j].version, own.version) <= 0;
+            at = j + follows;
+            if (follows)
+                break;
+        }
+        memmove(&items[at + 1], &items[at], (i - at) * sizeof own);
+        items[at] = own;
     }
 }
 

@@ -10,6 +10,8 @@ struct package {
     bool is_distribution;
     struct artifacts artifacts;
     size_t *next_alternative; /* from alternatives_link */
+    struct artifacts compilers;
+    size_t *next_compiler; /* the same for these */
 };
 
 struct packages {
@@ -17,9 +19,18 @@ struct packages {
     size_t count, capacity;
 };
 
-/* Sorts the files of the input at `path` into packages, and appends those that have code. */
+/* Sorts the files of the input at `path` into packages, and appends those that have code or a
+ * compiler. */
 void packages_add(struct arena *arena, const char *path, const struct artifacts *files,
                   struct packages *packages);
+
+/* Whether it is a compiler or a forward-compatible driver, whose own images are not judged. */
+bool file_is_tool(const struct artifact *file);
+/* "torch 2.8.0" */
+const char *package_label(struct arena *arena, const struct package *package);
+/* Brings the releases of one distribution together, the oldest first. */
+void packages_order_releases(struct packages *packages);
+bool packages_are_namesakes(const struct package *a, const struct package *b);
 
 bool artifacts_have_aarch64(const struct artifacts *artifacts);
 /* Where there are files for both CPUs, each GPU has its own, and none is on the wrong platform. */

@@ -9,37 +9,6 @@
 
 enum { STUB_SOURCES_SHOWN = 3, STUB_NAMES_SHOWN = 2 };
 
-static bool has_linked_cubin(const struct artifact *artifact, int capability) {
-    for (size_t i = 0; i < artifact->groups.count; i++) {
-        const struct group *group = &artifact->groups.items[i];
-        if (group->role != ROLE_LEFTOVER && group->role != ROLE_EMBEDDED &&
-            group->content != CONTENT_EMPTY &&
-            (group->role == ROLE_DEVICE_LINK || artifact->hides_links) &&
-            coverage_of(&group->shape->images, capability, false).status == STATUS_CUBIN)
-            return true;
-    }
-    return false;
-}
-
-size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,
-                       int driver) {
-    const struct image_set *images = &group->shape->images;
-    struct verdict verdict = group_verdict(artifact, group, capability, driver);
-    if (verdict.status != STATUS_CUBIN && verdict.status != STATUS_JIT)
-        return SIZE_MAX;
-    /* The inputs of a device link run only where the driver links them again, from their PTX. */
-    if (group->role == ROLE_LEFTOVER) {
-        struct image_set ptx = image_set_without_kind(images, IMAGE_CUBIN);
-        if (has_linked_cubin(artifact, capability))
-            return SIZE_MAX;
-        verdict.image = coverage_of(&ptx, capability, true).image;
-    }
-    for (size_t i = 0; i < images->count; i++)
-        if (image_compare(images->items[i], verdict.image) == 0)
-            return i;
-    return SIZE_MAX;
-}
-
 struct kernel_counts artifact_kernel_counts(const struct artifact *artifact, int capability,
                                             int driver) {
     struct kernel_counts counts = {0};

@@ -4,10 +4,6 @@
 
 #include "model/verdict/verdict.h"
 
-/* Which of the group's images the GPU runs, as an index; SIZE_MAX for none. */
-size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,
-                       int driver);
-
 /* In the images that the GPU runs. */
 struct kernel_counts {
     uint64_t all, stubs, unknown;

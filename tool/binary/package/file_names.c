@@ -41,7 +41,9 @@ enum name_promise name_promise_of(const char *path) {
             return rows[i].kind;
     while (name.length && is_one_of(name.data[name.length - 1], ".0123456789"))
         name.length--;
-    return name_take_ending(&name, ".so") ? NAME_LIBRARY : NAME_PLAIN;
+    if (name_take_ending(&name, ".so"))
+        return NAME_LIBRARY;
+    return span_is_among(name, "ptxas ptxas-blackwell") ? NAME_LIBRARY : NAME_PLAIN;
 }
 
 struct span name_digest(const char *path) {

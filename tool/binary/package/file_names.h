@@ -10,7 +10,7 @@ enum { SHA256_DIGITS = 64, SHA512_DIGITS = 128 };
 enum name_promise {
     NAME_PLAIN,
     NAME_OBJECT,      /* .o, .a, .lib, .exe: other things have these endings too */
-    NAME_LIBRARY,     /* .so, .so.1, .dll */
+    NAME_LIBRARY,     /* .so, .so.1, .dll; and ptxas */
     NAME_DEVICE_CODE, /* .cubin, .ptx, .fatbin */
     NAME_ARCHIVE,     /* .zip, .tar.gz, .7z */
     NAME_INSTALLABLE, /* .whl, .conda, .deb, .rpm */

@@ -66,10 +66,13 @@ static void member_read_binary(struct member_reading *reading, struct member_pla
                                struct file_holding *holding) {
     struct arena scratch = {0};
     struct artifact artifact = {.is_loose = !place.is_named && file_format_is_bare(format)};
+    if (reading->scanner.options.compilers &&
+        (format == FILE_FORMAT_ELF || format == FILE_FORMAT_PE))
+        artifact.compiler = compiler_of_name(place.name);
     struct error error;
     if (!artifact_read(&reading->scanner, &scratch, format, bytes, &artifact, &error)) {
         holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);
-    } else if (place.is_named || artifact_has_code(&artifact)) {
+    } else if (place.is_named || artifact.compiler.kind || artifact_has_code(&artifact)) {
         struct artifact *kept = arena_allocate(reading->arena, 1, sizeof *kept);
         *kept = artifact;
         kept->fatbins = (struct fatbins){0};

@@ -9,7 +9,7 @@
 static const struct option option_diff_kernels = {
     "--kernels", NULL, "also fail when a GPU's kernel turns from real into a stub"};
 static const struct option option_all_names = {"--details", NULL,
-                                               "name every source or kernel that is lost"};
+                                               "show every GPU, and name all that is lost"};
 
 static bool diff_read_side(struct invocation *invocation, struct difference *difference, int index,
                            const struct restrictions *restricted) {
@@ -69,6 +69,7 @@ static enum exit_code run_diff(struct invocation *invocation) {
         !options_read_criteria(invocation, &difference.criteria) ||
         !diff_read_sides(invocation, &difference))
         return EXIT_TROUBLE;
+    options_take_local_driver(invocation, &difference.criteria);
     const struct packages *packages = difference.packages;
     grade_findings(arena, &difference.criteria, &difference.findings);
     const struct finding *unread = findings_first_unread(&difference.findings);

@@ -13,40 +13,6 @@ static const struct option option_kernels = {
 static const struct option option_details = {
     "--details", NULL, "a table for each file, with every fatbin and every finding"};
 
-static bool inspect_read(struct invocation *invocation, struct inspection *inspection) {
-    size_t *ends = inspection->ends =
-        arena_allocate(invocation->arena, inspection->inputs.count, sizeof *ends);
-    struct reader reader = {
-        .scanner = {.arena = invocation->arena, .options = inspection->options}};
-    bool ok = options_read_all_artifacts(invocation, &reader, &invocation->operands,
-                                         &inspection->files, ends);
-    for (size_t i = invocation->operands.count; ok && i < inspection->inputs.count; i++) {
-        ok = commands_read(invocation, inspection->inputs.items[i], inspection->criteria.toolkit,
-                           &inspection->files, &inspection->findings);
-        ends[i] = inspection->files.count;
-    }
-    inspection->decompressed = reader.scanner.loader.images;
-    findings_append(invocation->arena, &inspection->findings, &reader.unread);
-    reader_close(&reader);
-    return ok;
-}
-
-static enum exit_code inspect_refuse_codeless(struct invocation *invocation,
-                                              const struct inspection *inspection) {
-    const struct finding *unread = findings_first_unread(&inspection->findings);
-    if (unread && inspection->findings.count == 1)
-        return TROUBLE(invocation, "%s", report_unread_text(invocation->arena, unread));
-    report_findings_text(invocation->arena, stderr, &inspection->findings);
-    bool has_empty = false;
-    for (size_t i = 0; i < inspection->files.count; i++)
-        has_empty |= inspection->files.items[i].groups.count > 0;
-    const char *empty = has_empty ? ", only fatbins without kernels" : "";
-    if (inspection->inputs.count == 1)
-        return TROUBLE(invocation, "%s: no device code%s", inspection->inputs.items[0], empty);
-    return TROUBLE(invocation, "no device code in any of the %zu inputs%s",
-                   inspection->inputs.count, empty);
-}
-
 /* The images of all the option's values. */
 static bool inspect_read_lists(struct invocation *invocation, const struct option *option,
                                struct inspection *inspection, struct image_set *all) {
@@ -70,7 +36,8 @@ static bool inspect_read_options(struct invocation *invocation, struct inspectio
     inspection->criteria.context.inapplicable.has[RULE_STUB_KERNEL] = !finds_stubs;
     inspection->options = (struct scan_options){.thorough = details || searches || finds_stubs,
                                                 .kernels = searches || finds_stubs,
-                                                .all_kernel_names = searches};
+                                                .all_kernel_names = searches,
+                                                .compilers = true};
     struct strings logs = option_values(invocation, &option_commands);
     for (size_t i = 0; i < invocation->operands.count; i++)
         *PUSH(invocation->arena, &inspection->inputs) = invocation->operands.items[i];
@@ -91,16 +58,10 @@ static enum exit_code run_inspect(struct invocation *invocation) {
     enum format format;
     if (!inspect_read_options(invocation, &inspection) ||
         !options_read_format(invocation, 1u << FORMAT_MARKDOWN, &format) ||
-        !inspect_read(invocation, &inspection))
+        !options_read_inspection(invocation, invocation->operands.count, &inspection) ||
+        !options_sort_inspection(invocation, &inspection))
         return EXIT_TROUBLE;
-    inspection_sort(arena, &inspection);
-    if (!inspection.judged.count &&
-        (grade_findings(arena, &inspection.criteria, &inspection.findings) != GRADE_UNREAD ||
-         inspection.findings.count < 2))
-        return inspect_refuse_codeless(invocation, &inspection);
-    if (artifacts_have_aarch64(&inspection.judged) &&
-        !options_assume_aarch64(invocation, &inspection.criteria))
-        return EXIT_TROUBLE;
+    options_take_local_driver(invocation, &inspection.criteria);
     if (option_given(invocation, &option_kernel) &&
         !kernels_search(invocation, &inspection.files, &matches))
         return EXIT_TROUBLE;

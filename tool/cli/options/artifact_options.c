@@ -3,7 +3,10 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "base/thread.h"
+#include "cli/options/inspect_commands.h"
+#include "cli/output/report.h"
 #include "model/rules/rules.h"
+#include "probe/driver.h"
 
 const struct option option_restricted = {
     "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
@@ -119,4 +122,64 @@ bool options_assume_aarch64(struct invocation *invocation, struct criteria *crit
     criteria->platform = PLATFORM_AARCH64;
     /* Which GPUs a generation means depends on the platform, and --platform is read again too. */
     return options_read_fleet(invocation, criteria);
+}
+
+void options_take_local_driver(struct invocation *invocation, struct criteria *criteria) {
+    struct strings values = option_values(invocation, &option_gpus);
+    for (size_t i = 0; i < values.count; i++) {
+        for (struct span rest = span_of(values.items[i]), name;
+             span_take_word(&rest, ",;" WHITESPACE, &name);) {
+            if (criteria->driver || !span_equals_any_case(name, "local"))
+                continue;
+            struct driver driver = driver_open(invocation->arena);
+            criteria->driver = driver_branch(&driver);
+        }
+    }
+}
+
+bool options_read_inspection(struct invocation *invocation, size_t paths,
+                             struct inspection *inspection) {
+    size_t *ends = inspection->ends =
+        arena_allocate(invocation->arena, inspection->inputs.count, sizeof *ends);
+    struct reader reader = {
+        .scanner = {.arena = invocation->arena, .options = inspection->options}};
+    bool ok = options_read_all_artifacts(invocation, &reader,
+                                         &(struct strings){inspection->inputs.items, paths, paths},
+                                         &inspection->files, ends);
+    for (size_t i = paths; ok && i < inspection->inputs.count; i++) {
+        ok = commands_read(invocation, inspection->inputs.items[i], inspection->criteria.toolkit,
+                           &inspection->files, &inspection->findings);
+        ends[i] = inspection->files.count;
+    }
+    inspection->decompressed = reader.scanner.loader.images;
+    findings_append(invocation->arena, &inspection->findings, &reader.unread);
+    reader_close(&reader);
+    return ok;
+}
+
+static bool refuse_codeless(struct invocation *invocation, const struct inspection *inspection) {
+    const struct finding *unread = findings_first_unread(&inspection->findings);
+    if (unread && inspection->findings.count == 1)
+        return FAIL(&invocation->error, "%s", report_unread_text(invocation->arena, unread));
+    report_findings_text(invocation->arena, stderr, &inspection->findings);
+    bool has_empty = false;
+    for (size_t i = 0; i < inspection->files.count; i++)
+        has_empty |= inspection->files.items[i].groups.count > 0;
+    const char *empty = has_empty ? ", only fatbins without kernels" : "";
+    if (inspection->inputs.count == 1)
+        return FAIL(&invocation->error, "%s: no device code%s", inspection->inputs.items[0], empty);
+    return FAIL(&invocation->error, "no device code in any of the %zu inputs%s",
+                inspection->inputs.count, empty);
+}
+
+bool options_sort_inspection(struct invocation *invocation, struct inspection *inspection) {
+    struct arena *arena = invocation->arena;
+    inspection_sort(arena, inspection);
+    if (!inspection->packages.count &&
+        (grade_findings(arena, &inspection->criteria, &inspection->findings) != GRADE_UNREAD ||
+         inspection->findings.count < 2))
+        return refuse_codeless(invocation, inspection);
+    bool is_arm = artifacts_have_aarch64(&inspection->judged) ||
+                  artifacts_have_aarch64(&inspection->compilers);
+    return !is_arm || options_assume_aarch64(invocation, &inspection->criteria);
 }

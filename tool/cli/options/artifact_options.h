@@ -2,9 +2,9 @@
 #ifndef ARCHPOLICY_CLI_OPTIONS_ARTIFACT_OPTIONS_H
 #define ARCHPOLICY_CLI_OPTIONS_ARTIFACT_OPTIONS_H
 
+#include "binary/judge/inspection.h"
 #include "binary/package/reader.h"
 #include "cli/options/options.h"
-#include "model/rules/expect.h"
 
 extern const struct option option_restricted, option_exclude, option_jobs;
 
@@ -27,5 +27,15 @@ bool options_read_artifacts(struct invocation *invocation, struct reader *reader
 
 /* Makes AArch64 the platform of `criteria`, unless --platform has named one. */
 bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria);
+
+/* Under --gpus local, the driver is this machine's, unless --driver names one. */
+void options_take_local_driver(struct invocation *invocation, struct criteria *criteria);
+
+/* Reads the inspection's inputs. The first `paths` of them are files or folders, and the rest are
+ * of --commands. */
+bool options_read_inspection(struct invocation *invocation, size_t paths,
+                             struct inspection *inspection);
+/* Sorts what was read into packages, and takes the platform from it. Fails if there are none. */
+bool options_sort_inspection(struct invocation *invocation, struct inspection *inspection);
 
 #endif

@@ -1,4 +1,5 @@
 /* The report for programs. diff reads "groups" back, so keys may be added but never changed. */
+#include "binary/judge/answer.h"
 #include "binary/judge/stubs.h"
 #include "cli/output/inspect_report.h"
 #include "cli/output/package_report.h"
@@ -60,6 +61,11 @@ static void emit_group(struct arena *arena, struct emitter *json, const struct g
     emit_string(json, "content", content_name(group->content));
     emit_number(json, "fatbins", group->count);
     report_images_json(json, "images", &shape->images);
+    emit_tallies(json, "bytes", &group->tallies, true);
+    if (shape->is_tile)
+        emit_boolean(json, "tile", true);
+    if (shape->false_label.number)
+        emit_string(json, "false_label", image_name(shape->false_label).text);
     if (shape->ptx_isa)
         emit_string(json, "ptx", version_name(shape->ptx_isa).text);
     if (shape->toolkit)
@@ -93,6 +99,8 @@ static void emit_artifact_gpus(struct arena *arena, struct emitter *json,
         struct verdict verdict = artifact_verdict(artifact, capability, criteria->driver);
         emit_object(json, NULL);
         struct gpu_row row = report_row_of(arena, fleet.items[i], verdict);
+        row.ptx_bytes =
+            verdict.by_jit ? artifact_ptx_bytes(artifact, capability, criteria->driver) : 0;
         report_row_json(json, &row);
         if (verdict.status == STATUS_PARTIAL) {
             emit_number(json, "missing", verdict.missing);
@@ -142,6 +150,18 @@ static void emit_artifact(struct emitter *json, const struct artifact *artifact,
     arena_free(&scratch);
 }
 
+static void emit_compilers(struct emitter *json, const struct artifacts *compilers) {
+    emit_array(json, "compilers");
+    for (size_t i = 0; i < compilers->count; i++) {
+        emit_object(json, NULL);
+        emit_string(json, "path", compilers->items[i].path);
+        emit_string(json, "kind", compiler_kind_name(compilers->items[i].compiler.kind));
+        emit_string(json, "cuda", version_name(compilers->items[i].compiler.version).text);
+        emit_object_end(json);
+    }
+    emit_array_end(json);
+}
+
 void inspection_print_json(const struct invocation *invocation, const struct inspection *inspection,
                            const struct kernel_matches *matches) {
     const struct criteria *criteria = &inspection->criteria;
@@ -156,12 +176,9 @@ void inspection_print_json(const struct invocation *invocation, const struct ins
         struct gpu_row row = {
             .gpu = fleet.items[i],
             .status = packages_status(&inspection->packages, capability, criteria->driver)};
-        for (size_t j = 0; j < inspection->packages.count; j++) {
-            int driver =
-                package_verdict(&inspection->packages.items[j], capability, criteria->driver)
-                    .driver;
-            row.driver = driver > row.driver ? driver : row.driver;
-        }
+        struct answer answer = answer_for_gpu(invocation->arena, inspection, capability);
+        row.driver = answer.driver;
+        row.ptx_bytes = answer.ptx_bytes;
         emit_object(&json, NULL);
         report_row_json(&json, &row);
         if (inspection->options.kernels)
@@ -171,9 +188,13 @@ void inspection_print_json(const struct invocation *invocation, const struct ins
     }
     emit_array_end(&json);
     packages_json(&json, &inspection->packages, criteria);
+    emit_compilers(&json, &inspection->compilers);
     emit_array(&json, "files");
-    for (size_t i = 0; i < inspection->files.count; i++)
-        emit_artifact(&json, &inspection->files.items[i], inspection, matches);
+    for (size_t i = 0; i < inspection->files.count; i++) {
+        const struct artifact *file = &inspection->files.items[i];
+        if (!file->member || (artifact_has_code(file) && !file_is_tool(file)))
+            emit_artifact(&json, file, inspection, matches);
+    }
     emit_array_end(&json);
     emit_number(&json, "decompressed_images", inspection->decompressed);
     emit_object_end(&json);

@@ -1,13 +1,13 @@
 /* The report for people: one file's table, or a row for each package. */
 #include "cli/output/inspect_report.h"
 
+#include "binary/judge/answer.h"
 #include "binary/judge/stubs.h"
+#include "cli/output/inspect_findings.h"
 #include "cli/output/package_report.h"
 #include "model/rules/wording.h"
 
 #include <string.h>
-
-enum { UNREAD_FILES_SHOWN = 10 };
 
 static const char *stubs_in_words(struct arena *arena, struct kernel_counts counts) {
     const char *unknown =
@@ -25,6 +25,8 @@ static struct gpu_rows inspection_rows(struct arena *arena, const struct artifac
         struct verdict verdict =
             artifact_verdict(artifact, fleet.items[i].capability, criteria->driver);
         struct gpu_row row = report_row_of(arena, fleet.items[i], verdict);
+        row.ptx_bytes =
+            verdict.by_jit ? artifact_ptx_bytes(artifact, row.gpu.capability, criteria->driver) : 0;
         struct kernel_counts counts =
             artifact_kernel_counts(artifact, row.gpu.capability, criteria->driver);
         if (counts.all)
@@ -116,53 +118,7 @@ static bool has_one_table(const struct inspection *inspection) {
         if (!judged->items->groups.items->is_planned ||
             !artifacts_are_twins(judged->items, &judged->items[i]))
             return false;
-    return judged->count > 0;
-}
-
-static bool is_about_other_gpus(const struct finding *finding) {
-    return finding->rule == RULE_NO_PTX || finding->rule == RULE_SPECIFIC_PTX_TAIL;
-}
-
-/* Errors first. A warning is left out where the table says it all, or it is about GPUs that were
- * not asked for, unless it decides the exit code. */
-static struct findings findings_to_show(struct arena *arena, const struct inspection *inspection,
-                                        size_t *hidden) {
-    bool is_summary = !inspection->criteria.wants_details && !has_one_table(inspection);
-    bool shows_all = inspection->criteria.wants_details || inspection->criteria.is_strict;
-    bool has_named = inspection->criteria.named.count > 0;
-    struct findings shown = {0};
-    size_t unread = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < inspection->findings.count; i++) {
-            struct finding finding = inspection->findings.items[i];
-            if ((finding.severity == SEVERITY_ERROR) != (pass == 0))
-                continue;
-            bool is_in_table =
-                finding.cause == CAUSE_FOR_OTHERS ||
-                (finding.is_in_distribution &&
-                 (has_named ? finding.rule == RULE_JIT_ONLY || finding.rule == RULE_UNKNOWN_COVERAGE
-                            : finding.rule != RULE_STUB_KERNEL && finding.rule != RULE_OLD_DRIVER));
-            if (pass && !shows_all &&
-                ((has_named && is_about_other_gpus(&finding)) || (is_summary && is_in_table))) {
-                ++*hidden;
-                continue;
-            }
-            if (finding.rule == RULE_UNREAD_FILE && !inspection->criteria.wants_details &&
-                ++unread > UNREAD_FILES_SHOWN)
-                continue;
-            /* Whoever only uses a package has no list to change. */
-            if (finding.is_in_distribution && !shows_all && !inspection->expected.count &&
-                !inspection->restricted.count) {
-                finding.fix = NULL;
-                finding.advice = finding.for_user;
-            }
-            *PUSH(arena, &shown) = finding;
-        }
-    }
-    if (unread > UNREAD_FILES_SHOWN)
-        finding_add(arena, &shown, RULE_UNREAD_FILE, SEVERITY_NOTE,
-                    "%zu more were not read; --details names them", unread - UNREAD_FILES_SHOWN);
-    return report_findings_merged(arena, &shown);
+    return judged->count && !inspection->compilers.count;
 }
 
 static void print_table(struct arena *arena, const struct inspection *inspection,
@@ -192,34 +148,101 @@ static void print_stub_counts(struct arena *arena, const struct inspection *insp
     }
 }
 
-void inspection_print_text(struct arena *arena, const struct inspection *inspection,
-                           const struct kernel_matches *matches) {
-    const struct artifacts *judged = &inspection->judged;
-    for (size_t i = 0; i < inspection->codeless.count; i++)
-        printf("%s: no device code\n",
-               text_printable(arena, span_of(inspection->codeless.items[i])));
-    if (matches->count) {
-        kernel_matches_text(arena, matches, &inspection->criteria);
-    } else if (inspection->criteria.wants_details) {
-        for (size_t i = 0; i < judged->count; i++) {
-            if (i)
-                putchar('\n');
-            print_table(arena, inspection, &judged->items[i], 0);
-        }
-    } else if (has_one_table(inspection)) {
-        print_table(arena, inspection, judged->items, judged->count - 1);
-    } else if (judged->count) {
-        packages_print_text(arena, &inspection->packages, &inspection->criteria);
-        print_stub_counts(arena, inspection);
+static const char *answer_in_words(struct arena *arena, const struct inspection *inspection,
+                                   int capability) {
+    static const char *const words[OUTCOME_RUNS] = {"does not run", "runs only a part of",
+                                                    "may fail in", "cannot be judged for"};
+    enum { NAMES_SHOWN = 4 };
+    struct answer answer = answer_for_gpu(arena, inspection, capability);
+    struct buffer text = {.arena = arena};
+    if (findings_first_unread(&inspection->findings))
+        buffer_add(&text, "has no full answer, since some input was not read");
+    for (int outcome = 0; outcome < OUTCOME_RUNS; outcome++) {
+        struct strings *packages = &answer.packages[outcome];
+        strings_abridge(arena, packages, NAMES_SHOWN, "packages");
+        if (packages->count)
+            buffer_join(&text, "; ",
+                        text_format(arena, "%s %s", words[outcome],
+                                    text_enumerate(arena, packages, "and")));
     }
+    if (answer.packages[OUTCOME_RUNS].count)
+        buffer_join(&text, "; ", text.length ? "runs the rest" : "runs");
+    if (answer.driver)
+        buffer_format(&text, "; needs driver %d or later", answer.driver);
+    if (answer.ptx_bytes >= NOTABLE_PTX)
+        buffer_format(&text, "; the first start compiles %s",
+                      wording_jit_cost(arena, answer.ptx_bytes));
+    return buffer_text(&text);
+}
+
+#define UNSEEN_CODE "Other code that is compiled or downloaded at run time is not seen."
+
+/* A file of one's own build needs no such end: its table is the answer. */
+static bool ends_in_answer(const struct inspection *inspection) {
+    return inspection->packages.count &&
+           (!has_one_table(inspection) || inspection->packages.items->is_distribution);
+}
+
+static void print_answers(struct arena *arena, const struct inspection *inspection) {
+    const struct fleet *named = &inspection->criteria.named;
+    if (!named->count && !inspection->compilers.count)
+        return;
+    puts("\n" UNSEEN_CODE);
+    for (size_t i = 0; i < named->count; i++)
+        printf("%s: %s\n",
+               report_paint(arena, stdout, COLOUR_BOLD, gpu_describe(arena, named->items[i])),
+               text_printable(
+                   arena, span_of(answer_in_words(arena, inspection, named->items[i].capability))));
+}
+
+static void print_findings(struct arena *arena, const struct inspection *inspection,
+                           bool has_rows) {
     size_t hidden = 0;
-    struct findings findings = findings_to_show(arena, inspection, &hidden);
+    struct findings findings = findings_to_show(arena, inspection, has_rows, &hidden);
     if (findings.count || hidden)
         putchar('\n');
     report_findings_text(arena, stdout, &findings);
     if (hidden)
-        printf("%s, about other GPUs or on what the table says; --details has all\n",
-               text_counted(arena, hidden, findings.count ? "more warning" : "warning"));
+        printf("%s; --details shows %s\n",
+               text_counted(arena, hidden, findings.count ? "more warning" : "warning"),
+               hidden == 1 ? "it" : "them");
+}
+
+static void print_packages(struct arena *arena, const struct inspection *inspection,
+                           bool has_rows) {
+    const struct artifacts *judged = &inspection->judged;
+    size_t tables = inspection->criteria.wants_details ? judged->count : !has_rows;
+    for (size_t i = 0; i < tables; i++) {
+        if (i)
+            putchar('\n');
+        print_table(arena, inspection, &judged->items[i], judged->count - tables);
+    }
+    if (has_rows && inspection->packages.count) {
+        fputs(tables ? "\n" : "", stdout);
+        packages_print_text(arena, &inspection->packages, &inspection->criteria);
+        print_stub_counts(arena, inspection);
+    }
+}
+
+void inspection_print_summary(struct arena *arena, const struct inspection *inspection) {
+    print_packages(arena, inspection, true);
+    print_findings(arena, inspection, true);
+    print_answers(arena, inspection);
+}
+
+void inspection_print_text(struct arena *arena, const struct inspection *inspection,
+                           const struct kernel_matches *matches) {
+    bool has_rows = !has_one_table(inspection);
+    for (size_t i = 0; i < inspection->codeless.count; i++)
+        printf("%s: no device code\n",
+               text_printable(arena, span_of(inspection->codeless.items[i])));
+    if (matches->count)
+        kernel_matches_text(arena, matches, &inspection->criteria);
+    else
+        print_packages(arena, inspection, has_rows);
+    print_findings(arena, inspection, has_rows);
+    if (!matches->count && ends_in_answer(inspection))
+        print_answers(arena, inspection);
 }
 
 void inspection_print_markdown(struct arena *arena, const struct inspection *inspection) {
@@ -234,10 +257,19 @@ void inspection_print_markdown(struct arena *arena, const struct inspection *ins
         printf("%s**%s**\n\n", i ? "\n" : "", report_markdown_text(arena, judged->items[i].path));
         report_rows_markdown(arena, &rows);
     }
-    if (!tables && judged->count)
+    if (tables && inspection->compilers.count)
+        putchar('\n');
+    if ((!tables && judged->count) || inspection->compilers.count)
         packages_print_markdown(arena, &inspection->packages, &inspection->criteria);
-    struct findings findings = findings_to_show(arena, inspection, &hidden);
+    struct findings findings =
+        findings_to_show(arena, inspection, !has_one_table(inspection), &hidden);
     report_findings_markdown(arena, &findings);
     if (hidden)
         printf("\n%s; `--details` has all.\n", text_counted(arena, hidden, "more warning"));
+    const struct fleet *named = &inspection->criteria.named;
+    for (size_t i = 0; i < named->count && ends_in_answer(inspection); i++)
+        printf("%s- **%s**: %s\n", i ? "" : "\n" UNSEEN_CODE "\n\n",
+               report_markdown_text(arena, gpu_describe(arena, named->items[i])),
+               report_markdown_text(
+                   arena, answer_in_words(arena, inspection, named->items[i].capability)));
 }

@@ -8,6 +8,8 @@
 
 void inspection_print_text(struct arena *arena, const struct inspection *inspection,
                            const struct kernel_matches *matches);
+/* The same with a row for each package, even if there is only one file. */
+void inspection_print_summary(struct arena *arena, const struct inspection *inspection);
 void inspection_print_markdown(struct arena *arena, const struct inspection *inspection);
 void inspection_print_json(const struct invocation *invocation, const struct inspection *inspection,
                            const struct kernel_matches *matches);

@@ -174,11 +174,12 @@ static const char *place_in_words(struct arena *arena, struct kernel_place place
 
 /* A line for each run of GPUs that fare alike. */
 static const char *places_in_words(struct arena *arena, const struct kernel_place *places,
-                                   const struct fleet *fleet, bool are_named) {
+                                   const struct fleet *fleet, const struct criteria *criteria) {
+    bool are_named = criteria->named.count > 0;
     struct buffer text = {.arena = arena};
     for (size_t first = 0, last; first < fleet->count; first = last + 1) {
         const char *words = place_in_words(arena, places[first]);
-        for (last = first; !are_named && last + 1 < fleet->count &&
+        for (last = first; !are_named && report_range_goes_on(fleet, last, criteria->platform) &&
                            !strcmp(words, place_in_words(arena, places[last + 1]));)
             last++;
         const char *gpus = are_named ? gpu_describe(arena, fleet->items[first])
@@ -195,8 +196,7 @@ void kernel_matches_text(struct arena *arena, const struct kernel_matches *match
     const char **tables = arena_allocate(arena, matches->count, sizeof *tables);
     for (size_t i = 0; i < matches->count; i++) {
         const struct kernel_place *places = places_of(arena, matches, i, &fleet, criteria->driver);
-        tables[i] =
-            places ? places_in_words(arena, places, &fleet, criteria->named.count > 0) : NULL;
+        tables[i] = places ? places_in_words(arena, places, &fleet, criteria) : NULL;
     }
     /* A template has hundreds of instances. Those that fare alike are shown once. */
     size_t shown = 0, hidden = 0;

@@ -1,11 +1,12 @@
 #include "cli/output/package_report.h"
 
 #include "model/hardware/drivers.h"
+#include "model/rules/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* With more GPUs than this, a row lists runs of them in place of a column for each. */
+/* With more GPUs than this, a row has one cell for all. */
 enum { MOST_GPU_COLUMNS = 6, MOST_COLUMNS = MOST_GPU_COLUMNS + 3 };
 
 struct package_row {
@@ -13,30 +14,56 @@ struct package_row {
     enum colour colours[MOST_COLUMNS];
     unsigned long badness;
     size_t position;
-    bool is_distribution;
+    bool is_distribution, is_fine, has_star;
 };
 
 struct package_table {
     struct package_row *items; /* the first is the heading */
-    size_t count, capacity, columns;
+    size_t count, capacity, columns, left_out;
     bool has_star;
 };
 
-static const char *verdict_cell(struct arena *arena, struct package_verdict verdict) {
-    bool is_served = verdict.status == STATUS_CUBIN || verdict.status == STATUS_JIT;
-    return text_format(arena, "%s%s", status_name(verdict.status),
-                       verdict.for_others && is_served ? "*" : "");
+static bool verdict_has_star(struct package_verdict verdict) {
+    return verdict.for_others && (verdict.status == STATUS_CUBIN || verdict.status == STATUS_JIT);
 }
 
-static const char *runs_cell(struct arena *arena, const struct fleet *fleet,
+static const char *verdict_cell(struct arena *arena, struct package_verdict verdict) {
+    return text_format(arena, "%s%s", status_name(verdict.status),
+                       verdict_has_star(verdict) ? "*" : "");
+}
+
+static const char *runs_cell(struct arena *arena, const struct fleet *fleet, enum platform platform,
                              const struct package_verdict *verdicts) {
     struct buffer text = {.arena = arena};
     for (size_t first = 0, last; first < fleet->count; first = last + 1) {
         struct package_verdict run = verdicts[first];
-        for (last = first; last + 1 < fleet->count && verdicts[last + 1].status == run.status;)
+        for (last = first; report_range_goes_on(fleet, last, platform) &&
+                           verdicts[last + 1].status == run.status;)
             run.for_others += verdicts[++last].for_others;
         buffer_join(&text, ", ", verdict_cell(arena, run));
         buffer_format(&text, " %s", report_gpu_range(arena, fleet, first, last));
+    }
+    return buffer_text(&text);
+}
+
+/* "none: T4; cubin: A100, H100" */
+static const char *names_cell(struct arena *arena, const struct fleet *fleet,
+                              const struct package_verdict *verdicts) {
+    struct buffer text = {.arena = arena};
+    for (int status = 0; status <= STATUS_UNKNOWN; status++) {
+        struct buffer names = {.arena = arena};
+        for (size_t i = 0; i < fleet->count; i++) {
+            struct gpu gpu = fleet->items[i];
+            if (verdicts[i].status == (enum status)status)
+                buffer_join(&names, ", ",
+                            text_format(arena, "%s%s",
+                                        gpu.name ? gpu.name : capability_name(gpu.capability).text,
+                                        verdict_has_star(verdicts[i]) ? "*" : ""));
+        }
+        if (names.length)
+            buffer_join(&text, "; ",
+                        text_format(arena, "%s: %s", status_name((enum status)status),
+                                    buffer_text(&names)));
     }
     return buffer_text(&text);
 }
@@ -70,6 +97,11 @@ static const char *fault_cell(struct arena *arena, struct package_verdict verdic
     struct verdict own = verdict.of_that;
     uint64_t count = verdict.status == STATUS_JIT ? own.by_jit : own.missing - own.for_others;
     name = artifact->is_loose ? "(loose images)" : name;
+    if (artifact->compiler.version)
+        return text_format(arena, "%s (a compiler, of CUDA %s)", name,
+                           version_name(artifact->compiler.version).text);
+    if (verdict.status == STATUS_JIT && verdict.ptx_bytes >= NOTABLE_PTX)
+        return text_format(arena, "%s (%s)", name, wording_jit_cost(arena, verdict.ptx_bytes));
     if (own.cause == CAUSE_EMBEDDED_FITS || own.cause == CAUSE_EMBEDDED_ONLY)
         return text_format(arena, "%s (picks its own images; %s)", name,
                            own.cause == CAUSE_EMBEDDED_FITS ? "some fit" : "none fits");
@@ -80,21 +112,20 @@ static const char *fault_cell(struct arena *arena, struct package_verdict verdic
 }
 
 static struct package_row package_row_of(struct arena *arena, const struct package *package,
-                                         const struct criteria *criteria, const struct fleet *fleet,
-                                         bool *has_star) {
+                                         const struct criteria *criteria,
+                                         const struct fleet *fleet) {
     static const unsigned long weights[] = {[STATUS_NONE] = 1UL << 24,
                                             [STATUS_PARTIAL] = 1UL << 16,
                                             [STATUS_UNKNOWN] = 1UL << 8,
                                             [STATUS_JIT] = 1,
                                             [STATUS_CUBIN] = 0};
     struct package_verdict verdicts[FLEET_LIMIT];
-    struct package_row row = {.is_distribution = package->is_distribution};
+    struct package_row row = {.is_distribution = package->is_distribution,
+                              .is_fine = package->is_distribution};
     struct package_verdict at_fault = {0};
     unsigned long worst = 0;
     size_t column = 0;
-    row.cells[column++] = package->version
-                              ? text_format(arena, "%s %s", package->name, package->version)
-                              : package->name;
+    row.cells[column++] = package_label(arena, package);
     for (size_t i = 0; i < fleet->count; i++) {
         struct package_verdict verdict =
             package_verdict(package, fleet->items[i].capability, criteria->driver);
@@ -107,14 +138,19 @@ static struct package_row package_row_of(struct arena *arena, const struct packa
             worst = weight;
             at_fault = verdict;
         }
-        *has_star |= strchr(verdict_cell(arena, verdict), '*') != NULL;
+        row.has_star |= verdict_has_star(verdict);
+        row.is_fine &= !verdict.may_fail &&
+                       (verdict.status == STATUS_CUBIN ||
+                        (verdict.status == STATUS_JIT && verdict.ptx_bytes < NOTABLE_PTX));
         if (fleet->count <= MOST_GPU_COLUMNS) {
             row.colours[column] = report_status_colour(verdict.status);
             row.cells[column++] = verdict_cell(arena, verdict);
         }
     }
     if (fleet->count > MOST_GPU_COLUMNS)
-        row.cells[column++] = runs_cell(arena, fleet, verdicts);
+        row.cells[column++] = criteria->named.count
+                                  ? names_cell(arena, fleet, verdicts)
+                                  : runs_cell(arena, fleet, criteria->platform, verdicts);
     row.cells[column++] = driver_cell(arena, criteria, fleet, verdicts);
     row.cells[column] = fault_cell(arena, at_fault);
     return row;
@@ -155,8 +191,41 @@ static void merge_plain_files(struct arena *arena, struct package_table *table) 
     table->count = kept;
 }
 
+/* Releases of one package stay together and in their order, so that the first that works shows. */
+static void keep_releases_together(const struct packages *packages, struct package_row *rows) {
+    for (size_t first = 0, end; first < packages->count; first = end) {
+        unsigned long worst = rows[first].badness;
+        for (end = first + 1;
+             end < packages->count &&
+             packages_are_namesakes(&packages->items[first], &packages->items[end]);
+             end++)
+            worst = rows[end].badness > worst ? rows[end].badness : worst;
+        for (size_t i = first; i < end && end - first > 1; i++) {
+            rows[i].badness = worst;
+            rows[i].is_fine = false;
+        }
+    }
+}
+
+/* An environment has dozens of packages, and most are fine. */
+static void leave_out_fine_rows(struct package_table *table) {
+    enum { MOST_ROWS = 8 };
+    size_t kept = 1;
+    if (table->count <= MOST_ROWS + 1)
+        return;
+    table->has_star = false;
+    for (size_t i = 1; i < table->count; i++) {
+        if (table->items[i].is_fine)
+            continue;
+        table->has_star |= table->items[i].has_star;
+        table->items[kept++] = table->items[i];
+    }
+    table->left_out = table->count - kept;
+    table->count = kept;
+}
+
 static struct package_table package_table_of(struct arena *arena, const struct packages *packages,
-                                             const struct criteria *criteria) {
+                                             const struct criteria *criteria, bool is_brief) {
     struct fleet fleet = criteria_rows(criteria);
     struct package_table table = {0};
     struct package_row heading = {.cells = {"package"}};
@@ -164,18 +233,24 @@ static struct package_table package_table_of(struct arena *arena, const struct p
          table.columns++)
         heading.cells[table.columns] = gpu_describe(arena, fleet.items[table.columns - 1]);
     if (fleet.count > MOST_GPU_COLUMNS)
-        heading.cells[table.columns++] = "GPUs, by capability";
+        heading.cells[table.columns++] = criteria->named.count
+                                             ? "GPUs"
+                                             : text_format(arena, "GPUs for %s, by capability",
+                                                           platform_name(criteria->platform));
     heading.cells[table.columns++] = "driver";
     heading.cells[table.columns++] = "file at fault";
     *PUSH(arena, &table) = heading;
     for (size_t i = 0; i < packages->count; i++) {
-        struct package_row row =
-            package_row_of(arena, &packages->items[i], criteria, &fleet, &table.has_star);
+        struct package_row row = package_row_of(arena, &packages->items[i], criteria, &fleet);
+        table.has_star |= row.has_star;
         row.position = i;
         *PUSH(arena, &table) = row;
     }
+    keep_releases_together(packages, table.items + 1);
     qsort(table.items + 1, table.count - 1, sizeof *table.items, compare_package_rows);
     merge_plain_files(arena, &table);
+    if (is_brief)
+        leave_out_fine_rows(&table);
     bool has_fault = false;
     for (size_t i = 1; i < table.count; i++)
         has_fault |= table.items[i].cells[table.columns - 1][0] != '\0';
@@ -183,12 +258,13 @@ static struct package_table package_table_of(struct arena *arena, const struct p
     return table;
 }
 
-static const char star_note[] = "* It also has kernels for other generations of GPUs, which look "
-                                "as if they are meant only for those.";
+static const char star_note[] =
+    "* Some kernels lack this GPU, and look meant for other generations; --details names them.";
 
 void packages_print_text(struct arena *arena, const struct packages *packages,
                          const struct criteria *criteria) {
-    struct package_table table = package_table_of(arena, packages, criteria);
+    struct package_table table = package_table_of(
+        arena, packages, criteria, criteria->named.count && !criteria->wants_details);
     size_t widths[MOST_COLUMNS] = {0};
     for (size_t i = 0; i < table.count; i++) {
         for (size_t j = 0; j < table.columns; j++) {
@@ -197,7 +273,7 @@ void packages_print_text(struct arena *arena, const struct packages *packages,
             widths[j] = width > widths[j] ? width : widths[j];
         }
     }
-    for (size_t i = 0; i < table.count; i++) {
+    for (size_t i = 0; i < table.count && table.count > 1; i++) {
         const struct package_row *row = &table.items[i];
         int padding = 0;
         for (size_t j = 0; j < table.columns; j++) {
@@ -211,13 +287,17 @@ void packages_print_text(struct arena *arena, const struct packages *packages,
         }
         putchar('\n');
     }
+    if (table.left_out)
+        printf("%s %s fine; --details has every row\n",
+               text_counted(arena, table.left_out, table.count > 1 ? "more package" : "package"),
+               table.left_out == 1 ? "is" : "are");
     if (table.has_star)
         puts(star_note);
 }
 
 void packages_print_markdown(struct arena *arena, const struct packages *packages,
                              const struct criteria *criteria) {
-    struct package_table table = package_table_of(arena, packages, criteria);
+    struct package_table table = package_table_of(arena, packages, criteria, false);
     for (size_t i = 0; i < table.count; i++) {
         for (size_t j = 0; j < table.columns; j++)
             printf("| %s ", report_markdown_text(arena, table.items[i].cells[j]));
@@ -246,7 +326,8 @@ void packages_json(struct emitter *json, const struct packages *packages,
             emit_object(json, NULL);
             report_row_json(json, &(struct gpu_row){.gpu = fleet.items[j],
                                                     .status = verdict.status,
-                                                    .driver = verdict.driver});
+                                                    .driver = verdict.driver,
+                                                    .ptx_bytes = verdict.ptx_bytes});
             if (verdict.for_others)
                 emit_number(json, "for_other_gpus", verdict.for_others);
             if (verdict.at_fault)

@@ -72,6 +72,8 @@ static const char *row_detail(struct arena *arena, const struct gpu_row *row, si
         buffer_join(&detail, "  ", text_format(arena, "driver %d+", row->driver));
     if (row->remark)
         buffer_join(&detail, "  ", row->remark);
+    if (row->ptx_bytes >= NOTABLE_PTX)
+        buffer_join(&detail, "  ", wording_jit_cost(arena, row->ptx_bytes));
     return span_copy(arena, span_trim(span_of(buffer_text(&detail)), " "));
 }
 
@@ -79,6 +81,20 @@ enum colour report_status_colour(enum status status) {
     return status == STATUS_NONE    ? COLOUR_RED
            : status == STATUS_CUBIN ? COLOUR_GREEN
                                     : COLOUR_YELLOW;
+}
+
+bool report_range_goes_on(const struct fleet *fleet, size_t index, enum platform platform) {
+    if (index + 1 >= fleet->count)
+        return false;
+    struct fleet all = fleet_of_all();
+    for (size_t i = 0; i < all.count; i++) {
+        int capability = all.items[i].capability;
+        if (capability > fleet->items[index].capability &&
+            capability < fleet->items[index + 1].capability && *capability_products(capability) &&
+            (platform == PLATFORM_AARCH64 || !capability_needs_arm(capability)))
+            return false;
+    }
+    return true;
 }
 
 const char *report_gpu_range(struct arena *arena, const struct fleet *fleet, size_t first,
@@ -130,6 +146,10 @@ void report_row_json(struct emitter *json, const struct gpu_row *row) {
         emit_string(json, "image", row->image);
     if (row->driver)
         emit_number(json, "driver", (uint64_t)row->driver);
+    if (row->ptx_bytes) {
+        emit_number(json, "ptx_bytes", row->ptx_bytes);
+        emit_number(json, "jit_seconds", driver_jit_seconds(row->ptx_bytes));
+    }
 }
 
 void report_rows_json(struct emitter *json, const struct gpu_rows *rows) {
@@ -156,10 +176,15 @@ static const char *finding_place(struct arena *arena, const struct finding *find
     return buffer_text(&place);
 }
 
+static int compare_words(const struct finding *a, const struct finding *b) {
+    int order = strcmp(a->message, b->message);
+    return order ? order : strcmp(a->advice ? a->advice : "", b->advice ? b->advice : "");
+}
+
 static int compare_messages(const void *a, const void *b) {
     const struct finding *left = *(const struct finding *const *)a,
                          *right = *(const struct finding *const *)b;
-    int order = strcmp(left->message, right->message);
+    int order = compare_words(left, right);
     return order ? order : left < right ? -1 : 1;
 }
 
@@ -171,8 +196,7 @@ struct findings report_findings_merged(struct arena *arena, const struct finding
     qsort(sorted, findings->count, sizeof(void *), compare_messages);
     for (size_t i = 0, first = 0; i < findings->count; i++) {
         /* What was not read is always named. */
-        if (strcmp(sorted[i]->message, sorted[first]->message) != 0 ||
-            sorted[i]->rule == RULE_UNREAD_FILE)
+        if (compare_words(sorted[i], sorted[first]) != 0 || sorted[i]->rule == RULE_UNREAD_FILE)
             first = i;
         repeats[sorted[first] - findings->items]++;
     }

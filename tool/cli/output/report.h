@@ -16,6 +16,7 @@ struct gpu_row {
     const char *image;  /* the image's name, or NULL */
     int driver;         /* the oldest that runs the code, or 0 */
     const char *remark; /* further words for a person, or NULL */
+    uint64_t ptx_bytes; /* that the driver would compile, or 0 */
 };
 
 struct gpu_rows {
@@ -26,6 +27,9 @@ struct gpu_rows {
 /* `text` in a colour if `stream` is a terminal and NO_COLOR is unset. */
 const char *report_paint(struct arena *arena, FILE *stream, enum colour colour, const char *text);
 enum colour report_status_colour(enum status status);
+/* Whether a range may go on from the GPU at `index` to the next: none lies between that comes with
+ * the platform and is not in the fleet. */
+bool report_range_goes_on(const struct fleet *fleet, size_t index, enum platform platform);
 /* "7.0 to 9.0", "12.0 and later" or "8.6", for a run of the fleet. */
 const char *report_gpu_range(struct arena *arena, const struct fleet *fleet, size_t first,
                              size_t last);
@@ -38,7 +42,7 @@ struct gpu_rows report_rows_of(struct arena *arena, const struct image_set *imag
                                const struct criteria *criteria);
 void report_rows_text(struct arena *arena, const struct gpu_rows *rows);
 void report_rows_markdown(struct arena *arena, const struct gpu_rows *rows);
-/* cc, status, image? and driver?, as keys of the open object. */
+/* cc, status, image?, driver?, ptx_bytes? and jit_seconds?, as keys of the open object. */
 void report_row_json(struct emitter *json, const struct gpu_row *row);
 /* "gpus", an array of such objects. */
 void report_rows_json(struct emitter *json, const struct gpu_rows *rows);

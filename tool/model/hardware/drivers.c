@@ -68,3 +68,9 @@ struct driver_need driver_need_to_run(const struct shape *shape, struct image im
         need.unmet = CAUSE_RETIRED;
     return need;
 }
+
+/* ptxas 13.0 takes about 3.4 CPU seconds for a megabyte. */
+uint64_t driver_jit_seconds(uint64_t ptx_bytes) {
+    enum { BYTES_IN_A_SECOND = 294000 };
+    return ptx_bytes / BYTES_IN_A_SECOND + 1;
+}

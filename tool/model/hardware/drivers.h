@@ -20,6 +20,9 @@ struct driver_need {
 int driver_first_for_gpu(int capability);
 int driver_last_for_gpu(int capability);
 
+/* A rough upper bound on the time that the driver takes to compile this much PTX. */
+uint64_t driver_jit_seconds(uint64_t ptx_bytes);
+
 /* `driver` is the one to ask about, or 0 for any. The first holds on every GPU. */
 struct driver_need driver_need_to_load(const struct shape *shape, int driver);
 struct driver_need driver_need_to_run(const struct shape *shape, struct image image, int capability,

@@ -13,6 +13,13 @@ struct image image_as(struct image image, enum image_kind kind) {
     return image_of(kind, image.number, image.variant);
 }
 
+struct image image_of_tile_code(struct image image) {
+    if (image.kind == IMAGE_CUBIN && image.variant == VARIANT_PLAIN &&
+        image.number >= FIRST_SPECIFIC_NUMBER)
+        image.variant = VARIANT_SPECIFIC;
+    return image;
+}
+
 int image_compare(struct image a, struct image b) {
     if (a.number != b.number)
         return a.number - b.number;

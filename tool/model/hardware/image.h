@@ -38,6 +38,8 @@ struct name {
 struct image image_of(enum image_kind kind, int number, enum variant variant);
 /* The same target as another kind. */
 struct image image_as(struct image image, enum image_kind kind);
+/* What nvcc builds of tile kernels for an image: a plain cubin from 9.0 on is the `a` cubin. */
+struct image image_of_tile_code(struct image image);
 /* The order of an image_set; 0 when equal. */
 int image_compare(struct image a, struct image b);
 

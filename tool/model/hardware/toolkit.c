@@ -136,6 +136,18 @@ bool target_lifetime(struct image image, struct lifetime *lifetime) {
     return false;
 }
 
+bool lifetime_has(struct lifetime lifetime, int version) {
+    return lifetime.first <= version && (!lifetime.last || version <= lifetime.last);
+}
+
+bool lifetime_narrow(struct lifetime *all, struct lifetime own) {
+    if (own.first > all->first)
+        all->first = own.first;
+    if (own.last && (!all->last || own.last < all->last))
+        all->last = own.last;
+    return !all->last || all->first <= all->last;
+}
+
 bool gpu_lifetime(int capability, struct lifetime *lifetime) {
     bool known = false;
     for (size_t i = 0; i < COUNT_OF(target_rows); i++) {

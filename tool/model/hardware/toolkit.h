@@ -36,6 +36,9 @@ bool toolkit_offers(const struct toolkit *toolkit, struct image image);
 int toolkit_number_for(const struct toolkit *toolkit, int capability);
 /* False if no toolkit of the table has the target. */
 bool target_lifetime(struct image image, struct lifetime *lifetime);
+bool lifetime_has(struct lifetime lifetime, int version);
+/* Keeps of `all`, which starts as {0}, the toolkits that `own` has too. False if none is left. */
+bool lifetime_narrow(struct lifetime *all, struct lifetime own);
 
 /* The toolkits that have a GPU under any number; false if none has. */
 bool gpu_lifetime(int capability, struct lifetime *lifetime);

@@ -148,9 +148,10 @@ static void diagnose_default_fleet(const struct subject *subject, const struct c
     found->warnings.has[RULE_GAP] = found->gaps.count > 0;
 }
 
-/* Whether a partly covered GPU lacks the code that the library's own list was to give it. */
-static bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
-                            int driver) {
+bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
+                     int driver) {
+    if (verdict.cause == CAUSE_MISLABELLED || mix_of(artifact, capability).is_too_new)
+        return true;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         if (!group_is_portable(artifact, group))
@@ -242,6 +243,8 @@ static void diagnose_driver(const struct artifact *artifact, const struct criter
         const struct group *group = &artifact->groups.items[i];
         struct driver_need need = driver_need_to_load(group->shape, criteria->driver);
         if (need.unmet == CAUSE_ZSTD_DRIVER && !group_serves_any(group, &rows, criteria->driver))
+            continue;
+        if (artifact->is_loose && !group_serves_any(group, &rows, criteria->driver))
             continue;
         if (group->content != CONTENT_EMPTY && (!has_general || group_counts(artifact, group)) &&
             need.unmet && need.oldest > found->floor.oldest) {

@@ -32,6 +32,10 @@ struct diagnosis {
     struct fleet ahead_of_driver, retired, lost_jit;
 };
 
+/* Whether a partly covered GPU lacks the code that the library's own list was to give it. */
+bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
+                     int driver);
+
 struct diagnosis diagnose_subject(const struct subject *subject, const struct criteria *criteria);
 /* The same for a list alone, less the allowed rules: what a fix has to mend. */
 struct diagnosis diagnose(const struct list *list, const struct criteria *criteria, bool built);

@@ -48,6 +48,16 @@ static void expect_link_inputs(struct arena *arena, const struct artifact *artif
     }
 }
 
+/* nvcc builds tile kernels from 8.0 on. */
+static struct image_set tile_images_of(const struct image_set *list) {
+    enum { FIRST_TILE_NUMBER = 80 };
+    struct image_set images = {0};
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].number >= FIRST_TILE_NUMBER)
+            image_set_add(&images, image_of_tile_code(list->items[i]));
+    return images;
+}
+
 void artifact_expect(struct arena *arena, const struct artifact *artifact,
                      const struct image_set *expected, struct findings *findings) {
     /* In a device link's own object, the inputs are other files. */
@@ -58,8 +68,9 @@ void artifact_expect(struct arena *arena, const struct artifact *artifact,
             group->role == ROLE_EMBEDDED)
             continue;
         struct image_set built = group_built_images(group);
-        struct image_set missing = image_set_without(expected, &built);
-        struct image_set extra = image_set_without(&built, expected);
+        struct image_set wanted = group->shape->is_tile ? tile_images_of(expected) : *expected;
+        struct image_set missing = image_set_without(&wanted, &built);
+        struct image_set extra = image_set_without(&built, &wanted);
         if (group->role == ROLE_DEVICE_LINK && shows_inputs)
             missing = image_set_without_kind(&missing, IMAGE_PTX);
         expect_report(arena, artifact, group, &missing, &extra, findings);

@@ -65,6 +65,10 @@ static const struct {
     [RULE_LOST_CUBIN] = {"lost-cubin", .summary = "A GPU drops from a cubin to the driver's JIT."},
     [RULE_STUB_KERNEL] = {"stub-kernel",
                           .summary = "A kernel that a GPU may need is compiled out."},
+    [RULE_OLD_COMPILER] = {"old-compiler",
+                           .summary = "A compiler that is used at run time does not know a GPU."},
+    [RULE_LINK_LIMIT] = {"link-limit",
+                         .summary = "The GPU code of a file nears the linker's limit of 2 GiB."},
     [RULE_LOST_FEATURES] = {"lost-features",
                             .summary = "A GPU goes from an a or f image to a plain one."},
     [RULE_LOST_KERNEL] = {"lost-kernel", .summary = "A GPU's kernel was real, and becomes a stub."},
@@ -127,6 +131,8 @@ const char *cause_name(enum cause cause) {
         [CAUSE_SIDE_LIBRARY] = "side-library",
         [CAUSE_FOR_OTHERS] = "other-generations",
         [CAUSE_RESTRICTED_ONLY] = "restricted",
+        [CAUSE_MISLABELLED] = "mislabelled-ptx",
+        [CAUSE_COMPILER] = "compiler",
     };
     return names[cause];
 }

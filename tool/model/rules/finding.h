@@ -41,6 +41,8 @@ enum rule {
     RULE_WRONG_PLATFORM,
     RULE_LINK_MISMATCH,
     RULE_STUB_KERNEL,
+    RULE_OLD_COMPILER,
+    RULE_LINK_LIMIT,
     /* diff */
     RULE_LOST_GPU,
     RULE_LOST_CUBIN,
@@ -80,6 +82,8 @@ enum cause {
     CAUSE_RESTRICTED_ONLY, /* there are only restricted fatbins, and none fits */
     CAUSE_SIDE_LIBRARY,    /* the file is for other GPUs, beside a main one that has this */
     CAUSE_FOR_OTHERS,      /* all that is missing looks meant for other generations */
+    CAUSE_MISLABELLED,     /* the PTX that its header offers is for another GPU */
+    CAUSE_COMPILER,        /* a compiler that is shipped does not know it */
     CAUSE_COUNT
 };
 
@@ -102,6 +106,7 @@ struct finding {
     const char *advice;      /* a further line for a person, or NULL */
     bool is_in_distribution; /* whoever reads it may only be a user of the package */
     const char *for_user;    /* what such a reader can do, or NULL */
+    size_t package;          /* which one of the report it is about, from 1; or 0 */
     /* For grade_findings. */
     const char *guess; /* why it may not matter, and how to declare the truth; or NULL */
     bool is_silenced;  /* by the user, for this place alone */

@@ -2,6 +2,7 @@
 
 #include "model/list/intent.h"
 #include "model/rules/repair.h"
+#include "model/rules/wording.h"
 
 static bool builds_target(const struct image_set *images, struct image target) {
     return image_set_has(images, image_as(target, IMAGE_CUBIN)) ||
@@ -65,4 +66,18 @@ void fix_advice_add(struct arena *arena, const struct list *list, const struct c
         return;
     finding->other_fix = list_spell(arena, &other.images, other.dialect, &other.bare);
     finding->advice = text_format(arena, "%s; if so, use: %s", finding->advice, finding->other_fix);
+}
+
+void fix_advice_name_toolkit(struct arena *arena, int toolkit, struct finding *finding) {
+    struct list fixed;
+    struct lifetime all = {0}, own;
+    list_parse(arena, span_of(finding->fix), DIALECT_CMAKE, &fixed);
+    for (size_t i = 0; i < fixed.images.count; i++)
+        if (target_lifetime(fixed.images.items[i], &own))
+            lifetime_narrow(&all, own);
+    if (toolkit && !lifetime_has(all, toolkit))
+        finding->advice =
+            text_format(arena, "that list needs %s, and this file is from CUDA %s%s%s",
+                        wording_toolkits(arena, all, toolkit), version_name(toolkit).text,
+                        finding->advice ? "; " : "", finding->advice ? finding->advice : "");
 }

@@ -9,4 +9,7 @@
 void fix_advice_add(struct arena *arena, const struct list *list, const struct criteria *criteria,
                     bool built, struct finding *finding);
 
+/* Says which toolkit the fix for a built file needs, unless it is the file's own, or that is 0. */
+void fix_advice_name_toolkit(struct arena *arena, int toolkit, struct finding *finding);
+
 #endif

@@ -173,7 +173,7 @@ bool repair(const struct list *list, const struct criteria *criteria, bool built
     fleet_add(&job.watched, (struct gpu){CAPABILITY_FUTURE, NULL});
     for (size_t i = 0; i < criteria->named.count; i++)
         fleet_add(&job.watched, criteria->named.items[i]);
-    if (criteria->toolkit && !built)
+    if (criteria->toolkit)
         return repair_for_toolkit(&job, criteria->toolkit, goal, repaired);
 
     /* With no toolkit named, a list that builds gets the fix that asks for the oldest toolkit. One

@@ -48,20 +48,33 @@ static struct list list_at_fault(const struct ruling_job *job, enum rule rule) {
     return list;
 }
 
+/* A built file gets a list that its own toolkit can build, if there is one. */
+static bool repair_built(const struct artifact *artifact, const struct list *list,
+                         struct criteria criteria, enum rule goal, struct list *fixed) {
+    /* The images of tile kernels are not those of any list. */
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (artifact->groups.items[i].shape->is_tile)
+            return false;
+    struct toolkit own;
+    criteria.driver = 0;
+    criteria.toolkit = toolkit_from_table(artifact_toolkit(artifact), &own) ? &own : NULL;
+    if (criteria.toolkit && repair(list, &criteria, true, goal, fixed))
+        return true;
+    criteria.toolkit = NULL;
+    return repair(list, &criteria, true, goal, fixed);
+}
+
 static const char *fix_for(const struct ruling_job *job, enum rule goal) {
-    struct list list = list_at_fault(job, goal);
-    struct criteria criteria = *job->criteria;
-    struct list fixed;
-    if (job->subject->is_built) {
-        criteria.toolkit = NULL;
-        criteria.driver = 0;
-    }
+    struct list list = list_at_fault(job, goal), fixed;
     /* A whole list cannot stand in for a part of one, and no list mends a device link. */
-    if (criteria.context.extent != EXTENT_WHOLE || job->found.errors.has[RULE_LINK_MISMATCH] ||
-        !list.images.count || !repair(&list, &criteria, job->subject->is_built, goal, &fixed) ||
-        (job->subject->is_built && image_set_equals(&fixed.images, &list.images)))
+    if (job->criteria->context.extent != EXTENT_WHOLE ||
+        job->found.errors.has[RULE_LINK_MISMATCH] || !list.images.count)
         return NULL;
-    return list_spell(job->arena, &fixed.images, fixed.dialect, &fixed.bare);
+    bool has_fix = job->subject->is_built ? repair_built(job->subject->artifact, &list,
+                                                         *job->criteria, goal, &fixed) &&
+                                                !image_set_equals(&fixed.images, &list.images)
+                                          : repair(&list, job->criteria, false, goal, &fixed);
+    return has_fix ? list_spell(job->arena, &fixed.images, fixed.dialect, &fixed.bare) : NULL;
 }
 
 static void add_finding(const struct ruling_job *job, struct finding finding,
@@ -70,6 +83,9 @@ static void add_finding(const struct ruling_job *job, struct finding finding,
     if (gpus)
         finding.gpus = memcpy(arena_allocate(job->arena, 1, sizeof *gpus), gpus, sizeof *gpus);
     finding.path = job->subject->artifact->path;
+    if (finding.cause == CAUSE_FOR_OTHERS && finding.rule == RULE_PARTIAL_COVERAGE)
+        finding.advice =
+            "their targets suggest that they are meant for other GPUs; --restricted says so";
     finding.message = wording_of(job->arena, job->subject, job->criteria, &job->found, &finding);
     *PUSH(job->arena, job->findings) = finding;
 }
@@ -248,5 +264,6 @@ void rules_check_artifact(struct arena *arena, const struct artifact *artifact,
             continue;
         struct list at_fault = list_at_fault(&job, findings->items[i].rule);
         fix_advice_add(arena, &at_fault, criteria, true, &findings->items[i]);
+        fix_advice_name_toolkit(arena, artifact_toolkit(artifact), &findings->items[i]);
     }
 }

@@ -114,7 +114,9 @@ static const char *say_tail(const struct phrasing *job) {
     struct image tail = job->found->tail;
     struct coverage rest = coverage_of(&list->images, CAPABILITY_FUTURE, true);
     const char *fate =
-        rest.status == STATUS_NONE
+        rest.status == STATUS_NONE ||
+                artifact_verdict(job->subject->artifact, CAPABILITY_FUTURE, 0).cause ==
+                    CAUSE_MISLABELLED
             ? "get no code"
             : text_format(job->arena, "fall back to the older PTX %s", image_name(rest.image).text);
     bool bare = image_set_has(&list->bare, image_as(tail, IMAGE_CUBIN));

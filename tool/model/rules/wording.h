@@ -5,6 +5,8 @@
 #include "model/rules/diagnosis.h"
 
 enum { WORDING_NAMES_SHOWN = 3 };
+/* Less PTX than this is compiled within a second. */
+enum { NOTABLE_PTX = 300 * 1000 };
 
 /* The message of a finding that follows from `found`. */
 const char *wording_of(struct arena *arena, const struct subject *subject,
@@ -17,6 +19,8 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
 const char *wording_hints(struct arena *arena, const struct subject *subject,
                           const struct criteria *criteria, const struct fleet *gpus);
 const char *wording_link(struct arena *arena, const struct link_targets *link);
+/* "CUDA 12.8 or later", in place of the toolkit `version`. */
+const char *wording_toolkits(struct arena *arena, struct lifetime lifetime, int version);
 /* "needs CUDA 12.8 or later", for a target that the toolkit `version` lacks. */
 const char *wording_toolkit_needed(struct arena *arena, struct lifetime lifetime, int version);
 /* The same, or "needs a newer clang" where that is what lacks it. */
@@ -25,10 +29,13 @@ const char *wording_compiler_needed(struct arena *arena, struct lifetime lifetim
 
 /* What a user of the package `name` can do about an error, or NULL. */
 const char *wording_advice(struct arena *arena, const struct artifact *artifact,
-                           const struct finding *finding, const char *name);
+                           const struct finding *finding, const struct fleet *named,
+                           const char *name);
 
 /* "1.5 MB" */
 const char *wording_bytes(struct arena *arena, uint64_t bytes);
+/* "544.0 MB of PTX, up to 31 minutes" */
+const char *wording_jit_cost(struct arena *arena, uint64_t ptx_bytes);
 /* A verdict in a few words to go beside its status, or NULL. */
 const char *wording_remark(struct arena *arena, struct verdict verdict, int capability);
 /* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names; SIZE_MAX gives all, and uncut. */

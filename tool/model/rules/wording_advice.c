@@ -2,35 +2,42 @@
 #include "model/rules/wording.h"
 
 static const char *advise_uncovered(struct arena *arena, const struct artifact *artifact,
-                                    const struct finding *finding, const char *name) {
+                                    const struct finding *finding, const struct fleet *named,
+                                    const char *name) {
     if (finding->cause == CAUSE_PTX_DRIVER)
         return text_format(arena, "update the driver to %d or later", finding->driver);
     if (finding->cause == CAUSE_JETPACK || finding->cause == CAUSE_JETPACK_UNKNOWN)
         return text_format(arena, "use JetPack 7.2 or later, or a build of %s for Jetson", name);
-    int capability = finding->gpus->items[0].capability, toolkit = 0;
-    for (size_t i = 0; i < artifact->groups.count; i++)
-        if (artifact->groups.items[i].shape->toolkit > toolkit)
-            toolkit = artifact->groups.items[i].shape->toolkit;
-    struct lifetime lifetime;
-    const char *which = "another release";
-    if (gpu_lifetime(capability, &lifetime) && toolkit && toolkit < lifetime.first)
-        which =
-            text_format(arena, "a build for CUDA %s or later", version_name(lifetime.first).text);
-    else if (gpu_lifetime(capability, &lifetime) && lifetime.last && toolkit > lifetime.last)
-        which =
-            text_format(arena, "a build for CUDA %s or earlier", version_name(lifetime.last).text);
+    int toolkit = artifact_toolkit(artifact);
+    struct lifetime all = {0}, own;
+    for (size_t i = 0; i < named->count; i++)
+        if (gpu_lifetime(named->items[i].capability, &own) && !lifetime_narrow(&all, own))
+            return text_format(
+                arena, "no CUDA builds for all the named GPUs, so they need different builds of %s",
+                name);
+    const char *which =
+        toolkit && !lifetime_has(all, toolkit)
+            ? text_format(arena, "a build for %s", wording_toolkits(arena, all, toolkit))
+            : "another release";
     return text_format(arena, "try %s of %s, or build it from source; a new driver does not help",
                        which, name);
 }
 
 const char *wording_advice(struct arena *arena, const struct artifact *artifact,
-                           const struct finding *finding, const char *name) {
+                           const struct finding *finding, const struct fleet *named,
+                           const char *name) {
     if (finding->severity != SEVERITY_ERROR)
         return NULL;
     switch (finding->rule) {
     case RULE_UNCOVERED_GPU:
-        return advise_uncovered(arena, artifact, finding, name);
+        return advise_uncovered(arena, artifact, finding, named, name);
     case RULE_OLD_DRIVER:
+        for (size_t i = 0; i < named->count; i++) {
+            int last = driver_last_for_gpu(named->items[i].capability);
+            if (last && last < finding->driver)
+                return text_format(arena, "driver %d drops %s, so keep an older one there",
+                                   finding->driver, gpu_describe(arena, named->items[i]));
+        }
         return text_format(
             arena, "update the driver to %d or later%s", finding->driver,
             finding->cause == CAUSE_GPU_DRIVER

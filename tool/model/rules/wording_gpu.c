@@ -7,20 +7,24 @@
 
 enum { WORDING_GROUPS_SHOWN = 3 };
 
+const char *wording_toolkits(struct arena *arena, struct lifetime lifetime, int version) {
+    if (lifetime.last && version > lifetime.last && lifetime.first <= toolkit_version_at(0))
+        return text_format(arena, "CUDA %s or earlier", version_name(lifetime.last).text);
+    if (lifetime.last)
+        return text_format(arena, "CUDA %s to %s", version_name(lifetime.first).text,
+                           version_name(lifetime.last).text);
+    return text_format(arena, "CUDA %s or later", version_name(lifetime.first).text);
+}
+
 const char *wording_toolkit_needed(struct arena *arena, struct lifetime lifetime, int version) {
     if (lifetime.last && version > lifetime.last)
-        return text_format(arena, "needs CUDA %s or earlier", version_name(lifetime.last).text);
-    if (lifetime.last)
-        return text_format(arena, "needs CUDA %s to %s", version_name(lifetime.first).text,
-                           version_name(lifetime.last).text);
-    return text_format(arena, "needs CUDA %s or later", version_name(lifetime.first).text);
+        lifetime.first = 0;
+    return text_format(arena, "needs %s", wording_toolkits(arena, lifetime, version));
 }
 
 const char *wording_compiler_needed(struct arena *arena, struct lifetime lifetime,
                                     const struct toolkit *toolkit) {
-    bool in_toolkit =
-        lifetime.first <= toolkit->version && (!lifetime.last || toolkit->version <= lifetime.last);
-    return toolkit->is_clang && in_toolkit
+    return toolkit->is_clang && lifetime_has(lifetime, toolkit->version)
                ? "needs a newer clang"
                : wording_toolkit_needed(arena, lifetime, toolkit->version);
 }
@@ -28,6 +32,15 @@ const char *wording_compiler_needed(struct arena *arena, struct lifetime lifetim
 const char *wording_bytes(struct arena *arena, uint64_t bytes) {
     bool large = bytes >= 1000000;
     return text_format(arena, "%.1f %s", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB");
+}
+
+const char *wording_jit_cost(struct arena *arena, uint64_t ptx_bytes) {
+    enum { MOST_SECONDS = 90 };
+    uint64_t seconds = driver_jit_seconds(ptx_bytes);
+    return text_format(arena, "%s of PTX, up to %s", wording_bytes(arena, ptx_bytes),
+                       seconds <= MOST_SECONDS
+                           ? text_counted(arena, seconds, "second")
+                           : text_counted(arena, (seconds + 59) / 60, "minute"));
 }
 
 const char *group_describe(struct arena *arena, const struct group *group, size_t most) {
@@ -113,6 +126,7 @@ static const char *missing_groups(struct arena *arena, const struct artifact *ar
         const struct group *group = &artifact->groups.items[i];
         if (!group_counts(artifact, group) ||
             group_verdict(artifact, group, capability, driver).status != STATUS_NONE ||
+            group_is_passed_over(artifact, group, capability, driver) ||
             (has_gap && group_is_for_others(artifact, group, &mix, driver)))
             continue;
         size_t at = groups < WORDING_GROUPS_SHOWN ? groups : WORDING_GROUPS_SHOWN;
@@ -124,8 +138,13 @@ static const char *missing_groups(struct arena *arena, const struct artifact *ar
     struct buffer text = {.arena = arena};
     for (size_t i = 0; i < groups && i < WORDING_GROUPS_SHOWN; i++) {
         buffer_join(&text, "; ", group_describe(arena, largest[i], WORDING_NAMES_SHOWN));
-        buffer_format(&text, " with only %s",
-                      image_set_names(arena, &largest[i]->shape->images, " "));
+        const struct shape *shape = largest[i]->shape;
+        if (shape->images.count)
+            buffer_format(&text, " with only %s", image_set_names(arena, &shape->images, " "));
+        if (shape->is_tile)
+            buffer_add(&text, shape->images.count
+                                  ? ", for tile kernels"
+                                  : " for tile kernels, which nvcc builds only from sm_80");
     }
     if (groups > WORDING_GROUPS_SHOWN)
         buffer_format(&text, "; and %s, which --details lists",
@@ -142,6 +161,13 @@ static const char *say_uncovered(struct arena *arena, const struct subject *subj
     if (criteria->context.extent == EXTENT_TARGETS)
         return text_format(arena, "no code: the lowest target is %s",
                            target_name(subject->list->images.items[0]).text);
+    if (verdict.cause == CAUSE_MISLABELLED || verdict.cause == CAUSE_EMBEDDED_ONLY)
+        return text_format(
+            arena, "no code: %s",
+            verdict.cause == CAUSE_MISLABELLED
+                ? "the newest PTX that has a header for it is written for another GPU "
+                  "(CUDA_ERROR_INVALID_PTX)"
+                : "there is only PTX for later GPUs, which the file loads by itself");
     if (verdict.status == STATUS_PARTIAL && verdict.cause != CAUSE_EMBEDDED_FITS)
         return text_format(arena, "no code from %s",
                            missing_groups(arena, subject->artifact, capability, criteria->driver));
@@ -208,11 +234,14 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
                            missing_groups(arena, subject->artifact, capability, criteria->driver));
     case RULE_NEWER_GPU:
         return text_format(arena, "%s%s", say_newer(arena, criteria->toolkit, capability), hints);
-    case RULE_JIT_ONLY:
-        return text_format(arena,
-                           "only through JIT of %s%s%s, which slows the first start and needs %s%s",
-                           image_name(verdict.image).text, share ? " " : "", share ? share : "",
-                           jit_driver(arena, verdict.driver), island_hint(subject, capability));
+    case RULE_JIT_ONLY: {
+        uint64_t ptx = artifact_ptx_bytes(subject->artifact, capability, criteria->driver);
+        return text_format(
+            arena, "only through JIT of %s%s%s, which slows the first start%s and needs %s%s",
+            image_name(verdict.image).text, share ? " " : "", share ? share : "",
+            ptx >= NOTABLE_PTX ? text_format(arena, " (%s)", wording_jit_cost(arena, ptx)) : "",
+            jit_driver(arena, verdict.driver), island_hint(subject, capability));
+    }
     default:
         return text_format(arena, "get no code: %s", wording_remark(arena, verdict, capability));
     }
@@ -227,6 +256,7 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
         [CAUSE_EMBEDDED_ONLY] = "the library loads its images by itself, and none fits",
         [CAUSE_RESTRICTED_ONLY] = "there are only restricted kernels",
         [CAUSE_PLATFORM] = "needs a build for aarch64",
+        [CAUSE_MISLABELLED] = "the PTX under its header is for another GPU",
         [CAUSE_JETPACK] = "other 8.x cubins need JetPack 7.2 (driver 595)",
         [CAUSE_JETPACK_UNKNOWN] = "other 8.x cubins need JetPack 7.2 (driver 595)",
     };

@@ -1,5 +1,7 @@
 #include "model/verdict/artifact.h"
 
+#include "base/view.h"
+
 #include <string.h>
 
 struct shape shape_of_list(const struct image_set *images, const struct toolkit *toolkit) {
@@ -9,6 +11,7 @@ struct shape shape_of_list(const struct image_set *images, const struct toolkit 
 bool shape_equals(const struct shape *a, const struct shape *b) {
     return a->ptx_isa == b->ptx_isa && a->toolkit == b->toolkit &&
            image_set_equals(&a->zstd, &b->zstd) && a->has_unknown == b->has_unknown &&
+           a->is_tile == b->is_tile && !image_compare(a->false_label, b->false_label) &&
            a->trusts_headers == b->trusts_headers && a->is_unresolved == b->is_unresolved &&
            image_set_equals(&a->images, &b->images);
 }
@@ -38,6 +41,8 @@ void tallies_add(struct arena *arena, struct tallies *tallies, struct tally tall
         tallies->items[at].count += tally.count;
         tallies->items[at].bytes += tally.bytes;
         tallies->items[at].packed_bytes += tally.packed_bytes;
+        tallies->items[at].unpacked_bytes =
+            offset_add(tallies->items[at].unpacked_bytes, tally.unpacked_bytes);
         return;
     }
     *PUSH(arena, tallies) = tally;
@@ -48,6 +53,20 @@ void tallies_add(struct arena *arena, struct tallies *tallies, struct tally tall
 void tallies_merge(struct arena *arena, struct tallies *tallies, const struct tallies *more) {
     for (size_t i = 0; i < more->count; i++)
         tallies_add(arena, tallies, more->items[i]);
+}
+
+uint64_t tallies_bytes(const struct tallies *tallies) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < tallies->count; i++)
+        bytes += tallies->items[i].bytes;
+    return bytes;
+}
+
+struct tally tallies_find(const struct tallies *tallies, struct image image) {
+    for (size_t i = 0; i < tallies->count; i++)
+        if (!image_compare(tallies->items[i].image, image))
+            return tallies->items[i];
+    return (struct tally){0};
 }
 
 static struct group *find_group(const struct artifact *artifact, const struct shape *shape,
@@ -95,7 +114,8 @@ void artifacts_append(struct arena *arena, struct artifacts *all, const struct a
 
 bool artifacts_are_twins(const struct artifact *a, const struct artifact *b) {
     if (a->groups.count != 1 || b->groups.count != 1 || a->is_x86_64 != b->is_x86_64 ||
-        a->is_object != b->is_object || a->hides_links != b->hides_links)
+        a->is_object != b->is_object || a->is_loose != b->is_loose ||
+        a->hides_links != b->hides_links)
         return false;
     const struct group *one = a->groups.items, *other = b->groups.items;
     return one->role == other->role && one->content == other->content &&
@@ -116,6 +136,14 @@ bool artifact_trusts_headers(const struct artifact *artifact) {
             artifact->groups.items[i].content != CONTENT_EMPTY)
             return true;
     return false;
+}
+
+int artifact_toolkit(const struct artifact *artifact) {
+    int toolkit = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        if (artifact->groups.items[i].shape->toolkit > toolkit)
+            toolkit = artifact->groups.items[i].shape->toolkit;
+    return toolkit;
 }
 
 bool artifact_has_role(const struct artifact *artifact, enum role role) {

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_MODEL_VERDICT_ARTIFACT_H
 #define ARCHPOLICY_MODEL_VERDICT_ARTIFACT_H
 
-#include "model/hardware/toolkit.h"
+#include "model/hardware/compiler.h"
 #include "model/verdict/kernel.h"
 
 /* How a fatbin reaches the GPU. */
@@ -30,15 +30,18 @@ struct shape {
     int toolkit; /* it was built by this toolkit or a later one; 0 if nothing shows which */
     struct image_set
         zstd; /* those of its images that are so compressed, which old drivers cannot read */
-    bool trusts_headers; /* for PTX whose text this build cannot decompress */
-    bool is_unresolved;  /* flags that do not tell their images, such as -arch=native */
-    bool has_unknown;    /* it has an entry that this version cannot interpret */
+    bool trusts_headers;      /* for PTX whose text this build cannot decompress */
+    bool is_unresolved;       /* flags that do not tell their images, such as -arch=native */
+    bool has_unknown;         /* it has an entry that this version cannot interpret */
+    bool is_tile;             /* tile kernels, whose Tile IR stands in `images` as PTX */
+    struct image false_label; /* the highest header over PTX for fewer GPUs; or number 0 */
 };
 
 struct tally {
     struct image image;
-    uint64_t count, bytes; /* bytes as stored, with headers */
-    uint64_t packed_bytes; /* in a wheel; 0 unless sizes were asked for */
+    uint64_t count, bytes;   /* bytes as stored, with headers */
+    uint64_t packed_bytes;   /* in a wheel; 0 unless sizes were asked for */
+    uint64_t unpacked_bytes; /* as the driver gets them */
 };
 
 /* Ascending by image. */
@@ -101,6 +104,7 @@ struct artifact {
     const char *path;   /* "dist/a.whl!a/lib.so" for a member of a package */
     const char *member; /* the end of `path`, within the package or directory; else NULL */
     const struct distribution *distribution; /* or NULL */
+    struct shipped_compiler compiler;        /* if it is one, and those were asked for */
     bool is_loose;              /* a bare cubin, PTX or fatbin in a package or directory */
     bool is_aarch64, is_x86_64; /* neither, if it has no host code */
     bool is_object;             /* or a static library: it is yet to be linked */
@@ -138,12 +142,17 @@ const char *content_name(enum content content);
 
 void tallies_add(struct arena *arena, struct tallies *tallies, struct tally tally);
 void tallies_merge(struct arena *arena, struct tallies *tallies, const struct tallies *more);
+uint64_t tallies_bytes(const struct tallies *tallies);
+/* All zeros if there is none of that image. */
+struct tally tallies_find(const struct tallies *tallies, struct image image);
 
 /* Merges `group` into the artifact's groups. It copies the names, and borrows the other strings. */
 void artifact_add_group(struct arena *arena, struct artifact *artifact, const struct group *group);
 /* The group of one of the artifact's fatbins. */
 const struct group *artifact_group_of(const struct artifact *artifact, const struct fatbin *fatbin);
 bool artifact_trusts_headers(const struct artifact *artifact);
+/* The newest that any of its code shows, or 0. */
+int artifact_toolkit(const struct artifact *artifact);
 bool artifact_has_role(const struct artifact *artifact, enum role role);
 void artifacts_append(struct arena *arena, struct artifacts *all, const struct artifacts *more);
 /* Whether both have one group, and the same verdicts and findings. */

@@ -1,12 +1,14 @@
 /* NVIDIA's libraries, vLLM and others keep kernels for each generation apart, and pick among them
- * at run time. Nothing in a file says so. These rules were drawn from the image sets of cuBLAS,
- * cuDNN, NCCL, PyTorch and vLLM; they decide how a gap is shown, and never that there is none. */
+ * at run time. Nothing in a file says so. These guesses decide how a gap is shown, and never that
+ * there is none. */
 #include "model/verdict/generations.h"
 
+#include "base/view.h"
 #include "model/verdict/verdict.h"
 
-/* With this many image sets, a library has chosen targets source by source. */
-enum { DISPATCHING_SETS = 4 };
+/* With this many image sets, a library has chosen targets source by source. A GPU then
+ * needs one in this many of its fatbins. */
+enum { DISPATCHING_SETS = 4, DISPATCHING_SHARE = 25 };
 
 int image_set_generations(const struct image_set *images) {
     int count = 0;
@@ -15,33 +17,51 @@ int image_set_generations(const struct image_set *images) {
     return count;
 }
 
+static uint64_t group_weight(const struct group *group) {
+    return offset_max(tallies_bytes(&group->tallies), group->count);
+}
+
 struct mix mix_of(const struct artifact *artifact, int capability) {
     struct mix mix = {.capability = capability};
     const struct image_set *previous[DISPATCHING_SETS];
+    uint64_t all = 0, served = 0, lacking = 0, too_old = 0; /* bytes */
+    uint64_t fatbins = 0, served_fatbins = 0;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         const struct image_set *images = &group->shape->images;
-        if (!group_counts(artifact, group))
+        uint64_t weight = group_weight(group);
+        all += group->role == ROLE_LEFTOVER ? 0 : weight;
+        if (!group_counts(artifact, group) || !images->count)
             continue;
         size_t at = 0;
         while (at < mix.sets && !image_set_equals(previous[at], images))
             at++;
         if (at == mix.sets && at < DISPATCHING_SETS)
             previous[mix.sets++] = images;
-        struct coverage coverage = coverage_of(images, capability, true);
+        struct verdict verdict = group_verdict(artifact, group, capability, 0);
         int generations = image_set_generations(images);
+        struct image last = images->items[images->count - 1];
         mix.widest = generations > mix.widest ? generations : mix.widest;
-        mix.fatbins += group->count;
-        mix.served += coverage.status != STATUS_NONE ? group->count : 0;
-        mix.has_own_path |=
-            coverage.status != STATUS_NONE && coverage.image.variant != VARIANT_PLAIN;
+        fatbins += group->count;
+        if (verdict.status != STATUS_NONE) {
+            served += weight;
+            served_fatbins += group->count;
+            mix.has_own_path |= verdict.image.variant != VARIANT_PLAIN;
+            continue;
+        }
+        lacking += generations > 1 ? weight : 0;
+        too_old += generations > 1 && last.number < capability ? weight : 0;
     }
+    /* A library that dispatches may have many more fatbins for single generations than for all. */
+    mix.has_most =
+        served >= lacking &&
+        served_fatbins * (mix.sets == DISPATCHING_SETS ? DISPATCHING_SHARE : 2) >= fatbins;
+    mix.is_too_new = too_old > all / 2 && too_old > served * 2;
     return mix;
 }
 
 bool mix_has_for_others(const struct mix *mix, const struct image_set *images) {
-    bool dispatches = mix->sets == DISPATCHING_SETS;
-    if (!images->count || (!dispatches && mix->served * 2 < mix->fatbins))
+    if (!images->count || !mix->has_most)
         return false;
     /* sm_100a and nothing like it for 10.3 is the usual way to lose a GPU's fast path. */
     for (size_t i = 0; i < images->count; i++)
@@ -53,18 +73,59 @@ bool mix_has_for_others(const struct mix *mix, const struct image_set *images) {
     if (mix->capability < images->items[0].number || (generations == 1 && mix->widest > 1))
         return true;
     bool ends_below = images->items[images->count - 1].number < mix->capability;
-    return dispatches && (ends_below ? generations * 2 < mix->widest : generations < mix->widest);
+    return mix->sets == DISPATCHING_SETS &&
+           (ends_below ? generations * 2 : generations) < mix->widest;
 }
 
-bool artifact_is_specialised(const struct artifact *artifact) {
-    struct image_set images = artifact_images(artifact);
+enum library_sort { SORT_BROAD, SORT_ONE_GENERATION, SORT_SPECIAL_PATH };
+
+static enum library_sort library_sort_of(const struct image_set *images) {
     bool all_specific = true;
-    for (size_t i = 0; i < images.count; i++)
-        all_specific &= images.items[i].variant != VARIANT_PLAIN;
-    struct image last = images.count ? images.items[images.count - 1] : (struct image){0};
-    int generations = image_set_generations(&images);
+    for (size_t i = 0; i < images->count; i++)
+        all_specific &= images->items[i].variant != VARIANT_PLAIN;
+    struct image last = images->items[images->count - 1];
+    int generations = image_set_generations(images);
     /* FlashAttention 3 is Hopper's, with a fallback for sm_80. */
-    bool has_fallback =
-        generations == 2 && last.variant != VARIANT_PLAIN && last.kind == IMAGE_CUBIN;
-    return images.count && (generations == 1 || all_specific || has_fallback);
+    if (all_specific ||
+        (generations <= 2 && last.variant != VARIANT_PLAIN && last.kind == IMAGE_CUBIN))
+        return SORT_SPECIAL_PATH;
+    return generations == 1 ? SORT_ONE_GENERATION : SORT_BROAD;
+}
+
+uint64_t artifact_weight(const struct artifact *artifact) {
+    uint64_t weight = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        weight += group_weight(&artifact->groups.items[i]);
+    return weight;
+}
+
+static uint64_t artifact_fatbins(const struct artifact *artifact) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++)
+        count += artifact->groups.items[i].content != CONTENT_EMPTY
+                     ? artifact->groups.items[i].count
+                     : 0;
+    return count;
+}
+
+bool artifact_is_addition(const struct artifact *side, const struct artifact *other,
+                          int capability) {
+    /* A small helper must not excuse the main library. An addition is at most this many quarters of
+     * the other's size, unless it is a later GPU's special path and the other is no helper. */
+    static const uint64_t most_quarters[] = {
+        [SORT_BROAD] = 1, [SORT_ONE_GENERATION] = 4, [SORT_SPECIAL_PATH] = 16};
+    enum { LARGEST_HELPER = 1000 * 1000 };
+    struct image_set images = artifact_images(side), others = artifact_images(other);
+    if (!images.count) /* only PTX for later GPUs, which it loads by itself */
+        return true;
+    enum library_sort sort = library_sort_of(&images);
+    bool is_later = images.items[0].number > capability;
+    if (!is_later &&
+        (sort != SORT_SPECIAL_PATH || !others.count || library_sort_of(&others) != SORT_BROAD))
+        return false;
+    if (sort == SORT_ONE_GENERATION && artifact_fatbins(other) <= artifact_fatbins(side))
+        sort = SORT_BROAD;
+    uint64_t weight = artifact_weight(other);
+    return artifact_weight(side) * 4 <= weight * most_quarters[sort] ||
+           (is_later && sort == SORT_SPECIAL_PATH && weight > LARGEST_HELPER);
 }

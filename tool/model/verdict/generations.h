@@ -1,4 +1,4 @@
-/* Tells kernels that are meant for other generations of GPUs from a real gap. */
+/* Guesses which code is meant for other generations of GPUs, and which is a real gap. */
 #ifndef ARCHPOLICY_MODEL_VERDICT_GENERATIONS_H
 #define ARCHPOLICY_MODEL_VERDICT_GENERATIONS_H
 
@@ -10,9 +10,10 @@ int image_set_generations(const struct image_set *images);
 /* An artifact's image sets, as they bear on one GPU. */
 struct mix {
     int capability;
-    size_t sets; /* that differ, counted as far as it matters */
-    int widest;  /* the most generations of any */
-    uint64_t fatbins, served;
+    size_t sets;       /* that differ, counted as far as it matters */
+    int widest;        /* the most generations of any */
+    bool has_most;     /* the GPU has most of the code */
+    bool is_too_new;   /* most of the code is from lists that end below the GPU */
     bool has_own_path; /* an `a` or `f` image serves the GPU */
 };
 
@@ -20,7 +21,10 @@ struct mix mix_of(const struct artifact *artifact, int capability);
 /* Whether fatbins with these images, none of which fits the GPU, look meant for others. */
 bool mix_has_for_others(const struct mix *mix, const struct image_set *images);
 
-/* Whether all of it is one generation's special path. */
-bool artifact_is_specialised(const struct artifact *artifact);
+/* The bytes of its device code; for a list, its fatbins. */
+uint64_t artifact_weight(const struct artifact *artifact);
+/* Whether `side`, which has nothing for the GPU, looks like an addition to `other`, which has. */
+bool artifact_is_addition(const struct artifact *side, const struct artifact *other,
+                          int capability);
 
 #endif

@@ -1,5 +1,6 @@
 #include "model/verdict/verdict.h"
 
+#include "base/view.h"
 #include "model/hardware/drivers.h"
 #include "model/verdict/generations.h"
 
@@ -81,6 +82,10 @@ static struct verdict verdict_of_images(const struct shape *shape, const struct 
         verdict = verdict_of_image(shape, coverage, capability, driver);
     if (capability == CAPABILITY_ORIN && coverage_is_cautious(images, capability))
         verdict = verdict_for_orin(shape, images, driver, verdict);
+    /* nvlink and nvJitLink choose by the header, fail on the text, and try no other image. */
+    if (verdict.status == STATUS_JIT && shape->false_label.number > verdict.image.number &&
+        image_runs_on(shape->false_label, capability))
+        return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_MISLABELLED};
     if (verdict.status == STATUS_NONE && shape->is_unresolved)
         return (struct verdict){.status = STATUS_UNKNOWN, .cause = CAUSE_UNRESOLVED};
     if (verdict.status == STATUS_NONE && shape->has_unknown)
@@ -217,6 +222,8 @@ bool group_is_for_others(const struct artifact *artifact, const struct group *gr
                          const struct mix *mix, int driver) {
     struct verdict verdict = group_verdict(artifact, group, mix->capability, driver);
     return verdict.status == STATUS_NONE && !verdict.cause && group->role != ROLE_LEFTOVER &&
+           !group->shape->is_tile &&
+           !group_is_passed_over(artifact, group, mix->capability, driver) &&
            mix_has_for_others(mix, &group->shape->images);
 }
 
@@ -225,6 +232,42 @@ enum status verdict_in_practice(struct verdict verdict) {
         verdict.for_others < verdict.missing)
         return verdict.status;
     return verdict.by_jit ? STATUS_JIT : STATUS_CUBIN;
+}
+
+/* A program picks among loose files of one target each. */
+static bool group_is_alternative(const struct artifact *artifact, const struct group *group) {
+    const struct image_set *images = &group->shape->images;
+    return artifact->is_loose && group->role == ROLE_ORDINARY && group_counts(artifact, group) &&
+           images->count && images->items[0].number == images->items[images->count - 1].number;
+}
+
+bool group_is_passed_over(const struct artifact *artifact, const struct group *group,
+                          int capability, int driver) {
+    if (!group_is_alternative(artifact, group))
+        return false;
+    enum status own = group_verdict(artifact, group, capability, driver).status;
+    for (size_t i = 0; i < artifact->groups.count && own < STATUS_CUBIN; i++) {
+        const struct group *other = &artifact->groups.items[i];
+        if (!group_is_alternative(artifact, other) ||
+            (other->content < CONTENT_UNREAD && group->content >= CONTENT_UNREAD))
+            continue;
+        enum status status = group_verdict(artifact, other, capability, driver).status;
+        if (status > own && status != STATUS_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
+static bool has_only_later_ptx(const struct artifact *artifact, int capability) {
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        const struct image_set *images = &group->shape->images;
+        if (group->content != CONTENT_EMPTY &&
+            (image_set_without_kind(images, IMAGE_PTX).count || !images->count ||
+             images->items[0].number <= capability))
+            return false;
+    }
+    return true;
 }
 
 struct verdict artifact_verdict(const struct artifact *artifact, int capability, int driver) {
@@ -240,7 +283,8 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
         bool is_loaded = group_is_loaded(artifact, group);
         bool is_embedded = group->role == ROLE_EMBEDDED && group->content != CONTENT_EMPTY &&
                            !group->restricted && !is_loaded;
-        if (!is_embedded && !is_loaded)
+        if ((!is_embedded && !is_loaded) ||
+            group_is_passed_over(artifact, group, capability, driver))
             continue;
         struct verdict verdict = group_verdict(artifact, group, capability, driver);
         /* Variables must be there, but no kernel waits for their JIT. */
@@ -255,6 +299,9 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
     bool embedded_fits = embedded.total > embedded.fatbins[STATUS_NONE];
     if (!general.total && votes_serving(&restricted))
         return votes_worst(&restricted, STATUS_JIT);
+    if (!general.total && !restricted.total && embedded.total && !embedded_fits &&
+        has_only_later_ptx(artifact, capability))
+        return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_EMBEDDED_ONLY};
     if (!general.total && (restricted.total || embedded.total))
         return (struct verdict){.status = STATUS_UNKNOWN,
                                 .cause = restricted.total ? CAUSE_RESTRICTED_ONLY
@@ -279,4 +326,51 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
         verdict.cause = CAUSE_EMBEDDED_FITS;
     }
     return verdict;
+}
+
+static bool has_linked_cubin(const struct artifact *artifact, int capability) {
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if (group->role != ROLE_LEFTOVER && group->role != ROLE_EMBEDDED &&
+            group->content != CONTENT_EMPTY &&
+            (group->role == ROLE_DEVICE_LINK || artifact->hides_links) &&
+            coverage_of(&group->shape->images, capability, false).status == STATUS_CUBIN)
+            return true;
+    }
+    return false;
+}
+
+size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,
+                       int driver) {
+    const struct image_set *images = &group->shape->images;
+    struct verdict verdict = group_verdict(artifact, group, capability, driver);
+    if (verdict.status != STATUS_CUBIN && verdict.status != STATUS_JIT)
+        return SIZE_MAX;
+    /* The inputs of a device link run only where the driver links them again, from their PTX. */
+    if (group->role == ROLE_LEFTOVER) {
+        struct image_set ptx = image_set_without_kind(images, IMAGE_CUBIN);
+        if (has_linked_cubin(artifact, capability))
+            return SIZE_MAX;
+        verdict.image = coverage_of(&ptx, capability, true).image;
+    }
+    for (size_t i = 0; i < images->count; i++)
+        if (image_compare(images->items[i], verdict.image) == 0)
+            return i;
+    return SIZE_MAX;
+}
+
+uint64_t artifact_ptx_bytes(const struct artifact *artifact, int capability, int driver) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *group = &artifact->groups.items[i];
+        if (group->shape->is_tile || group->content == CONTENT_EMPTY ||
+            (group->role != ROLE_LEFTOVER && !group_is_loaded(artifact, group)))
+            continue;
+        size_t used = group_image_for(artifact, group, capability, driver);
+        if (used != SIZE_MAX && group->shape->images.items[used].kind == IMAGE_PTX)
+            bytes = offset_add(
+                bytes,
+                tallies_find(&group->tallies, group->shape->images.items[used]).unpacked_bytes);
+    }
+    return bytes;
 }

@@ -28,6 +28,15 @@ struct verdict group_verdict(const struct artifact *artifact, const struct group
                              int capability, int driver);
 struct verdict artifact_verdict(const struct artifact *artifact, int capability, int driver);
 
+/* Which of the group's images the GPU runs, as an index; SIZE_MAX for none. */
+size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,
+                       int driver);
+/* The PTX that the driver would compile for the GPU; 0 if its size is not known. */
+uint64_t artifact_ptx_bytes(const struct artifact *artifact, int capability, int driver);
+
+/* Whether it is of loose images for one target, and those of another serve the GPU better. */
+bool group_is_passed_over(const struct artifact *artifact, const struct group *group,
+                          int capability, int driver);
 /* Whether a group lacks the GPU of `mix`, and looks meant for other generations. */
 bool group_is_for_others(const struct artifact *artifact, const struct group *group,
                          const struct mix *mix, int driver);

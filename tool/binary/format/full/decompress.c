@@ -40,21 +40,21 @@ static size_t whole_image(struct image_loader *loader, enum packing packing, str
 bool decompress_image(struct image_loader *loader, const struct fatbin_entry *entry,
                       struct region payload, uint64_t most, struct view *image,
                       struct error *error) {
-    size_t room = (size_t)offset_min(entry->unpacked_size, most), size;
+    size_t room = (size_t)(entry->unpacked_offset + offset_min(entry->unpacked_size, most)), size;
     struct view bytes;
     if (entry->packing == PACKING_ZSTD && !loader->zstd && !(loader->zstd = ZSTD_createDCtx()))
         return FAIL(error, "out of memory");
     if (!block_reserve(&loader->image, room + 1, error))
         return false;
-    if (room < entry->unpacked_size)
+    if (room < offset_max(entry->unpacked_size, entry->shared_size))
         size = (entry->packing == PACKING_ZSTD ? zstd_head : lz4_head)(loader, payload, room);
     else if (region_gather(payload, &loader->payload, &bytes, error))
         size = whole_image(loader, entry->packing, bytes, room);
     else
         return false;
-    if (size == 0 || size > room)
+    if (size <= entry->unpacked_offset || size > room)
         return FAIL(error, "damaged: %s does not decompress", image_name(entry->image).text);
-    *image = (struct view){loader->image.data, size};
+    *image = view_slice((struct view){loader->image.data, size}, entry->unpacked_offset, size);
     return true;
 }
 

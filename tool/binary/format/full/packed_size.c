@@ -57,7 +57,8 @@ bool packed_size_estimate(struct packer **state, struct region file, struct fatb
     /* An image too small to be sampled packs like those of its kind before it. */
     double ratio = taken ? (double)given / (double)taken : *last;
     *last = *last > 0 ? *last * 0.75 + ratio * 0.25 : ratio;
-    entry->packed_size = (uint64_t)(ratio * (double)entry->payload_size);
+    entry->packed_size =
+        (uint64_t)(ratio * (double)(entry->shared_size ? entry->size : entry->payload_size));
     return true;
 }
 

@@ -148,6 +148,26 @@ static void offer_add(struct container_reader *reader, struct offer offer) {
     *PUSH(reader->arena, &reader->offers) = offer;
 }
 
+/* containerd keeps the manifests of all platforms, but the layers only of those that were pulled.
+ * A few layers may be the same for all platforms, but not the first, which has the system. */
+static bool offer_lacks_layers(const struct container_reader *reader, const struct offer *offer) {
+    size_t missing = 0;
+    for (size_t i = 0; i < offer->layers.count; i++)
+        missing += !container_node(reader, offer->layers.items[i].path);
+    return missing && missing * 2 >= offer->layers.count &&
+           !container_node(reader, offer->layers.items[0].path);
+}
+
+/* By the OCI image specification, an index may list things of any other type. */
+static bool is_manifest_type(const char *type) {
+    return !type ||
+           span_is_among(
+               span_of(type),
+               "application/vnd.oci.image.manifest.v1+json application/vnd.oci.image.index.v1+json "
+               "application/vnd.docker.distribution.manifest.v2+json "
+               "application/vnd.docker.distribution.manifest.list.v2+json");
+}
+
 static void container_read_manifest(struct container_reader *reader, const json_t *manifest,
                                     struct offer offer) {
     const json_t *layers = json_object_get(manifest, "layers");
@@ -157,6 +177,7 @@ static void container_read_manifest(struct container_reader *reader, const json_
     for (size_t i = 0; i < json_array_size(layers); i++)
         *PUSH(reader->arena, &offer.layers) = blob_of_descriptor(reader, json_array_get(layers, i));
     if (is_image) {
+        offer.is_absent = offer.architecture && offer_lacks_layers(reader, &offer);
         offer_configure(reader, &offer, blob_of_descriptor(reader, configuration));
         offer_add(reader, offer);
         return;
@@ -197,6 +218,14 @@ static void container_read_index(struct container_reader *reader, const json_t *
         offer.label = offer.label ? offer.label : outer.label;
         if (json_object_get(notes, "vnd.docker.reference.digest"))
             continue; /* an attestation, which says how an image was built */
+        const char *type = container_text(reader, descriptor, "mediaType");
+        if (!is_manifest_type(type)) {
+            finding_add(
+                reader->arena, &reader->result.findings, RULE_UNREAD_FILE, SEVERITY_NOTE,
+                "the index lists something of the type %s, which is no image and was not read",
+                text_excerpt(reader->arena, span_of(type)));
+            continue;
+        }
         json_t *inner = blob_parse(reader, "manifest", blob, &offer.problem);
         offer.is_absent = offer.architecture && !container_node(reader, blob.path);
         if (inner)

@@ -65,7 +65,9 @@ static bool saved_kernels(struct arena *arena, const json_t *object, size_t imag
 }
 
 static bool saved_group(struct scanner *scanner, const json_t *object, struct group *group) {
-    struct shape shape = {.has_unknown = saved_flag(object, "unknown_entries")};
+    struct shape shape = {.has_unknown = saved_flag(object, "unknown_entries"),
+                          .is_tile = saved_flag(object, "tile")};
+    image_parse(span_of(saved_text(object, "false_label")), &shape.false_label);
     json_int_t count = json_integer_value(json_object_get(object, "fatbins"));
     int role = 0, content = 0;
     while (role < ROLE_COUNT && strcmp(role_name((enum role)role), saved_text(object, "role")) != 0)
@@ -92,6 +94,28 @@ static bool saved_group(struct scanner *scanner, const json_t *object, struct gr
            saved_kernels(scanner->arena, object, shape.images.count, &group->kernels);
 }
 
+/* A report of 0.1 or 0.2 has the bytes of each image only for the whole file. */
+static void saved_tallies(struct arena *arena, const json_t *file, const json_t *object,
+                          struct group *group) {
+    static const char *const counts[] = {"images", "leftover_images", "embedded_images"};
+    const json_t *own = json_object_get(object, "bytes");
+    for (size_t i = 0; i < group->shape->images.count; i++) {
+        struct image image = group->shape->images.items[i];
+        struct name name = image_name(image);
+        double bytes = json_number_value(
+                   json_object_get(own ? own : json_object_get(file, "bytes"), name.text)),
+               all = 0;
+        for (size_t j = 0; j < COUNT_OF(counts); j++)
+            all += json_number_value(json_object_get(json_object_get(file, counts[j]), name.text));
+        bytes *= !own && all > (double)group->count ? (double)group->count / all : 1;
+        if (bytes > 0 && bytes < 1e15)
+            tallies_add(arena, &group->tallies,
+                        (struct tally){.image = image,
+                                       .count = group->count,
+                                       .bytes = (uint64_t)(bytes + 0.5)});
+    }
+}
+
 static bool saved_file(struct scanner *scanner, const json_t *report, const json_t *object,
                        struct artifact *artifact) {
     struct arena *arena = scanner->arena;
@@ -112,6 +136,7 @@ static bool saved_file(struct scanner *scanner, const json_t *report, const json
         struct group group;
         if (!saved_group(scanner, json_array_get(groups, i), &group))
             return false;
+        saved_tallies(arena, object, json_array_get(groups, i), &group);
         artifact_add_group(arena, artifact, &group);
     }
     return json_is_array(groups) && *artifact->path;

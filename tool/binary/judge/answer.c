@@ -1,0 +1,31 @@
+#include "binary/judge/answer.h"
+
+#include "base/view.h"
+
+static enum outcome outcome_of(struct package_verdict verdict) {
+    if (verdict.fails || verdict.status == STATUS_NONE)
+        return OUTCOME_FAILS;
+    if (verdict.status == STATUS_PARTIAL)
+        return OUTCOME_IN_PART;
+    if (verdict.may_fail ||
+        (verdict.status == STATUS_UNKNOWN && verdict.of_that.cause == CAUSE_EMBEDDED_ONLY))
+        return OUTCOME_MAY_FAIL;
+    return verdict.status == STATUS_UNKNOWN ? OUTCOME_UNKNOWN : OUTCOME_RUNS;
+}
+
+struct answer answer_for_gpu(struct arena *arena, const struct inspection *inspection,
+                             int capability) {
+    struct answer answer = {0};
+    for (size_t i = 0; i < inspection->packages.count; i++) {
+        const struct package *package = &inspection->packages.items[i];
+        struct package_verdict verdict =
+            package_verdict(package, capability, inspection->criteria.driver);
+        enum outcome outcome = outcome_of(verdict);
+        *PUSH(arena, &answer.packages[outcome]) = package_label(arena, package);
+        /* A package that fails for want of a driver still tells which one it needs. */
+        answer.driver = verdict.driver > answer.driver ? verdict.driver : answer.driver;
+        answer.ptx_bytes =
+            offset_add(answer.ptx_bytes, outcome == OUTCOME_FAILS ? 0 : verdict.ptx_bytes);
+    }
+    return answer;
+}

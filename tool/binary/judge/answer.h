@@ -1,0 +1,27 @@
+/* Whether all that was inspected runs on one GPU. */
+#ifndef ARCHPOLICY_BINARY_JUDGE_ANSWER_H
+#define ARCHPOLICY_BINARY_JUDGE_ANSWER_H
+
+#include "binary/judge/inspection.h"
+
+/* The worst first. */
+enum outcome {
+    OUTCOME_FAILS,
+    OUTCOME_IN_PART,
+    OUTCOME_MAY_FAIL,
+    OUTCOME_UNKNOWN,
+    OUTCOME_RUNS,
+    OUTCOME_COUNT
+};
+
+struct answer {
+    struct strings packages[OUTCOME_COUNT]; /* their labels */
+    int driver;                             /* the oldest that will do for all; or 0 */
+    uint64_t ptx_bytes;                     /* that the driver would compile */
+};
+
+/* After inspection_judge. */
+struct answer answer_for_gpu(struct arena *arena, const struct inspection *inspection,
+                             int capability);
+
+#endif
