@@ -2,6 +2,7 @@
 #include "base/system.h"
 #include "cli/commands/check.h"
 #include "cli/commands/diff.h"
+#include "cli/commands/doctor.h"
 #include "cli/commands/features.h"
 #include "cli/commands/header.h"
 #include "cli/commands/inspect.h"
@@ -30,7 +31,7 @@ static const struct command *const commands[] = {
     &command_suggest,  &command_check,   &command_probe,
     &command_lint,     &command_inspect, &command_verify,
 #ifndef ARCHPOLICY_HELPER
-    &command_diff,     &command_size,
+    &command_diff,     &command_size,    &command_doctor,
 #endif
     &command_features, &command_header,
 };
