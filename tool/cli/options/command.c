@@ -6,6 +6,28 @@
 #include <stdio.h>
 #include <string.h>
 
+const struct option option_declaration = {"--config", "FILE",
+                                          "read this instead of the nearest .archpolicy.yaml"};
+const struct option option_no_config = {"--no-config", NULL, "read no .archpolicy.yaml"};
+
+const struct option *command_option(const struct command *command, const char *name) {
+    const struct option *const *option = command->options;
+    while (*option && strcmp((*option)->name, name) != 0)
+        option++;
+    return *option;
+}
+
+/* The command's own options, then those of every command; NULL after the last. */
+static const struct option *option_at(const struct command *command, size_t index) {
+    size_t own = 0;
+    while (command->options[own])
+        own++;
+    if (index < own)
+        return command->options[index];
+    index += command_option(command, option_declaration.name) != NULL;
+    return index == own ? &option_declaration : index == own + 1 ? &option_no_config : NULL;
+}
+
 static bool is_nvcc_flag(struct span word) {
     /* A quoted list of flags is one word. */
     struct span first;
@@ -17,11 +39,10 @@ static bool find_option(struct invocation *invocation, struct span name,
                         const struct option **found) {
     enum { MOST_SLIPS = 3 };
     struct nearest_name nearest = {.typed = name};
-    for (const struct option *const *option = invocation->command->options; *option; option++) {
-        *found = *option;
-        if (span_equals(name, (*option)->name))
+    for (size_t i = 0; (*found = option_at(invocation->command, i)); i++) {
+        if (span_equals(name, (*found)->name))
             return true;
-        nearest_offer(&nearest, (*option)->name);
+        nearest_offer(&nearest, (*found)->name);
     }
     const char *command = invocation->command->name;
     return FAIL(&invocation->error, "%s has no option '%s'; %s", command,
@@ -56,7 +77,8 @@ bool command_parse(struct invocation *invocation, const char *const *words, size
                             option->name, option->value);
             value = words[++i];
         }
-        *PUSH(invocation->arena, &invocation->given) = (struct given_option){option, value, false};
+        *PUSH(invocation->arena, &invocation->given) =
+            (struct given_option){.option = option, .value = value};
     }
     return true;
 }
@@ -64,10 +86,11 @@ bool command_parse(struct invocation *invocation, const char *const *words, size
 void command_print_help(const struct command *command) {
     printf("Usage: archpolicy %s [OPTION...]%s%s\n\n%s\nOptions:\n", command->name,
            *command->operands ? " " : "", command->operands, command->details);
-    for (const struct option *const *option = command->options; *option; option++) {
-        const char *value = (*option)->value ? (*option)->value : "";
-        int padding = 19 - (int)strlen((*option)->name);
-        printf("  %s %-*s %s\n", (*option)->name, padding, value, (*option)->help);
+    const struct option *option;
+    for (size_t i = 0; (option = option_at(command, i)); i++) {
+        int padding = 19 - (int)strlen(option->name);
+        printf("  %s %-*s %s\n", option->name, padding, option->value ? option->value : "",
+               option->help);
     }
     printf("\nExamples:\n%s", command->examples);
 }

@@ -16,7 +16,11 @@ struct given_option {
     const struct option *option;
     const char *value;
     bool is_overruled; /* by a later value, and the user has been told */
+    bool is_declared;  /* not typed, but taken from the declaration */
 };
+
+/* Every command has these. */
+extern const struct option option_declaration, option_no_config;
 
 /* One run of a command. */
 struct invocation {
@@ -27,6 +31,8 @@ struct invocation {
         struct given_option *items;
         size_t count, capacity;
     } given;
+    const struct declaration *declaration; /* that was found, or NULL */
+    struct strings declared_keys;          /* those that were taken from it */
     struct error error; /* if its message is set, main prints it (as JSON too under --json) */
 };
 
@@ -45,6 +51,8 @@ struct command {
 /* Fills `invocation` from the words after the command's name. */
 bool command_parse(struct invocation *invocation, const char *const *words, size_t count);
 void command_print_help(const struct command *command);
+/* The one of its own options with that name, or NULL. */
+const struct option *command_option(const struct command *command, const char *name);
 
 /* Options are told apart by name, so a command may give a shared one its own help line. */
 bool option_given(const struct invocation *invocation, const struct option *option);

@@ -1,13 +1,14 @@
 #include "lint/files/config.h"
 
 #include "base/file.h"
+#include "base/upward.h"
 #include "base/wildcard.h"
 #include "lint/files/format.h"
 #include "lint/files/source.h"
 #include "lint/program/names.h"
 #include "lint/read/tree.h"
 
-enum { CONFIG_SIZE_LIMIT = 1024 * 1024, CONFIG_VALUE_LIMIT = 100000 };
+enum { CONFIG_VALUE_LIMIT = 100000 };
 
 struct loading {
     struct arena *arena;
@@ -17,11 +18,14 @@ struct loading {
     size_t values;
     struct criteria *criteria; /* of the whole file, or of `setting` */
     struct list_setting *setting;
+    struct declaration *declaration;
+    struct span folder; /* of the file */
 };
 
 struct key {
     const char *name;
     bool (*read)(struct loading *loading, const struct node *node);
+    const char *separators; /* of its words, if other commands take them too; or NULL */
 };
 
 static bool refuse(struct loading *loading, struct span value, const char *expected) {
@@ -45,15 +49,31 @@ static bool read_words(struct loading *loading, const struct node *node, const c
     return true;
 }
 
+/* The same for words that `take` judges, so that an error names the line of its item. */
+static bool read_each(struct loading *loading, const struct node *node, const char *separators,
+                      bool (*take)(struct loading *loading, struct span word)) {
+    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
+        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+        struct strings words = {0};
+        loading->offset = item->offset;
+        if (item->kind != NODE_SCALAR)
+            return FAIL(loading->error, "expected a word or a list of words");
+        if (!read_words(loading, item, separators, &words))
+            return false;
+        for (size_t j = 0; j < words.count; j++)
+            if (!take(loading, span_of(words.items[j])))
+                return false;
+    }
+    return true;
+}
+
+static bool take_gpu(struct loading *loading, struct span name) {
+    return fleet_add_named(loading->arena, &loading->criteria->named, name,
+                           loading->criteria->platform, loading->error);
+}
+
 static bool read_gpus(struct loading *loading, const struct node *node) {
-    struct criteria *criteria = loading->criteria;
-    struct strings names = {0};
-    bool ok = read_words(loading, node, ",", &names);
-    loading->offset = node->offset;
-    for (size_t i = 0; ok && i < names.count; i++)
-        ok = fleet_add_named(loading->arena, &criteria->named, span_of(names.items[i]),
-                             criteria->platform, loading->error);
-    return ok;
+    return read_each(loading, node, ",", take_gpu);
 }
 
 static bool read_rules(struct loading *loading, const struct node *node, struct rule_set *rules) {
@@ -186,11 +206,12 @@ static bool read_dialect(struct loading *loading, const struct node *node) {
 
 static bool read_lists(struct loading *loading, const struct node *node) {
     enum { MOST_ITEMS = 1000 };
-    static const struct key keys[] = {{"paths", read_paths},       {"variables", read_variables},
-                                      {"cuda", read_toolkits},     {"dialect", read_dialect},
-                                      {"platform", read_platform}, {"gpus", read_gpus},
-                                      {"closed", read_closed},     {"min", read_minimum},
-                                      {"driver", read_driver},     {NULL, NULL}};
+    static const struct key keys[] = {
+        {"paths", read_paths, NULL},       {"variables", read_variables, NULL},
+        {"cuda", read_toolkits, NULL},     {"dialect", read_dialect, NULL},
+        {"platform", read_platform, NULL}, {"gpus", read_gpus, NULL},
+        {"closed", read_closed, NULL},     {"min", read_minimum, NULL},
+        {"driver", read_driver, NULL},     {NULL, NULL, NULL}};
     if (node->kind == NODE_MAPPING || node->text.length || node->count > MOST_ITEMS)
         return FAIL(loading->error, "expected up to %d items that each start with '-'", MOST_ITEMS);
     for (size_t i = 0; i < node->count; i++) {
@@ -215,6 +236,124 @@ static bool read_lists(struct loading *loading, const struct node *node) {
     return true;
 }
 
+static bool read_policy(struct loading *loading, const struct node *node) {
+    loading->config->declaration = loading->declaration;
+    return policy_parse(node_text(node), &loading->declaration->policy) ||
+           refuse(loading, node_text(node), "portable, max-perf or native");
+}
+
+static bool read_declared(struct loading *loading, const struct node *node, const char *separators,
+                          bool (*take)(struct loading *loading, struct span word)) {
+    return loading->config->declaration
+               ? read_each(loading, node, separators, take)
+               : FAIL(loading->error, "this key is for a declaration; add 'policy: portable'");
+}
+
+static bool take_optional(struct loading *loading, struct span name) {
+    struct criteria *criteria = loading->criteria;
+    struct fleet gpus = {0};
+    if (!criteria->named.count)
+        return FAIL(loading->error, "'optional_gpus' adds to 'gpus', so name those too; the "
+                                    "default fleet follows the toolkit already");
+    if (!fleet_add_named(loading->arena, &gpus, name, criteria->platform, loading->error))
+        return false;
+    for (size_t i = 0; i < gpus.count; i++)
+        if (!criteria_add_optional(criteria, gpus.items[i]))
+            return FAIL(loading->error, "a fleet has at most %d capabilities", FLEET_LIMIT);
+    return true;
+}
+
+static bool read_optional(struct loading *loading, const struct node *node) {
+    return read_declared(loading, node, ",", take_optional);
+}
+
+static bool parse_entries(struct loading *loading, struct span text, struct list *list) {
+    list_parse(loading->arena, text, dialect_detect(text), list);
+    return (list->syntax <= SYNTAX_DISPUTED && list->images.count && !list->lowered.count &&
+            !image_set_has_kind(&list->images, IMAGE_LTO)) ||
+           refuse(loading, text, "a list such as 89-real;90a-real");
+}
+
+static bool take_also(struct loading *loading, struct span text) {
+    struct list list, *also = &loading->declaration->needs.also;
+    if (!parse_entries(loading, text, &list))
+        return false;
+    image_set_add_all(&also->images, &list.images);
+    image_set_add_all(&also->bare, &list.bare);
+    return true;
+}
+
+static bool read_also(struct loading *loading, const struct node *node) {
+    return read_declared(loading, node, ",", take_also);
+}
+
+static bool take_restricted(struct loading *loading, struct span text) {
+    return parse_entries(loading, text, &(struct list){0});
+}
+
+static bool read_restricted(struct loading *loading, const struct node *node) {
+    return read_declared(loading, node, "\n", take_restricted);
+}
+
+static bool take_required(struct loading *loading, struct span name) {
+    return requirement_add(loading->arena, &loading->declaration->needs.requirement, name,
+                           loading->error);
+}
+
+static bool read_required(struct loading *loading, const struct node *node) {
+    return read_declared(loading, node, ", ", take_required);
+}
+
+static bool take_source(struct loading *loading, struct span path) {
+    *PUSH(loading->arena, &loading->declaration->sources) =
+        text_format(loading->arena, "%s%s",
+                    path_is_absolute(path) ? "" : span_copy(loading->arena, loading->folder),
+                    span_copy(loading->arena, path));
+    return true;
+}
+
+static bool read_sources(struct loading *loading, const struct node *node) {
+    return read_declared(loading, node, "\n", take_source);
+}
+
+static const struct key top_keys[] = {
+    {"policy", read_policy, " "},    {"platform", read_platform, " "},
+    {"gpus", read_gpus, ","},        {"optional_gpus", read_optional, ","},
+    {"closed", read_closed, " "},    {"min", read_minimum, " "},
+    {"driver", read_driver, " "},    {"cuda", read_cuda, " "},
+    {"also", read_also, ","},        {"requires", read_required, ", "},
+    {"sources", read_sources, "\n"}, {"restricted", read_restricted, "\n"},
+    {"allow", read_allowed, ", "},   {"exclude", read_excluded, NULL},
+    {"lists", read_lists, NULL},     {NULL, NULL, NULL}};
+
+/* Fills in what the declaration has beyond the file's settings. */
+static bool finish_declaration(struct loading *loading, const struct node *top) {
+    struct declaration *declaration = loading->declaration;
+    for (const struct key *key = top_keys; key->name; key++) {
+        const struct node *node = key->separators ? node_get(top, key->name) : NULL;
+        for (size_t i = 0; node && i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
+            struct span rest = node_text(node->kind == NODE_SEQUENCE ? node->items[i].value : node);
+            for (struct span word; span_take_word(&rest, key->separators, &word);)
+                *PUSH(loading->arena, &declaration->words) = (struct declared_word){
+                    key->name, span_copy(loading->arena, span_trim(word, WHITESPACE))};
+        }
+    }
+    struct config arm = {.criteria.platform = PLATFORM_AARCH64};
+    struct loading again = {loading->arena,
+                            &arm,
+                            loading->error,
+                            .criteria = &arm.criteria,
+                            .declaration = &(struct declaration){0},
+                            .folder = loading->folder};
+    if (!read_keys(&again, top, top_keys))
+        return false;
+    bool is_special = requirement_is_special(&declaration->needs.requirement);
+    arm.criteria.closed = loading->config->criteria.closed |= is_special;
+    declaration->criteria[PLATFORM_X86_64] = loading->config->criteria;
+    declaration->criteria[PLATFORM_AARCH64] = arm.criteria;
+    return true;
+}
+
 static bool read_top(struct loading *loading, struct traced text) {
     struct tree_problem problem;
     const struct node *documents = tree_parse(loading->arena, text, false, &problem);
@@ -225,12 +364,12 @@ static bool read_top(struct loading *loading, struct traced text) {
     if (documents->count > 1 ||
         (top && top->kind != NODE_MAPPING && (top->count || top->text.length)))
         return FAIL(loading->error, "expected one mapping, with keys such as 'gpus' and 'exclude'");
-    static const struct key keys[] = {{"platform", read_platform}, {"gpus", read_gpus},
-                                      {"closed", read_closed},     {"min", read_minimum},
-                                      {"driver", read_driver},     {"cuda", read_cuda},
-                                      {"allow", read_allowed},     {"exclude", read_excluded},
-                                      {"lists", read_lists},       {NULL, NULL}};
-    return read_keys(loading, top, keys);
+    return read_keys(loading, top, top_keys) &&
+           (!loading->config->declaration || finish_declaration(loading, top));
+}
+
+static struct span folder_with_slash(struct span path) {
+    return span_slice(path, 0, path.length - path_base_name(path).length);
 }
 
 bool config_parse(struct arena *arena, const char *path, struct span bytes, struct config *config,
@@ -238,7 +377,13 @@ bool config_parse(struct arena *arena, const char *path, struct span bytes, stru
     struct source_text source;
     if (!source_decode(arena, bytes, &source))
         return FAIL(error, "%s: not a text file", path);
-    struct loading loading = {arena, config, error, .criteria = &config->criteria};
+    struct loading loading = {arena,
+                              config,
+                              error,
+                              .criteria = &config->criteria,
+                              .declaration = arena_allocate(arena, 1, sizeof(struct declaration)),
+                              .folder = folder_with_slash(span_of(path))};
+    loading.declaration->path = path;
     if (read_top(&loading, source_traced(arena, &source)))
         return true;
     struct position position = source_position(&source, loading.offset);
@@ -247,11 +392,10 @@ bool config_parse(struct arena *arena, const char *path, struct span bytes, stru
 
 bool config_read(struct arena *arena, const char *path, struct config *config,
                  struct error *error) {
-    struct span bytes, whole = span_of(path);
+    struct span bytes;
     if (!file_read(arena, path, CONFIG_SIZE_LIMIT, &bytes, error))
         return false;
-    const char *folder =
-        span_copy(arena, span_slice(whole, 0, whole.length - path_base_name(whole).length));
+    const char *folder = span_copy(arena, folder_with_slash(span_of(path)));
     *config = (struct config){.root = file_real_path(arena, *folder ? folder : ".")};
     return config_parse(arena, path, bytes, config, error);
 }
@@ -261,19 +405,8 @@ bool config_find(struct arena *arena, const char *folder, struct config *config,
     *config = (struct config){.root = file_real_path(arena, folder)};
     if (!config->root)
         return FAIL(error, "%s: no such file or directory", folder);
-    for (const char *at = config->root; *at; at = span_copy(arena, path_folder(span_of(at)))) {
-        static const char *const names[] = {CONFIG_NAME, ".archpolicy.yml"};
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
-            const char *path = text_format(arena, "%s/%s", at, names[i]);
-            if (file_own_kind(path) != FILE_MISSING)
-                return config_read(arena, path, config, error);
-        }
-        if (file_own_kind(text_format(arena, "%s/.git", at)) != FILE_MISSING) {
-            config->root = at;
-            break;
-        }
-    }
-    return true;
+    const char *path = file_find_upward(arena, &config->root, CONFIG_NAMES);
+    return !path || config_read(arena, path, config, error);
 }
 
 static bool any_matches(const struct strings *patterns, struct span path) {
@@ -337,8 +470,10 @@ void setting_apply_fleet(const struct list_setting *setting, struct criteria *cr
     const struct criteria *own = &setting->fleet;
     if (setting->has_platform)
         criteria->platform = own->platform;
-    if (setting->has_gpus)
+    if (setting->has_gpus) {
         criteria->named = own->named;
+        criteria->optional.count = 0;
+    }
     if (setting->has_closed)
         criteria->closed = own->closed;
     if (setting->has_minimum)

@@ -1,11 +1,9 @@
-/* .archpolicy.yaml. docs/lint.md describes its keys; a file that opens today must always open. */
+/* .archpolicy.yaml. A file that opens today must always open. archpolicy.schema.json has the same
+ * keys. */
 #ifndef ARCHPOLICY_LINT_FILES_CONFIG_H
 #define ARCHPOLICY_LINT_FILES_CONFIG_H
 
-#include "model/list/list.h"
-#include "model/rules/criteria.h"
-
-#define CONFIG_NAME ".archpolicy.yaml"
+#include "model/list/declaration.h"
 
 /* Rules that are allowed in some files only. */
 struct exemption {
@@ -29,6 +27,7 @@ struct list_setting {
 struct config {
     const char *root; /* the real path of the folder that its patterns are relative to */
     struct criteria criteria;
+    struct declaration *declaration; /* NULL without the key `policy` */
     struct strings excluded;
     struct {
         struct exemption *items;
@@ -45,7 +44,7 @@ struct config {
 bool config_find(struct arena *arena, const char *folder, struct config *config,
                  struct error *error);
 bool config_read(struct arena *arena, const char *path, struct config *config, struct error *error);
-/* `path` is only for messages. */
+/* `path` is for messages, and its folder is where `sources` start. */
 bool config_parse(struct arena *arena, const char *path, struct span bytes, struct config *config,
                   struct error *error);
 

@@ -1,0 +1,164 @@
+#include "cli/options/declared.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/upward.h"
+#include "cli/output/report.h"
+#include "model/list/declaration.h"
+#ifdef ARCHPOLICY_FULL
+#include "lint/files/config.h"
+#endif
+
+#include <string.h>
+
+enum declared_scope {
+    FOR_ANY_COMMAND,
+    FOR_LISTS,    /* a file tells its own toolkit */
+    FOR_CHOOSING, /* added to a list that is only judged, it would hide what that list lacks */
+};
+
+static const struct declared_key {
+    const char *key, *option;
+    const char *overruled_by; /* options of the user's */
+    enum declared_scope scope;
+} declared_keys[] = {
+    {"gpus", "--gpus", "--gpus --min", FOR_ANY_COMMAND},
+    {"optional_gpus", "--optional-gpus", "--gpus --min --optional-gpus", FOR_ANY_COMMAND},
+    {"min", "--min", "--gpus --min", FOR_ANY_COMMAND},
+    {"closed", "--closed", "--closed", FOR_ANY_COMMAND},
+    {"platform", "--platform", "--platform", FOR_ANY_COMMAND},
+    {"driver", "--driver", "--driver", FOR_ANY_COMMAND},
+    {"cuda", "--cuda", "--cuda --nvcc --clang", FOR_LISTS},
+    {"also", "--also", "--also", FOR_CHOOSING},
+    {"requires", "--requires", "--requires", FOR_ANY_COMMAND},
+    {"sources", "--sources", "--sources --sources-from", FOR_ANY_COMMAND},
+    {"restricted", "--restricted", "--restricted", FOR_ANY_COMMAND},
+    {"allow", "--allow", "", FOR_ANY_COMMAND},
+};
+
+static bool takes_policy(const struct command *command) {
+    return !strcmp(command->operands, "[POLICY]");
+}
+
+static bool is_overruled(const struct invocation *invocation, const struct declared_key *key) {
+    for (size_t i = 0; i < invocation->given.count; i++)
+        if (!invocation->given.items[i].is_declared &&
+            span_is_among(span_of(invocation->given.items[i].option->name), key->overruled_by))
+            return true;
+    return false;
+}
+
+/* The command's option for a key, or NULL if the key is not to be supplied. */
+static const struct option *option_to_supply(const struct invocation *invocation,
+                                             const struct declared_key *key) {
+    const struct command *command = invocation->command;
+    if (is_overruled(invocation, key) || (key->scope == FOR_LISTS && command->takes_paths) ||
+        (key->scope == FOR_CHOOSING && !takes_policy(command)))
+        return NULL;
+    return command_option(command, key->option);
+}
+
+/* Whether the text has the key `policy`. It needs no YAML reader, and works on a broken file. */
+static bool text_has_policy(struct span text) {
+    while (text.length) {
+        struct span line = span_take_line(&text), part, key;
+        line = span_slice(line, 0, span_find(line, "#"));
+        while (span_take_word(&line, "{,", &part))
+            if (span_take_word(&part, ":", &key) &&
+                span_equals(span_trim(key, "?\"'" WHITESPACE), "policy"))
+                return true;
+    }
+    return false;
+}
+
+static bool load_declaration(struct invocation *invocation, const char *path) {
+#ifdef ARCHPOLICY_FULL
+    struct config config;
+    if (!config_read(invocation->arena, path, &config, &invocation->error))
+        return false;
+    invocation->declaration = config.declaration;
+    return true;
+#else
+    return FAIL(&invocation->error,
+                "%s is a declaration, and this minimal build has no YAML reader. Use the full "
+                "build, or give --no-config and the GPUs as options",
+                path);
+#endif
+}
+
+static bool find_declaration(struct invocation *invocation) {
+    struct arena *arena = invocation->arena;
+    const char *named = option_value(invocation, &option_declaration), *path = named;
+    const char *here = file_real_path(arena, "."), *top = here;
+    if (!named && here && (path = file_find_upward(arena, &top, CONFIG_NAMES))) {
+        struct span name = span_of(path);
+        path = path_take_folder(&name, span_of(here)) ? name.data : path;
+    }
+    struct span text;
+    if (path && (!file_read(arena, path, CONFIG_SIZE_LIMIT, &text, &invocation->error) ||
+                 (text_has_policy(encoding_mend_line_ends(arena, encoding_to_utf8(arena, text))) &&
+                  !load_declaration(invocation, path))))
+        return false;
+    return !named || invocation->declaration ||
+           FAIL(&invocation->error, "%s has no key 'policy', so it is for lint alone", named);
+}
+
+/* What the option gets for the key's word with that index; NULL for nothing. */
+static const char *declared_value(const struct invocation *invocation,
+                                  const struct declared_word *word, size_t index) {
+    if (!strcmp(word->key, "sources"))
+        return invocation->declaration->sources.items[index];
+    /* Not every file of a project has its restricted kernels. */
+    if (!strcmp(word->key, "restricted"))
+        return text_format(invocation->arena, "%s?", word->word);
+    return !strcmp(word->key, "closed") && !span_is_among(span_of(word->word), "true yes on")
+               ? NULL
+               : word->word;
+}
+
+static void supply_key(struct invocation *invocation, const struct declared_key *key) {
+    const struct declaration *declaration = invocation->declaration;
+    const struct option *option = option_to_supply(invocation, key);
+    size_t before = invocation->given.count, index = 0;
+    for (size_t i = 0; i < declaration->words.count; i++) {
+        const struct declared_word *word = &declaration->words.items[i];
+        const char *value =
+            strcmp(word->key, key->key) != 0 ? NULL : declared_value(invocation, word, index++);
+        if (option && value)
+            *PUSH(invocation->arena, &invocation->given) = (struct given_option){
+                .option = option, .value = option->value ? value : NULL, .is_declared = true};
+    }
+    if (invocation->given.count > before)
+        *PUSH(invocation->arena, &invocation->declared_keys) = key->key;
+    else if (index && !strcmp(key->key, "optional_gpus") && !is_overruled(invocation, key) &&
+             command_option(invocation->command, "--gpus"))
+        report_note(invocation->arena, "%s does not judge 'optional_gpus'; --gpus can name them",
+                    invocation->command->name);
+}
+
+bool declared_supply(struct invocation *invocation) {
+    bool is_named = option_given(invocation, &option_declaration), is_of_use = false;
+    if (option_given(invocation, &option_no_config))
+        return !is_named || FAIL(&invocation->error, "--config and --no-config disagree; give one");
+    for (size_t i = 0; i < COUNT_OF(declared_keys); i++)
+        is_of_use |= option_to_supply(invocation, &declared_keys[i]) != NULL;
+    if (command_option(invocation->command, option_declaration.name) || !(is_of_use || is_named))
+        return true;
+    if (!find_declaration(invocation))
+        return false;
+    if (!invocation->declaration)
+        return true;
+    struct arena *arena = invocation->arena;
+    if (takes_policy(invocation->command) && !invocation->operands.count) {
+        *PUSH(arena, &invocation->operands) = policy_name(invocation->declaration->policy);
+        *PUSH(arena, &invocation->declared_keys) = "policy";
+    }
+    for (size_t i = 0; i < COUNT_OF(declared_keys); i++)
+        supply_key(invocation, &declared_keys[i]);
+    if (invocation->declared_keys.count)
+        report_note(arena, "using %s from %s",
+                    text_enumerate(arena, &invocation->declared_keys, "and"),
+                    invocation->declaration->path);
+    return true;
+}
