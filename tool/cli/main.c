@@ -3,6 +3,7 @@
 #include "cli/commands/check.h"
 #include "cli/commands/diff.h"
 #include "cli/commands/doctor.h"
+#include "cli/commands/export.h"
 #include "cli/commands/features.h"
 #include "cli/commands/header.h"
 #include "cli/commands/inspect.h"
@@ -10,6 +11,7 @@
 #include "cli/commands/size.h"
 #include "cli/commands/suggest.h"
 #include "cli/commands/verify.h"
+#include "cli/options/declared.h"
 #include "cli/output/report.h"
 
 #include <string.h>
@@ -28,10 +30,10 @@ static const struct command command_lint = {
 #endif
 
 static const struct command *const commands[] = {
-    &command_suggest,  &command_check,   &command_probe,
-    &command_lint,     &command_inspect, &command_verify,
+    &command_suggest,  &command_check,  &command_probe,  &command_lint,
+    &command_inspect,  &command_verify,
 #ifndef ARCHPOLICY_HELPER
-    &command_diff,     &command_size,    &command_doctor,
+    &command_diff,     &command_size,   &command_doctor, &command_export,
 #endif
     &command_features, &command_header,
 };
@@ -132,7 +134,8 @@ static enum exit_code dispatch(struct invocation *invocation, struct strings *wo
         command_print_help(invocation->command);
         return EXIT_FINE;
     }
-    if (!command_parse(invocation, words->items + 2, words->count - 2))
+    if (!command_parse(invocation, words->items + 2, words->count - 2) ||
+        !declared_supply(invocation))
         return EXIT_TROUBLE;
     if (invocation->command->takes_paths)
         invocation->operands = file_expand(invocation->arena, &invocation->operands);
