@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "cli/options/options.h"
+#include "model/list/declaration.h"
 #include "model/rules/wording.h"
 
 #include <stdlib.h>
@@ -273,6 +274,10 @@ struct emitter report_json_begin(const struct invocation *invocation,
     emit_object(&json, NULL);
     emit_number(&json, "schema", 1);
     emit_string(&json, "command", invocation->command->name);
+    if (invocation->declaration) {
+        emit_string(&json, "declaration", invocation->declaration->path);
+        report_strings_json(&json, "declared", &invocation->declared_keys);
+    }
     const struct finding *unread = findings_first_unread(findings);
     if (unread)
         emit_string(&json, "error", report_unread_text(invocation->arena, unread));
