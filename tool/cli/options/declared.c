@@ -14,6 +14,7 @@
 
 enum declared_scope {
     FOR_ANY_COMMAND,
+    FOR_PROJECT,  /* doctor is about this machine, whatever the project has promised */
     FOR_LISTS,    /* a file tells its own toolkit */
     FOR_CHOOSING, /* added to a list that is only judged, it would hide what that list lacks */
 };
@@ -23,17 +24,17 @@ static const struct declared_key {
     const char *overruled_by; /* options of the user's */
     enum declared_scope scope;
 } declared_keys[] = {
-    {"gpus", "--gpus", "--gpus --min", FOR_ANY_COMMAND},
-    {"optional_gpus", "--optional-gpus", "--gpus --min --optional-gpus", FOR_ANY_COMMAND},
-    {"min", "--min", "--gpus --min", FOR_ANY_COMMAND},
-    {"closed", "--closed", "--closed", FOR_ANY_COMMAND},
-    {"platform", "--platform", "--platform", FOR_ANY_COMMAND},
-    {"driver", "--driver", "--driver", FOR_ANY_COMMAND},
+    {"gpus", "--gpus", "--gpus --min", FOR_PROJECT},
+    {"optional_gpus", "--optional-gpus", "--gpus --min --optional-gpus", FOR_PROJECT},
+    {"min", "--min", "--gpus --min", FOR_PROJECT},
+    {"closed", "--closed", "--closed", FOR_PROJECT},
+    {"platform", "--platform", "--platform", FOR_PROJECT},
+    {"driver", "--driver", "--driver", FOR_PROJECT},
     {"cuda", "--cuda", "--cuda --nvcc --clang", FOR_LISTS},
     {"also", "--also", "--also", FOR_CHOOSING},
-    {"requires", "--requires", "--requires", FOR_ANY_COMMAND},
-    {"sources", "--sources", "--sources --sources-from", FOR_ANY_COMMAND},
-    {"restricted", "--restricted", "--restricted", FOR_ANY_COMMAND},
+    {"requires", "--requires", "--requires", FOR_PROJECT},
+    {"sources", "--sources", "--sources --sources-from", FOR_PROJECT},
+    {"restricted", "--restricted", "--restricted", FOR_PROJECT},
     {"allow", "--allow", "", FOR_ANY_COMMAND},
 };
 
@@ -53,7 +54,9 @@ static bool is_overruled(const struct invocation *invocation, const struct decla
 static const struct option *option_to_supply(const struct invocation *invocation,
                                              const struct declared_key *key) {
     const struct command *command = invocation->command;
-    if (is_overruled(invocation, key) || (key->scope == FOR_LISTS && command->takes_paths) ||
+    if (is_overruled(invocation, key) ||
+        (key->scope != FOR_ANY_COMMAND && !strcmp(command->name, "doctor")) ||
+        (key->scope == FOR_LISTS && command->takes_paths) ||
         (key->scope == FOR_CHOOSING && !takes_policy(command)))
         return NULL;
     return command_option(command, key->option);
@@ -132,7 +135,7 @@ static void supply_key(struct invocation *invocation, const struct declared_key 
     if (invocation->given.count > before)
         *PUSH(invocation->arena, &invocation->declared_keys) = key->key;
     else if (index && !strcmp(key->key, "optional_gpus") && !is_overruled(invocation, key) &&
-             command_option(invocation->command, "--gpus"))
+             option_to_supply(invocation, &declared_keys[0] /* gpus */))
         report_note(invocation->arena, "%s does not judge 'optional_gpus'; --gpus can name them",
                     invocation->command->name);
 }

@@ -60,6 +60,7 @@ static bool read_each(struct loading *loading, const struct node *node, const ch
             return FAIL(loading->error, "expected a word or a list of words");
         if (!read_words(loading, item, separators, &words))
             return false;
+        loading->offset = node->count > 1 ? item->offset : node->offset;
         for (size_t j = 0; j < words.count; j++)
             if (!take(loading, span_of(words.items[j])))
                 return false;
