@@ -22,7 +22,9 @@ class Layers(Case):
     def test_what_parses_bytes_does_not_judge_them(self):
         for folder in ("format", "package"):
             for path in (TOOL / "binary" / folder).rglob("*.[ch]"):
-                self.assertNotRegex(path.read_text(), r'#include "(binary/judge/|model/rules/rules)')
+                self.assertNotRegex(
+                    path.read_text(), r'#include "(binary/judge/|model/rules/rules)'
+                )
 
     def test_no_two_headers_define_one_type_name(self):
         places = collections.defaultdict(list)

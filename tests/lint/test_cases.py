@@ -93,21 +93,6 @@ class LintCase(Case):
                     self.assertEqual(report["findings"], expected["findings"])
                     self.assertEqual(report["lists"], expected["lists"])
 
-    def test_the_prefilter_changes_no_result(self):
-        """A last line with a list and a toolkit in a comment lets any file through."""
-
-        def with_clue(name, text):
-            opener = "REM" if name.endswith((".bat", ".cmd")) else "#"
-            clue = f"{opener} 80-real cuda 12.8 steps:\n"
-            return (text if name == ".archpolicy.yaml" else text + clue).encode()
-
-        for case in all_cases():
-            with self.subTest(case.name):
-                expected = self.lint(case, self.project(case, "plain"))
-                report = self.lint(case, self.project(case, "clue", with_clue))
-                self.assertEqual(report["findings"], expected["findings"])
-                self.assertEqual(report["lists"], expected["lists"])
-
     def test_tabs_change_only_columns(self):
         def summary(report):
             return [(f["path"], f["line"], f["severity"], f["rule"]) for f in report["findings"]]

@@ -64,16 +64,32 @@ class Files(Full, Case):
         (finding,) = self.report("lint", "a.sh", cwd=self.folder / "ci", code=1)["findings"]
         self.assertIn("comes from ../Dockerfile:1", finding["message"])
 
-    def test_a_test_build_has_no_errors(self):
-        self.write("tests/build.sh", BAD)
-        self.assertEqual(rules(self.report("lint"), "warning"), ["specific-ptx-tail"])
+    def test_folders_that_are_skipped_by_name_are_counted(self):
+        for name in "docs/a.sh", "docs/more/b.sh", "ci/fixtures/c.sh", "doc/index.md":
+            self.write(name, BAD)
+        self.assertIn("2 folders skipped by name: ci/fixtures and docs", self.tool("lint").stderr)
+        self.assertEqual(self.report("lint")["skipped_folders"], ["ci/fixtures", "docs"])
 
-    def test_a_named_file_that_is_passed_over_gets_a_note(self):
+    def test_a_named_file_that_is_no_build_file_gets_a_note(self):
         self.write("README.md", BAD)
-        self.write("a.sh", b"\x7fELF\x02\x01\0\0" + BAD.encode())
-        said = self.tool("lint", "README.md", "a.sh").stderr
-        self.assertIn("README.md: note: is no CI or build file", said)
-        self.assertIn("a.sh: note: is not text", said)
+        self.assertIn("README.md: note: is no CI or build", self.tool("lint", "README.md").stderr)
+
+    def test_a_build_file_that_is_no_text_is_an_error(self):
+        for start in b"\x7fELF", b"#" * 10000 + b"\n":
+            self.write("a.sh", start + BAD.encode("utf-16-le"))
+            said = self.tool("lint", "--allow", "unread-file", code=2).stderr
+            self.assertRegex(said, r"a\.sh: error: is not text.*exclude")
+        self.write(".archpolicy.yaml", "exclude: [a.sh]\n")
+        self.tool("lint")
+
+    def test_a_link_into_a_missing_submodule_is_no_error(self):
+        self.need_posix("links")
+        self.write("include/a.txt", "")
+        (self.folder / "include/cub").symlink_to("../third_party/cub/cub")
+        self.write(".gitmodules", '[submodule "c"]\n\tpath = third_party/cu\n')
+        self.tool("lint", code=2)
+        self.write(".gitmodules", '[submodule "c"]\n\tpath = third_party/cub\n')
+        self.tool("lint")
 
     def test_a_missing_path_stops_it_before_any_fix(self):
         script = self.write("a.sh", BAD)
@@ -119,12 +135,14 @@ class Prefilter(Full, Case):
         "py": ['{0} = "{1}"', 'os.environ["{0}"] = "{1}"'],
     }
     NAMES = """CUDAARCHS TORCH_CUDA_ARCH_LIST NVCC_GENCODE TF_CUDA_COMPUTE_CAPABILITIES GPU_ARCHS
-        archs CUDA_COMPUTE_CAP SMS cuda_targets GPU_CC gencodes flags Kokkos_ARCH_ADA89""".split()
+        archs CUDA_COMPUTE_CAP SMS cuda_targets GPU_CC gencodes flags Kokkos_ARCH_ADA89
+        CUDA_COMPUTE gpuCap""".split()
     VALUES = ["80", "80;90", "70;80;90", "8.0 9.0", "8.6+PTX", "90a-real", "sm_80,sm_90", "native"]
     VALUES += ["-gencode arch=compute_80,code=sm_80", "-arch=sm_80", "-arch=all", "ON", "all-major"]
 
     def test_it_changes_no_result(self):
-        """A comment with a list in it gets any file past the prefilter."""
+        """A variable that the settings name gets any file past the prefilter."""
+        self.write(".archpolicy.yaml", "lists: [{variables: [LET_THROUGH]}]\n")
         forms = [(suffix, form) for suffix, some in self.FORMS.items() for form in some]
         texts = {
             f"{number}.{suffix}": form.format(name, value) + "\n"
@@ -133,7 +151,7 @@ class Prefilter(Full, Case):
             )
         }
         found = {}
-        for folder, comment in ("as-is", ""), ("let-through", "# 80-real\n"):
+        for folder, comment in ("as-is", ""), ("let-through", "# LET_THROUGH\n"):
             for name, text in texts.items():
                 self.write(f"{folder}/{name}", text + comment)
             lists = self.report("lint", cwd=self.folder / folder, code=None)["lists"]
@@ -216,6 +234,8 @@ class Output(Full, Case):
         self.tool("lint", "--strict", "--allow", "no-ptx", code=0)
         self.tool("lint", "--strict", "--closed", code=0)
         self.tool("lint", "--format", "markdown", code=2)
+        self.write("a.sh", 'export CUDAARCHS="80,90" # archpolicy: allow syntax\n')
+        self.tool("lint", "--allow", "syntax", code=1)
 
     def test_verbose_shows_lists_and_what_is_unknown(self):
         self.write("a.sh", 'export CUDAARCHS="80;90"\ncmake "-DCMAKE_CUDA_ARCHITECTURES=$LIST"\n')
@@ -254,9 +274,20 @@ class Output(Full, Case):
         self.assertEqual((entry["path"], entry["line"]), ("a.sh", 1))
         self.assertEqual(sorted(entry["images"]), ["compute_90a", "sm_80", "sm_90a"])
 
-    def test_yaml_that_does_not_parse_gets_a_note(self):
+    def test_yaml_that_does_not_parse_fails_under_strict(self):
         self.write("a.yml", "{% if x %}\nCUDAARCHS: 80;90\n")
-        self.assertRegex(self.tool("lint").stderr, r"a\.yml:1:\d+: note: does not parse .* as text")
+        self.assertRegex(self.tool("lint").stdout, r"a\.yml:1:\d+: warning: does not parse")
+        self.tool("lint", "--strict", code=1)
+        self.tool("lint", "--strict", "--allow", "unread-file")
+
+    def test_no_line_of_plain_output_is_a_workflow_command(self):
+        self.need_posix("file names")
+        for name in "::error::a.sh", " ::stop-commands::b.sh", "##vso[task.x]c.sh":
+            self.write(name, BAD)
+        for options in [], ["--verbose"], ["--fix"]:
+            result = self.tool("lint", *options, code=None)
+            self.assertIn("a.sh:1", result.stdout)
+            self.assertNotRegex(result.stdout + result.stderr, r"(?m)^\s*::|##(vso)?\[")
 
     def test_sarif_keeps_text_as_text(self):
         self.need_posix("file names")
@@ -284,6 +315,7 @@ class Output(Full, Case):
             [part.partition("=")[0] for part in properties.split(",")],
             ["file", "line", "col", "title"],
         )
+        self.assertIn(".yml:6: ", message)
         self.assertIn("a,b %250A", message)
         self.assertIn("%0Afix: 80-real;", message)
         self.assertNotRegex(result.stderr, r"(?m)^\s*::|##\[")
@@ -354,6 +386,21 @@ class Limits(Full, Case):
         self.write("Dockerfile", "FROM nvidia/cuda:13.0.0-devel\nCOPY . .\nRUN ./s0.sh\n")
         report = self.report("lint", code=1, timeout=120)
         self.assertEqual([f["rule"] for f in report["findings"]], ["unsupported-arch"])
+
+    def test_calls_with_other_variables_each_time(self):
+        for n in range(30):
+            calls = "".join(f"{name}={n} bash s{n + 1}.sh\n" for name in "ABC")
+            self.write(f"s{n}.sh", "export CUDA_VERSION=13.0\n" + calls)
+        self.write("s30.sh", 'export CUDAARCHS="70;75"\n')
+        self.assertEqual(rules(self.report("lint", code=1)), ["unsupported-arch"])
+
+    def test_an_error_before_a_limit_stands(self):
+        start = 'export CUDA_VERSION=13.0\ncmake "-DCMAKE_CUDA_ARCHITECTURES=70;90"\n'
+        for rest in "if a; then\n" * 5000, "cmake -DCMAKE_CUDA_ARCHITECTURES=90\n" * 20001:
+            self.write("a.sh", start + rest)
+            report = self.report("lint", code=1)
+            self.assertEqual(rules(report, "error"), ["unsupported-arch"])
+            self.assertEqual(rules(report, "warning"), ["unread-file"])
 
     def test_calls_that_go_too_deep_fail_under_strict(self):
         for n in range(40):

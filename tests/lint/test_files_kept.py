@@ -129,7 +129,7 @@ class OnLinux(Case):
                 self.assertEqual(result.returncode, 2)
                 self.assertIn("a.sh:1:35: error", result.stdout)
                 for name in "shut", "listed", "secret.sh", "dangling.sh":
-                    self.assertRegex(result.stderr, rf"(?m)^{name}\S*: trouble: ")
+                    self.assertRegex(result.stderr, rf"(?m)^{name}\S*: error: ")
 
     def test_a_link_out_of_the_project_is_read_and_not_fixed(self):
         outside = self.script.rename(self.folder / "outside.sh")

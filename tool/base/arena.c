@@ -26,6 +26,7 @@ static void *add_block(struct arena *arena, size_t size) {
     struct arena_block *block = calloc(1, sizeof *block + size);
     if (!block)
         out_of_memory();
+    arena->size += size;
     block->next = arena->blocks;
     arena->blocks = block;
     return block + 1;
@@ -63,6 +64,7 @@ void arena_adopt(struct arena *arena, struct arena *other) {
         end = &(*end)->next;
     *end = arena->blocks;
     arena->blocks = other->blocks;
+    arena->size += other->size;
     *other = (struct arena){0};
 }
 

@@ -11,6 +11,7 @@ struct arena {
     struct arena_block *blocks;
     unsigned char *next; /* the unused end of the newest shared block */
     size_t room;
+    size_t size; /* of all its blocks */
 };
 
 /* Zeroed memory for `count` items. Never fails: running out of memory ends the process with 2. */

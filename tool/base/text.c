@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool is_one_of(char c, const char *set) {
-    return c != '\0' && strchr(set, c);
-}
-
 struct span span_of(const char *text) {
     return (struct span){text, strlen(text)};
 }

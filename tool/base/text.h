@@ -52,7 +52,11 @@ static inline bool is_letter(char c) {
     return to_lower(c) >= 'a' && to_lower(c) <= 'z';
 }
 /* False for NUL, unlike strchr. */
-bool is_one_of(char c, const char *set);
+static inline bool is_one_of(char c, const char *set) {
+    while (*set && *set != c)
+        set++;
+    return *set != '\0';
+}
 
 struct span span_of(const char *text);
 /* The characters from `start` up to `end`, both clamped to the span. */

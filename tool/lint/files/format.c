@@ -77,8 +77,8 @@ enum build_format format_of_text(struct span text) {
 
     if (!span_take_prefix(&line, "#!"))
         return BUILD_FORMAT_NONE;
-    return has_word(line, "python")          ? BUILD_FORMAT_PYTHON
-           : has_word(line, "pwsh")          ? BUILD_FORMAT_POWERSHELL
+    return has_word(line, WORDS("python"))   ? BUILD_FORMAT_PYTHON
+           : has_word(line, WORDS("pwsh"))   ? BUILD_FORMAT_POWERSHELL
            : span_contains(line, "make")     ? BUILD_FORMAT_MAKE
            : clue_in(CLUE_POSIX_SHELL, line) ? BUILD_FORMAT_SHELL
                                              : BUILD_FORMAT_NONE;

@@ -13,15 +13,15 @@ enum { RUN = 4, KIND_BITS = 5, RUN_MASK = (1 << RUN * KIND_BITS) - 1, NEIGHBOURH
 
 struct prefilter {
     uint8_t kinds[256];
-    uint8_t runs[(RUN_MASK + 1) / 8];
+    bool runs[RUN_MASK + 1]; /* a page that is only read costs no memory */
 };
 
 static uint32_t next_run(const struct prefilter *prefilter, uint32_t run, char c) {
-    return (run << KIND_BITS | prefilter->kinds[(unsigned char)c]) & RUN_MASK;
+    return (run << KIND_BITS) + prefilter->kinds[(unsigned char)c];
 }
 
 static bool has_run(const struct prefilter *prefilter, uint32_t run) {
-    return prefilter->runs[run / 8] >> run % 8 & 1;
+    return prefilter->runs[run & RUN_MASK];
 }
 
 /* A short word may follow anything, and ends at a digit or at punctuation. */
@@ -32,7 +32,7 @@ static void add_word(struct prefilter *prefilter, struct span word) {
             for (size_t i = 0; i < word.length && i < RUN; i++)
                 run = next_run(prefilter, run, word.data[i]);
             run = word.length < RUN ? next_run(prefilter, run, *after) : run;
-            prefilter->runs[run / 8] |= (uint8_t)(1 << run % 8);
+            prefilter->runs[run & RUN_MASK] = true;
         }
     }
 }
@@ -52,12 +52,13 @@ const struct prefilter *prefilter_make(struct arena *arena) {
         for (uint8_t kind = 0; KINDS[kind]; kind++)
             prefilter->kinds[c] |=
                 KINDS[kind] == (is_digit((char)c) ? '0' : to_lower((char)c)) ? kind : 0;
-    const char *const rows[] = {clue_words(CLUE_TARGETS), clue_words(CLUE_NVIDIA_TARGETS),
-                                clue_words(CLUE_WEAK_TARGETS), "real virtual ptx 0;0 a;0 f;0"};
+    const word_list rows[] = {clue_words(CLUE_TARGETS), clue_words(CLUE_NVIDIA_TARGETS),
+                              clue_words(CLUE_WEAK_TARGETS),
+                              WORDS("real", "virtual", "ptx", "0;0", "a;0", "f;0")};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        for (struct span rest = span_of(rows[i]), word; span_take_word(&rest, " ", &word);)
-            if (!covers_word(prefilter, word))
-                add_word(prefilter, word);
+        for (word_list word = rows[i]; *word; word++)
+            if (!covers_word(prefilter, span_of(*word)))
+                add_word(prefilter, span_of(*word));
     return prefilter;
 }
 
@@ -92,7 +93,7 @@ static bool is_list_at(struct span text, size_t *at, bool is_program) {
     *at = end;
     struct span name = span_slice(text, start, end), rest = span_slice(text, end, SIZE_MAX),
                 own = name;
-    if (span_has_digit(name) && (has_word(name, "-real -virtual") ||
+    if (span_has_digit(name) && (has_word(name, WORDS("-real", "-virtual")) ||
                                  (span_skip_past(&own, "compute_") && is_known_entry(own))))
         return true;
     if ((start && text.data[start - 1] == '+' && span_equals_any_case(name, "ptx")) ||
@@ -101,6 +102,8 @@ static bool is_list_at(struct span text, size_t *at, bool is_program) {
     /* Most words of a program are followed by no number, and name no vendor. */
     bool has_number =
         span_has_digit(span_slice(rest, 0, 16)) || (name.length && name.data[0] == '-');
+    if (has_word(name, WORDS("kokkos_arch")))
+        return true;
     if (is_program && !has_number && !name_may_be_own_list(name))
         return false;
     size_t entries = count_entries(rest, false);
@@ -108,22 +111,27 @@ static bool is_list_at(struct span text, size_t *at, bool is_program) {
         return true;
     span_take_prefix(&name, "-D");
     enum name_kind kind = name_as_list(name).kind;
-    if (has_word(name, "kokkos_arch") || (is_program && name_is_telling(name)))
-        return !span_contains(name, "__");
     if (is_program)
-        return kind >= NAME_VAGUE && entries > 1;
+        return (kind >= NAME_VAGUE && entries > 1) ||
+               (name_is_telling(name) && !span_contains(name, "__"));
     return kind >= NAME_OWN || (kind == NAME_VAGUE && (entries || count_entries(rest, true)));
 }
 
 bool text_may_hold_list(const struct prefilter *prefilter, struct span text, bool is_program) {
     uint32_t run = 0;
     for (size_t at = 0, seen = 0; at <= text.length; at++) {
-        run = next_run(prefilter, run, (char)(at < text.length ? text.data[at] : ' '));
-        if (!has_run(prefilter, run) || at < seen + 2)
+        while (at < text.length &&
+               !has_run(prefilter, run = next_run(prefilter, run, text.data[at])))
+            at++;
+        if ((at == text.length && !has_run(prefilter, next_run(prefilter, run, ' '))) ||
+            at < seen + 2)
             continue;
         seen = at - 2;
-        if (is_list_at(text, &seen, is_program) && !is_in_comment(text, at - 2))
+        if (!is_list_at(text, &seen, is_program))
+            continue;
+        if (!is_in_comment(text, at - 2))
             return true;
+        seen = end_of_line(text, at - 2);
     }
     return false;
 }
@@ -140,7 +148,10 @@ static bool is_version_at(struct span text, size_t at) {
 
 bool text_may_name_toolkit(struct span text) {
     for (size_t at = 0; at < text.length; at++)
-        if (is_digit(text.data[at]) && is_version_at(text, at) && !is_in_comment(text, at))
-            return true;
+        if (is_digit(text.data[at]) && is_version_at(text, at)) {
+            if (!is_in_comment(text, at))
+                return true;
+            at = end_of_line(text, at);
+        }
     return clue_in_code(CLUE_TOOLKIT, text) || clue_in_code(CLUE_HANDS_ON_TOOLKIT, text);
 }

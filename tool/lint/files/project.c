@@ -45,7 +45,7 @@ bool project_inspect(struct project *project, struct project_file *file, struct 
                      (file->format == BUILD_FORMAT_DOCUMENT || text_may_name_toolkit(text));
     project->has_caller |= file->may_call;
     project->may_matter |= file->holds_list || (span_equals(path_base_name(path), "setup.py") &&
-                                                code_has_word(text, "CUDAExtension"));
+                                                code_has_word(text, WORDS("CUDAExtension")));
     if (file->holds_list &&
         (file->format == BUILD_FORMAT_SHELL || file->format == BUILD_FORMAT_BATCH))
         *PUSH(project->arena, &project->scripts) = file;

@@ -374,7 +374,8 @@ static void take_all(struct collector *collector, const struct resolution *resol
 
 static void take_leftovers(struct collector *collector, const struct unit *unit) {
     struct unit_state *state = state_at(collector, unit->source.base);
-    struct leftovers leftovers = leftovers_find(collector->arena, unit, state->is_taken);
+    struct leftovers leftovers = leftovers_find(
+        collector->arena, collector->units->program.prefilter, unit, state->is_taken);
     const char *reason = unit->file->format == BUILD_FORMAT_FOREIGN
                              ? "lint does not read this kind of file"
                              : "lint cannot follow the code around it";
@@ -411,14 +412,22 @@ void collect(struct units *units, const struct resolution *resolution,
     take_all(&collector, resolution);
     for (size_t i = 0; i < units->count; i++) {
         const struct unit *unit = units->items[i];
-        if (unit->file->holds_list && unit->file->is_reported && unit->sightings <= SIGHTING_LIMIT)
+        if (unit->file->holds_list && unit->file->is_reported && !unit->is_cut_short)
             take_leftovers(&collector, unit);
         keep_notes(&collector, &unit->notes);
+        if (unit->is_cut_short)
+            keep_remark(
+                &collector, unit->source.base,
+                (struct finding){RULE_UNREAD_FILE, SEVERITY_WARNING,
+                                 .message = "has too many lists; only the first are checked"});
     }
     keep_notes(&collector, &resolution->notes);
     keep_notes(&collector, &collector.notes);
     if (result->findings.count)
         qsort(result->findings.items, result->findings.count, sizeof(struct placed_finding),
+              compare_findings);
+    if (result->remarks.count)
+        qsort(result->remarks.items, result->remarks.count, sizeof(struct placed_finding),
               compare_findings);
     if (result->lists.count)
         qsort(result->lists.items, result->lists.count, sizeof(struct list_entry), compare_lists);

@@ -1,18 +1,19 @@
 #include "lint/judge/leftovers.h"
 
+#include "lint/files/prefilter.h"
 #include "lint/program/names.h"
 #include "lint/resolve/extract.h"
 
 #define BETWEEN_WORDS WHITESPACE "\"'`;,=:()[]{}<>|&!?*/\\$@%"
 
-enum { LONGEST_LINE = 4096, LINES_AFTER_NAME = 3 };
+enum { LONGEST_LINE = 4096, LINES_AFTER_NAME = 3, LEFTOVER_LIMIT = 1000 };
 
 /* What one line has. */
 struct line_survey {
     const char *start, *end; /* of its entries */
     size_t entries;
-    bool is_telling; /* an entry is spelled as nothing else is */
-    bool has_name;   /* of a list, before any entry */
+    bool is_telling;               /* an entry is spelled as nothing else is */
+    bool has_name, has_vague_name; /* of a list, before any entry */
     bool is_prose;
     bool is_assigned; /* the first entry is the value of a name that a build system reads */
 };
@@ -34,6 +35,7 @@ static struct line_survey survey_line(struct span line) {
     struct line_survey survey = {0};
     struct span previous = span_of("");
     size_t plain_words = 0;
+    bool has_flag = false;
     for (struct span word; span_take_word(&line, BETWEEN_WORDS, &word); previous = word) {
         if (word.data[0] == '#')
             break;
@@ -44,8 +46,13 @@ static struct line_survey survey_line(struct span line) {
             plain_words == 4 ||
             span_is_among(word, "echo print printf println eprintln message raise assert die help "
                                 "description Write-Host Write-Output warning");
-        bool is_flag = span_is_among(previous, "-arch --gpu-architecture");
-        if (is_known_entry(word) || (is_flag && span_is_among(word, "all all-major"))) {
+        /* A call may come between: .arg("-arch").arg("sm_80") */
+        bool is_flag = span_is_among(previous, "-arch --gpu-architecture") ||
+                       (has_flag && span_contains(word, "sm_"));
+        has_flag |= is_flag;
+        if (is_known_entry(word) ||
+            ((is_flag || survey.has_name) && span_is_among(word, "all-major native")) ||
+            (is_flag && span_equals(word, "all"))) {
             survey.is_assigned |= !survey.entries && is_value_of(previous, word);
             survey.start = survey.entries++ ? survey.start : word.data;
             survey.end = word.data + word.length;
@@ -53,6 +60,7 @@ static struct line_survey survey_line(struct span line) {
         } else if (!survey.entries && name_has_targets(word)) {
             struct list_name name = name_as_list(word);
             survey.has_name |= name.kind >= NAME_OWN && !name.is_table;
+            survey.has_vague_name |= name.kind == NAME_VAGUE && !name.is_table;
         }
     }
     return survey;
@@ -64,14 +72,15 @@ static bool is_comment(struct span line) {
            span_take_prefix(&line, "-- ") || span_take_prefix_any_case(&line, "rem ");
 }
 
-struct leftovers leftovers_find(struct arena *arena, const struct unit *unit,
-                                const bool *is_taken) {
+struct leftovers leftovers_find(struct arena *arena, const struct prefilter *prefilter,
+                                const struct unit *unit, const bool *is_taken) {
     const struct source_text *source = &unit->source;
     struct leftovers found = {0};
     /* A reader takes the lists that have a name, unless the line is damaged. */
     bool has_reader = unit->file->format > BUILD_FORMAT_PLAIN, in_docstring = false;
     size_t named = 0, last = 0; /* the last lines with a list's name, and with a leftover */
-    for (size_t number = 1; number <= source->lines.count; number++) {
+    for (size_t number = 1; number <= source->lines.count && found.count < LEFTOVER_LIMIT;
+         number++) {
         struct span line =
             span_trim(span_slice(source_line(source, number), 0, LONGEST_LINE), WHITESPACE "@");
         bool was_in_docstring = in_docstring;
@@ -80,12 +89,13 @@ struct leftovers leftovers_find(struct arena *arena, const struct unit *unit,
              rest = span_slice(rest, span_find(rest, "\"\"\"") + 3, SIZE_MAX))
             in_docstring = !in_docstring;
         if (is_taken[number] || was_in_docstring || is_comment(line) ||
-            (has_reader && !span_has_digit(line) && !span_contains(line, "arch")))
+            (has_reader && !text_may_hold_list(prefilter, line, false)))
             continue;
         struct line_survey survey = survey_line(line);
         named = survey.has_name ? number : named;
         bool is_named = has_reader ? survey.is_assigned || (survey.has_name && survey.entries > 2)
-                                   : named && number - named <= LINES_AFTER_NAME;
+                                   : (named && number - named <= LINES_AFTER_NAME) ||
+                                         (survey.has_vague_name && survey.entries > 1);
         if (!survey.entries || (survey.is_prose && has_reader) ||
             !(survey.is_telling || is_named || (last && last + 1 == number && !has_reader)))
             continue;

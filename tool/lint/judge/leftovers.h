@@ -15,6 +15,7 @@ struct leftovers {
 };
 
 /* `is_taken` has a flag for each line, from 1. */
-struct leftovers leftovers_find(struct arena *arena, const struct unit *unit, const bool *is_taken);
+struct leftovers leftovers_find(struct arena *arena, const struct prefilter *prefilter,
+                                const struct unit *unit, const bool *is_taken);
 
 #endif

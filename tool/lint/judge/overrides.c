@@ -21,10 +21,10 @@ bool may_be_overridden(const struct units *units, const struct unit *unit, struc
               (reads_programs && is_docker && is_program && project_load(project, file))))
             continue;
         struct span text = file->source.text;
-        if (span_contains(text, variable) && code_has_word(text, variable) &&
+        if (span_contains(text, variable) && code_has_word(text, WORDS(variable)) &&
             (is_docker ? clue_in_code(CLUE_GIVES_BUILD_ARGUMENT, text) ||
-                             (!is_program && code_has_word(text, "args"))
-                       : code_has_word(text, file_name)))
+                             (!is_program && code_has_word(text, WORDS("args")))
+                       : code_has_word(text, WORDS(file_name))))
             return true;
     }
     return false;

@@ -1,88 +1,100 @@
 #include "lint/program/clues.h"
 
-static const char *const clues[CLUE_COUNT] = {
-    [CLUE_SKIPPED_FOLDER] = "fixtures fixture testdata test_data test-data doc docs ISSUE_TEMPLATE",
-    [CLUE_TEST] = "test tests testing unittest unittests",
-    [CLUE_DEMO] = "test tests unittest e2e example examples demo demos sample samples tutorial "
-                  "tutorials bench benchmark benchmarks dev devcontainer third thirdparty 3rdparty "
-                  "vendor vendored",
+static const word_list clues[CLUE_COUNT] = {
+    [CLUE_SKIPPED_FOLDER] = WORDS("fixtures", "fixture", "testdata", "test_data", "test-data",
+                                  "doc", "docs", "ISSUE_TEMPLATE"),
+    [CLUE_TEST] = WORDS("test", "tests", "testing", "unittest", "unittests"),
+    [CLUE_DEMO] =
+        WORDS("test", "tests", "unittest", "e2e", "example", "examples", "demo", "demos", "sample",
+              "samples", "tutorial", "tutorials", "bench", "benchmark", "benchmarks", "dev",
+              "devcontainer", "third", "thirdparty", "3rdparty", "vendor", "vendored"),
     /* These outweigh CLUE_DEMO, as in build-and-test.yml. */
-    [CLUE_RELEASE] = "release releases publish wheel wheels deploy and",
-    [CLUE_JETSON] = "jetson jetpack l4t tegra",
-    [CLUE_IMAGE_WITH_TOOLKIT] = "nvidia/pytorch nvidia/tensorrt nvidia/tritonserver nvidia/l4t "
-                                "nvidia/jax nvidia/nvhpc",
-    [CLUE_IMAGE_WITHOUT_LIST] = "nvidia/cuda: pytorch/pytorch:",
+    [CLUE_RELEASE] = WORDS("release", "releases", "publish", "wheel", "wheels", "deploy", "and"),
+    [CLUE_JETSON] = WORDS("jetson", "jetpack", "l4t", "tegra"),
+    [CLUE_IMAGE_WITH_TOOLKIT] = WORDS("nvidia/pytorch", "nvidia/tensorrt", "nvidia/tritonserver",
+                                      "nvidia/l4t", "nvidia/jax", "nvidia/nvhpc"),
+    [CLUE_IMAGE_WITHOUT_LIST] = WORDS("nvidia/cuda:", "pytorch/pytorch:"),
 
-    [CLUE_NVIDIA] = "cuda cu gpu gpus nvcc nv nvidia torch nvptx cutlass",
-    [CLUE_TARGETS] =
-        "arch archs arches architecture architectures archlist capability capabilities sm sms",
+    [CLUE_NVIDIA] =
+        WORDS("cuda", "cu", "gpu", "gpus", "nvcc", "nv", "nvidia", "torch", "nvptx", "cutlass"),
+    [CLUE_TARGETS] = WORDS("arch", "archs", "arches", "architecture", "architectures", "archlist",
+                           "capability", "capabilities", "sm", "sms"),
     [CLUE_NVIDIA_TARGETS] =
-        "cudaarch cudaarchs cudaarchitectures gpuarch gpuarchs gencode gencodes "
-        "ccap compute_cap compute_caps compute_capability compute_capabilities computecap",
-    [CLUE_WEAK_TARGETS] = "compute cap caps cc ccs target targets",
-    [CLUE_LIST_ENDING] = "list lists values version versions string str",
+        WORDS("cudaarch", "cudaarchs", "cudaarchitectures", "gpuarch", "gpuarchs", "gencode",
+              "gencodes", "ccap", "compute_cap", "compute_caps", "compute_capability",
+              "compute_capabilities", "computecap"),
+    [CLUE_WEAK_TARGETS] = WORDS("compute", "cap", "caps", "cc", "ccs", "target", "targets"),
+    [CLUE_LIST_ENDING] = WORDS("list", "lists", "values", "version", "versions", "string", "str"),
     /* Other vendors, and prose. PyTorch's gpu-arch-version is the toolkit's. */
     [CLUE_NO_LIST] =
-        "hip rocm amd amdgpu gfx musa maca xpu cpu osx ios android description help doc "
-        "message msg regex pattern body placeholder usage title summary "
-        "gpu_arch_version gpu-arch-version",
-    [CLUE_TABLE] =
-        "supported known valid all allowed available possible min max minimum maximum "
-        "earliest lowest highest oldest newest unsupported deprecated exclude excluded skip "
-        "blacklist required common ptx",
-    [CLUE_VARIANT] = "old legacy new newer older latest modern extra additional base",
-    [CLUE_TORCH_LIST] = "torch_cuda_arch torch-cuda-arch torch_cuda_archs",
-    [CLUE_FLAGS] = "flag flags arg args opts options cflags nvccflags arch archs gencode gencodes",
-    [CLUE_ADDED_FLAGS] = "CMAKE_CUDA_FLAGS CUDAFLAGS prepend append extra",
-    [CLUE_OTHER_FLAGS] = "cxx c cxxflags link linker",
+        WORDS("hip", "rocm", "amd", "amdgpu", "gfx", "musa", "maca", "xpu", "cpu", "osx", "ios",
+              "android", "description", "help", "doc", "message", "msg", "regex", "pattern", "body",
+              "placeholder", "usage", "title", "summary", "gpu_arch_version", "gpu-arch-version"),
+    [CLUE_TABLE] = WORDS("supported", "known", "valid", "all", "allowed", "available", "possible",
+                         "min", "max", "minimum", "maximum", "earliest", "lowest", "highest",
+                         "oldest", "newest", "unsupported", "deprecated", "exclude", "excluded",
+                         "skip", "blacklist", "required", "common", "ptx"),
+    [CLUE_VARIANT] = WORDS("old", "legacy", "new", "newer", "older", "latest", "modern", "extra",
+                           "additional", "base"),
+    [CLUE_TORCH_LIST] = WORDS("torch_cuda_arch", "torch-cuda-arch", "torch_cuda_archs"),
+    [CLUE_FLAGS] = WORDS("flag", "flags", "arg", "args", "opts", "options", "cflags", "nvccflags",
+                         "arch", "archs", "gencode", "gencodes"),
+    [CLUE_ADDED_FLAGS] = WORDS("CMAKE_CUDA_FLAGS", "CUDAFLAGS", "prepend", "append", "extra"),
+    [CLUE_OTHER_FLAGS] = WORDS("cxx", "c", "cxxflags", "link", "linker"),
 
     /* Many a setup.py calls nvcc's version bare_metal_version. */
-    [CLUE_TOOLKIT] = "cuda cu nvcc ctk toolkit cudatoolkit cudaver cudaversion bare_metal",
-    [CLUE_VERSION] = "version ver major minor",
+    [CLUE_TOOLKIT] = WORDS("cuda", "cu", "nvcc", "ctk", "toolkit", "cudatoolkit", "cudaver",
+                           "cudaversion", "bare_metal"),
+    [CLUE_VERSION] = WORDS("version", "ver", "major", "minor"),
     /* Any other word may make it something else: the driver's version, a minimum, a library's. */
-    [CLUE_VERSION_FILLER] =
-        "version ver v short full desired cmake compiler string str main build "
-        "nodot dot dotted tag bare metal get rapids hermetic nvidia base input matrix "
-        "image install selected",
-    [CLUE_TOOLKIT_PLACE] = "PATH CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_DIR CUDACXX NVCC "
-                           "CMAKE_CUDA_COMPILER CUDAToolkit_ROOT CUDA_TOOLKIT_ROOT_DIR",
-    [CLUE_IMAGE] = "image images baseimage container",
-    [CLUE_PYTHON] = "python pyver",
-    [CLUE_HANDS_ON_TOOLKIT] = "nvidia/ nvcr fromJSON build-arg bake",
+    [CLUE_VERSION_FILLER] = WORDS(
+        "version", "ver", "v", "short", "full", "desired", "cmake", "compiler", "string",
+        "str", "main", "build", "nodot", "dot", "dotted", "tag", "bare", "metal", "get", "rapids",
+        "hermetic", "nvidia", "base", "input", "matrix", "image", "install", "selected"),
+    [CLUE_TOOLKIT_PLACE] =
+        WORDS("PATH", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDA_DIR", "CUDACXX", "NVCC",
+              "CMAKE_CUDA_COMPILER", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"),
+    [CLUE_IMAGE] = WORDS("image", "images", "baseimage", "container"),
+    [CLUE_PYTHON] = WORDS("python", "pyver"),
+    [CLUE_HANDS_ON_TOOLKIT] = WORDS("nvidia/", "nvcr", "fromJSON", "build-arg", "bake"),
 
-    [CLUE_CONDITION] = "if elif elseif case",
-    [CLUE_ASKS_SUPPORT] = "supports supported",
-    [CLUE_ASKS_NVCC] = "list-gpu help grep",
-    [CLUE_ASKS_SYSTEM] = "uname OSTYPE platform system",
-    [CLUE_CALLERS_CHOICE] = "inputs. parameters. github. cache-hit Build. CI_",
-    [CLUE_AGE] = "modern new old legacy recent latest",
-    [CLUE_CUDA] = "cuda cudatoolkit cudaarchs gpu nvcc",
-    [CLUE_SWITCH_ENDING] = "cuda gpu nvcc found enable enabled",
+    [CLUE_CONDITION] = WORDS("if", "elif", "elseif", "case"),
+    [CLUE_ASKS_SUPPORT] = WORDS("supports", "supported"),
+    [CLUE_ASKS_NVCC] = WORDS("list-gpu", "help", "grep"),
+    [CLUE_ASKS_SYSTEM] = WORDS("uname", "OSTYPE", "platform", "system"),
+    [CLUE_CALLERS_CHOICE] =
+        WORDS("inputs.", "parameters.", "github.", "cache-hit", "Build.", "CI_"),
+    [CLUE_AGE] = WORDS("modern", "new", "old", "legacy", "recent", "latest"),
+    [CLUE_CUDA] = WORDS("cuda", "cudatoolkit", "cudaarchs", "gpu", "nvcc"),
+    [CLUE_SWITCH_ENDING] = WORDS("cuda", "gpu", "nvcc", "found", "enable", "enabled"),
 
-    [CLUE_PRINTER] = "print help usage log logger logging warn warning err error info echo msg",
-    [CLUE_LOG] = "summary log logs logfile stderr",
-    [CLUE_SETTER] = "set default option",
-    [CLUE_RUNS_COMMAND] = "ExternalProject execute_process add_custom",
-    [CLUE_TAKES_FLAGS] = "compile_options cuda_add cuda_compile",
-    [CLUE_REWRITES_JSON] = "select( map( python node sed",
+    [CLUE_PRINTER] = WORDS("print", "help", "usage", "log", "logger", "logging", "warn", "warning",
+                           "err", "error", "info", "echo", "msg"),
+    [CLUE_LOG] = WORDS("summary", "log", "logs", "logfile", "stderr"),
+    [CLUE_SETTER] = WORDS("set", "default", "option"),
+    [CLUE_RUNS_COMMAND] = WORDS("ExternalProject", "execute_process", "add_custom"),
+    [CLUE_TAKES_FLAGS] = WORDS("compile_options", "cuda_add", "cuda_compile"),
+    [CLUE_REWRITES_JSON] = WORDS("select(", "map(", "python", "node", "sed"),
 
-    [CLUE_PIPELINE] = "steps: jobs: script: services: extends: template: run: variables:",
-    [CLUE_JOBS] = "steps: jobs: script:",
-    [CLUE_REUSABLE] = "workflow_call composite parameters:",
-    [CLUE_READS_OPTIONS] = "shift getopts",
+    [CLUE_PIPELINE] = WORDS(
+        "steps:", "jobs:", "script:", "services:", "extends:", "template:", "run:", "variables:"),
+    [CLUE_JOBS] = WORDS("steps:", "jobs:", "script:"),
+    [CLUE_REUSABLE] = WORDS("workflow_call", "composite", "parameters:"),
+    [CLUE_READS_OPTIONS] = WORDS("shift", "getopts"),
     [CLUE_NAMES_OWN_TARGETS] =
-        "-arch arch= gencode gencodes --gpu-architecture arch_list arch_flags "
-        "cuda_arch cuda_archs cuda_architectures",
-    [CLUE_BUILDS_WITH_CMAKE] = "cmake scikit-build scikit_build",
-    [CLUE_GIVES_BUILD_ARGUMENT] = "build-arg build-args build_arg build_args buildargs",
-    [CLUE_POSIX_SHELL] = "sh bash zsh dash ksh ash",
-    [CLUE_POSIX_RUNNER] = "ubuntu linux manylinux mac macos darwin",
-    [CLUE_POSIX_SCRIPT] = "export sudo ./ /usr/ /bin/ \\\n fi\n esac\n",
-    [CLUE_WINDOWS_RUNNER] = "win windows",
-    [CLUE_BATCH_SCRIPT] = ".bat .exe .cmd ^\n",
+        WORDS("-arch", "arch=", "gencode", "gencodes", "--gpu-architecture", "arch_list",
+              "arch_flags", "cuda_arch", "cuda_archs", "cuda_architectures"),
+    [CLUE_BUILDS_WITH_CMAKE] = WORDS("cmake", "scikit-build", "scikit_build"),
+    [CLUE_GIVES_BUILD_ARGUMENT] =
+        WORDS("build-arg", "build-args", "build_arg", "build_args", "buildargs"),
+    [CLUE_POSIX_SHELL] = WORDS("sh", "bash", "zsh", "dash", "ksh", "ash"),
+    [CLUE_POSIX_RUNNER] = WORDS("ubuntu", "linux", "manylinux", "mac", "macos", "darwin"),
+    [CLUE_POSIX_SCRIPT] = WORDS("export", "sudo", "./", "/usr/", "/bin/", "\\\n", "fi\n", "esac\n"),
+    [CLUE_WINDOWS_RUNNER] = WORDS("win", "windows"),
+    [CLUE_BATCH_SCRIPT] = WORDS(".bat", ".exe", ".cmd", "^\n"),
 };
 
-const char *clue_words(enum clue clue) {
+word_list clue_words(enum clue clue) {
     return clues[clue];
 }
 
@@ -112,6 +124,12 @@ bool take_name_word(struct span *rest, struct span *word) {
     return word->length > 0;
 }
 
+size_t end_of_line(struct span code, size_t at) {
+    while (at < code.length && code.data[at] != '\n' && code.data[at] != '\r')
+        at++;
+    return at;
+}
+
 bool is_in_comment(struct span code, size_t at) {
     enum { LONGEST_LINE = 4096 };
     size_t start = at;
@@ -136,40 +154,53 @@ bool is_in_comment(struct span code, size_t at) {
     return false;
 }
 
-static bool find_word(struct span text, const char *words, bool skips_comments) {
-    bool starts[256] = {true};
-    for (const char *c = words; *c; c++)
-        starts[(unsigned char)to_lower(*c)] |= c == words || c[-1] == ' ';
+static bool is_word_at(struct span text, size_t at, const char *word) {
+    while (*word && at < text.length && to_lower(text.data[at]) == to_lower(*word)) {
+        at++;
+        word++;
+    }
+    return !*word && !is_inside_word(text, at);
+}
+
+/* The same for a letter in either case. Other characters may share a bit, which only costs time. */
+static uint64_t bit_of(char c) {
+    return (uint64_t)1 << ((c & 0x1F) | (c & 0x40) >> 1);
+}
+
+static bool find_word(struct span text, word_list words, bool skips_comments) {
+    uint64_t firsts = 0, seconds = 0;
+    for (word_list word = words; *word; word++) {
+        firsts |= bit_of((*word)[0]);
+        seconds |= (*word)[1] ? bit_of((*word)[1]) : UINT64_MAX;
+    }
     for (size_t at = 0; at < text.length; at++) {
-        char first = to_lower(text.data[at]);
-        if (!starts[(unsigned char)first] || is_inside_word(text, at))
+        if (!(firsts & bit_of(text.data[at])) ||
+            (at + 1 < text.length && !(seconds & bit_of(text.data[at + 1]))) ||
+            is_inside_word(text, at))
             continue;
-        for (const char *word = words, *end; *word; word = end + (*end == ' ')) {
-            size_t next = at;
-            for (end = word; *end && *end != ' ' && next < text.length &&
-                             to_lower(text.data[next]) == to_lower(*end);
-                 end++)
-                next++;
-            if ((!*end || *end == ' ') && !is_inside_word(text, next) &&
-                !(skips_comments && is_in_comment(text, at)))
-                return true;
-            while (*end && *end != ' ')
-                end++;
-        }
+        word_list word = words;
+        while (*word && !is_word_at(text, at, *word))
+            word++;
+        if (*word && !(skips_comments && is_in_comment(text, at)))
+            return true;
+        at = *word ? end_of_line(text, at) : at;
     }
     return false;
 }
 
-bool has_word(struct span text, const char *words) {
+bool has_word(struct span text, word_list words) {
     return find_word(text, words, false);
 }
 
-bool code_has_word(struct span code, const char *words) {
+bool code_has_word(struct span code, word_list words) {
     return find_word(code, words, true);
 }
 
 bool clue_is(enum clue clue, struct span word) {
-    return span_is_among(word, clues[clue]);
+    for (word_list known = clues[clue]; *known && word.length; known++)
+        if (to_lower(**known) == to_lower(word.data[0]) && span_equals_any_case(word, *known))
+            return true;
+    return false;
 }
 
 bool clue_in(enum clue clue, struct span text) {

@@ -68,8 +68,11 @@ enum clue {
     CLUE_COUNT
 };
 
-/* With spaces between. */
-const char *clue_words(enum clue clue);
+/* Ends with NULL. */
+typedef const char *const *word_list;
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+word_list clue_words(enum clue clue);
 /* Whether `word` is one of them. */
 bool clue_is(enum clue clue, struct span word);
 /* Whether a name, a path or a condition has one. */
@@ -78,12 +81,13 @@ bool clue_in(enum clue clue, struct span text);
 bool clue_in_code(enum clue clue, struct span code);
 
 /* The last two, for words that are no guess, such as a tool's own keywords. */
-bool has_word(struct span text, const char *words);
-bool code_has_word(struct span code, const char *words);
+bool has_word(struct span text, word_list words);
+bool code_has_word(struct span code, word_list words);
 
 /* Moves the next word of a name from `rest` to `word`. Digits are words too. */
 bool take_name_word(struct span *rest, struct span *word);
 /* Whether a comment in any of lint's languages has begun on the line, before that position. */
 bool is_in_comment(struct span code, size_t at);
+size_t end_of_line(struct span code, size_t at);
 
 #endif

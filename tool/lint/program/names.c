@@ -105,7 +105,7 @@ struct toolkit_name name_as_toolkit(struct span name) {
 bool words_suggest_toolkit(struct span condition) {
     if (clue_in(CLUE_ASKS_SUPPORT, condition) ||
         (clue_in(CLUE_TOOLKIT, condition) && clue_in(CLUE_VERSION, condition)) ||
-        (has_word(condition, "nvcc") && clue_in(CLUE_ASKS_NVCC, condition)))
+        (has_word(condition, WORDS("nvcc")) && clue_in(CLUE_ASKS_NVCC, condition)))
         return true;
     const char *start = condition.data;
     struct span previous = span_of("");

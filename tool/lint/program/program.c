@@ -22,7 +22,8 @@ struct statement *build_detached(struct builder *builder, enum statement_kind ki
                                     .name = name,
                                     .value = value};
     *PUSH(builder->arena, table) = statement;
-    builder->incomplete |= table->count - builder->first_statement > STATEMENT_LIMIT;
+    builder->incomplete |= table->count - builder->first_statement > STATEMENT_LIMIT ||
+                           !has_room_to_parse(builder->arena);
     return statement;
 }
 
@@ -194,7 +195,8 @@ bool build_descend(struct builder *builder) {
     enum { CALL_LIMIT = 64 };
     builder->incomplete |=
         builder->calls == CALL_LIMIT ||
-        builder->program->references.count - builder->first_reference > STATEMENT_LIMIT;
+        builder->program->references.count - builder->first_reference > STATEMENT_LIMIT ||
+        !has_room_to_parse(builder->arena);
     if (builder->incomplete)
         return false;
     builder->calls++;

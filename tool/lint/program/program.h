@@ -4,6 +4,7 @@
 #define ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
 
 #include "lint/program/clues.h"
+#include "lint/program/limits.h"
 #include "lint/program/traced.h"
 #include "model/rules/finding.h"
 
@@ -15,8 +16,6 @@
 /* Before the name of a variable: the value of --build-arg, and that of an ARG before any FROM. */
 #define BUILD_ARGUMENT "<given>."
 #define GLOBAL_ARGUMENT "<global>."
-
-enum { NESTING_LIMIT = 200, STATEMENT_LIMIT = 500 * 1000 };
 
 enum operation {
     /* values */

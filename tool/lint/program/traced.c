@@ -105,9 +105,9 @@ size_t traced_closing(struct traced text, size_t at) {
 static void draft_reserve(struct draft *draft, size_t length) {
     if (draft->data && draft->capacity - draft->length >= length)
         return;
-    draft->capacity = draft->length * 2 + length + 15;
-    char *data = arena_allocate(draft->arena, draft->capacity, 1);
-    struct origin *origins = arena_allocate(draft->arena, draft->capacity, sizeof *origins);
+    draft->capacity = draft->length * 2 + length + 7;
+    struct origin *origins = arena_allocate(draft->arena, draft->capacity, sizeof *origins + 1);
+    char *data = (char *)(origins + draft->capacity);
     if (draft->data) {
         memcpy(data, draft->data, draft->length);
         memcpy(origins, draft->origins, draft->length * sizeof *origins);

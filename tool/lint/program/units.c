@@ -17,7 +17,12 @@ static struct unit *place_unit(struct units *units, struct project_file *file) {
     unit = table_item(units->arena, &units->by_file, file->number, NO_NAME, sizeof *unit);
     *unit = (struct unit){.file = file, .source = file->source};
     unit->source.base = (uint32_t)base;
+    bool has_room = units->arena->size < READING_MEMORY_LIMIT;
+    unit->source.text.length = has_room ? unit->source.text.length : 0;
     unit->text = source_traced(units->arena, &unit->source);
+    if (!has_room)
+        note_add(units->arena, &unit->notes, SEVERITY_WARNING, unit->source.base,
+                 "is not checked, since the files before it took all the memory that lint may use");
     *PUSH(units->arena, units) = unit;
     return unit;
 }
@@ -52,13 +57,30 @@ static bool is_described(const struct units *units, const struct project_file *f
     return config_names_list_in(units->project->config, span_of(file->rooted), file->source.text);
 }
 
-static bool read_as(struct units *units, struct unit *unit, enum build_format format) {
+/* What was read before a limit is a job of its own, so that its findings stand. */
+static void scan_as_text(struct builder *builder, const struct unit *unit) {
+    struct block read = builder->top;
+    build_leave(builder, (struct bookmark){0});
+    builder->top = (struct block){0};
+    build_scope(builder, STATEMENT_JOB)->body = read;
+    build_end(builder);
+    format_read(builder, BUILD_FORMAT_PLAIN, unit->text);
+    note_add(builder->arena, &builder->notes, SEVERITY_WARNING, unit->source.base,
+             "is nested too deeply or expands too far to follow, so it is scanned as text");
+}
+
+static void read_as(struct units *units, struct unit *unit, enum build_format format,
+                    bool is_past_limit) {
     struct builder builder;
     builder_start(&builder, units->arena, &units->program);
     builder.surroundings = (struct surroundings){span_of(unit->file->rooted),
                                                  is_described(units, unit->file), tree_at, units};
+    builder.notes = unit->notes;
     unit->first = units->program.statements.count;
-    format_read(&builder, format, unit->text);
+    if (!is_past_limit)
+        format_read(&builder, format, unit->text);
+    if (is_past_limit || builder.incomplete || !has_room_to_parse(units->arena))
+        scan_as_text(&builder, unit);
     unit->end = units->program.statements.count;
     unit->top = builder.top;
     unit->notes = builder.notes;
@@ -67,16 +89,12 @@ static bool read_as(struct units *units, struct unit *unit, enum build_format fo
     unit->arguments = (struct table){0};
     unit->parts = (struct table){.ignores_case = format == BUILD_FORMAT_DOCKER};
     index_statements(units, unit);
-    if (!builder.incomplete || format == BUILD_FORMAT_PLAIN)
-        relevance_mark(units->arena, &units->program, unit->first, unit->end, &unit->top,
-                       builder.surroundings.is_described, &unit->read_names);
-    return !builder.incomplete;
+    relevance_mark(units->arena, &units->program, unit->first, unit->end, &unit->top,
+                   builder.surroundings.is_described, &unit->read_names);
 }
 
 void units_read_as_text(struct units *units, struct unit *unit) {
-    read_as(units, unit, BUILD_FORMAT_PLAIN);
-    note_add(units->arena, &unit->notes, SEVERITY_WARNING, unit->source.base,
-             "is nested too deeply or expands too far to follow, so it is scanned as text");
+    read_as(units, unit, BUILD_FORMAT_PLAIN, true);
 }
 
 struct unit *units_read(struct units *units, struct project_file *file) {
@@ -85,8 +103,7 @@ struct unit *units_read(struct units *units, struct project_file *file) {
         return unit;
     /* The settings may say which variable of such a file is a list. */
     bool is_plain = file->format == BUILD_FORMAT_FOREIGN && is_described(units, file);
-    if (!read_as(units, unit, is_plain ? BUILD_FORMAT_PLAIN : file->format))
-        units_read_as_text(units, unit);
+    read_as(units, unit, is_plain ? BUILD_FORMAT_PLAIN : file->format, false);
     return unit;
 }
 

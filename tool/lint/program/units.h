@@ -17,6 +17,7 @@ struct unit {
     struct table parts;      /* a block of its jobs for each name of a part */
     const struct node *tree; /* once another file has asked for it */
     size_t sightings;        /* of the runs that began with it */
+    bool is_cut_short;       /* it has too many of them */
     bool is_called;
     bool gets_list;   /* from a caller, in place of its own */
     bool is_included; /* it is a part of another CMake file or Makefile */

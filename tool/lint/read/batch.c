@@ -43,7 +43,8 @@ static void read_program(struct builder *builder, struct traced text) {
     size_t arrow = until_unquoted(text, 0, ">");
     line.destination = traced_slice(text, traced_skip(text, arrow, "> "), SIZE_MAX);
     text = expanded(builder, traced_slice(text, 0, arrow));
-    for (size_t at = 0; (at = traced_skip(text, at, BLANKS "@")) < text.length;) {
+    for (size_t at = 0; (at = traced_skip(text, at, BLANKS "@")) < text.length &&
+                        has_room_to_parse(builder->arena);) {
         struct draft word = {.arena = builder->arena};
         for (size_t end = until_unquoted(text, at, BLANKS); at < end; at++)
             if (text.data[at] != '"')
@@ -126,7 +127,7 @@ static void read_commands(struct builder *builder, struct traced line) {
 }
 
 void read_batch(struct builder *builder, struct traced text) {
-    bool has_labels = code_has_word(traced_span(text), "goto");
+    bool has_labels = code_has_word(traced_span(text), WORDS("goto"));
     struct bookmark whole = build_enter(builder, TRAIT_ANY_CASE | TRAIT_EXPORTED);
     /* Jumps are not followed. A part ends at a label, and the next may be reached with any
      * toolkit; what a part sets stays. */

@@ -88,7 +88,8 @@ static struct argument read_bracket(struct traced text, size_t *at) {
 static void read_arguments(struct builder *builder, struct traced text, size_t *at,
                            struct call *call) {
     size_t start = ++*at;
-    for (size_t depth = 1; (*at = skip_space(text, *at)) < text.length;) {
+    for (size_t depth = 1;
+         (*at = skip_space(text, *at)) < text.length && has_room_to_parse(builder->arena);) {
         char c = text.data[*at];
         if (c == '(' || c == ')') {
             depth = c == '(' ? depth + 1 : depth - 1;

@@ -233,7 +233,8 @@ static void read_variables(struct dockerfile *file, struct traced line, bool is_
         } * items;
         size_t count, capacity;
     } pairs = {0};
-    for (size_t at = 0; (at = traced_skip(line, at, BLANKS)) < line.length;) {
+    for (size_t at = 0;
+         (at = traced_skip(line, at, BLANKS)) < line.length && has_room_to_parse(builder->arena);) {
         size_t end = traced_until(line, at, BLANKS "=");
         bool has_sign = traced_at(line, end) == '=';
         struct pair pair = {traced_slice(line, at, end), .has_value = has_sign || !is_argument};
@@ -284,7 +285,8 @@ static void read_copy(struct dockerfile *file, struct traced line) {
     struct command_line paths = {0};
     if (read_options(file, line))
         return;
-    for (size_t at = skip_options(line); (at = traced_skip(line, at, BLANKS "[,]")) < line.length;)
+    for (size_t at = skip_options(line); (at = traced_skip(line, at, BLANKS "[,]")) < line.length &&
+                                         has_room_to_parse(file->builder->arena);)
         *PUSH(file->builder->arena, &paths) = shell_word(file->builder, line, &at, BLANKS ",]");
     copy_files(file->builder, &paths);
 }
@@ -391,9 +393,9 @@ void read_docker(struct builder *builder, struct traced text) {
         else if (span_is_among(keyword, "WORKDIR"))
             build_action(builder, STATEMENT_MOVE, shell_word(builder, line, &(size_t){0}, ""));
         else if (span_is_among(keyword, "SHELL"))
-            file.shell = has_word(traced_span(line), "powershell pwsh") ? read_powershell
-                         : has_word(traced_span(line), "cmd")           ? read_batch
-                                                                        : read_shell;
+            file.shell = has_word(traced_span(line), WORDS("powershell", "pwsh")) ? read_powershell
+                         : has_word(traced_span(line), WORDS("cmd"))              ? read_batch
+                                                                                  : read_shell;
     }
     build_leave(builder, file.top);
     for (size_t i = 0; i < file.lists.count && file.stage; i++) {

@@ -61,8 +61,10 @@ void read_plain(struct builder *builder, struct traced text) {
     if (has_toolkit_condition(text))
         build_if(builder, expression_any_toolkit(builder));
     struct span previous = span_of(""); /* of `name: X`, for a `default:` or `value:` below it */
-    for (size_t at = 0, end; at < text.length; at = end + 1) {
-        end = traced_until(text, at, "\n");
+    enum { LONGEST_LINE = 64 * 1024 };
+    for (size_t at = 0, end; at < text.length && builder->arena->size < READING_MEMORY_LIMIT;
+         at = end + 1) {
+        end = traced_until(traced_slice(text, 0, at + LONGEST_LINE), at, "\n");
         struct traced line = traced_slice(text, at, end);
         if (!span_holds_any(traced_span(line), "name: default: value:") &&
             !text_may_hold_list(builder->program->prefilter, traced_span(line), false) &&

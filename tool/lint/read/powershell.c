@@ -97,7 +97,8 @@ static bool read_words(struct script *script, struct command_line *line, bool in
         script->at = script->text.length;
         return false;
     }
-    for (char c; (c = next_character(script)) && !is_one_of(c, in_group ? ")}" : "\n;)}");) {
+    for (char c; (c = next_character(script)) && !is_one_of(c, in_group ? ")}" : "\n;)}") &&
+                 has_room_to_parse(builder->arena);) {
         size_t start = script->at;
         if (c == '|' || c == '>') {
             /* What follows takes the output, and is no part of the command. */

@@ -84,7 +84,7 @@ static void read_simple(struct module *module, size_t first) {
     if (first >= end || python_is_string(line, first) ||
         token_is(tokens, first, "assert print import from warnings.warn") ||
         (token_is(tokens, first + 1, "(") &&
-         has_word(traced_span(python_token(line, first)->text), "logging. logger.")))
+         has_word(traced_span(python_token(line, first)->text), WORDS("logging.", "logger."))))
         return;
     for (size_t i = first; i < end && module->names_no_target; i++)
         if (python_name_ends_with(line, i, "CUDAExtension") && token_is(tokens, i + 1, "("))
@@ -214,11 +214,11 @@ void read_python(struct builder *builder, struct traced text) {
     struct module *module = arena_allocate(builder->arena, 1, sizeof *module);
     module->builder = builder;
     struct span all = traced_span(text);
-    bool has_extension = code_has_word(all, "CUDAExtension");
+    bool has_extension = code_has_word(all, WORDS("CUDAExtension"));
     module->is_setup = span_equals(path_base_name(builder->surroundings.path), "setup.py");
     module->names_no_target = has_extension && !clue_in_code(CLUE_NAMES_OWN_TARGETS, all);
     /* Flags that a later statement may add to are not all there are. */
-    bool is_whole = has_extension && !code_has_word(all, "[\"nvcc\"] ['nvcc']");
+    bool is_whole = has_extension && !code_has_word(all, WORDS("[\"nvcc\"]", "['nvcc']"));
     module->line =
         (struct python_line){builder, text, .flag_traits = is_whole ? TRAIT_TORCH_FLAGS : 0};
     module->lexer = (struct lexer){builder->arena, text, 0, true};

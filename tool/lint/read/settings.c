@@ -37,7 +37,7 @@ static size_t read_pair(struct settings *settings, size_t index) {
     size_t start = key.length;
     while (start && key.data[start - 1] != '.')
         start--;
-    bool defines = settings->defines || has_word(traced_span(key), "define");
+    bool defines = settings->defines || has_word(traced_span(key), WORDS("define"));
     unsigned traits = TRAIT_DECLARED | (defines ? TRAIT_CMAKE : 0);
     key = traced_slice(key, start, SIZE_MAX);
     if (span_equals(traced_span(key), "default") && settings->variable.length) {
@@ -90,7 +90,7 @@ void read_settings(struct builder *builder, struct traced text) {
                                  !span_holds_any(header, "overrides");
             build_scope(builder, STATEMENT_JOB)->part =
                 reaches_cmake ? part_of(builder, span_of(PACKAGE_PART), span_of("")) : NULL;
-            settings.defines = has_word(header, "define");
+            settings.defines = has_word(header, WORDS("define"));
             continue;
         }
         for (size_t i = 0; i < tokens->count; i++) {

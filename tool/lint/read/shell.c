@@ -155,7 +155,8 @@ static struct traced next_word(struct script *script) {
 /* After the `(` of an array. */
 static struct traced read_array(struct script *script) {
     struct command_line elements = {0};
-    while (skip_line_ends(script), next_character(script) && !take(script, ")")) {
+    while (skip_line_ends(script), next_character(script) && !take(script, ")") &&
+                                       has_room_to_parse(script->builder->arena)) {
         size_t start = script->at;
         *PUSH(script->builder->arena, &elements) = next_word(script);
         script->at += script->at == start;
@@ -314,7 +315,8 @@ static void read_simple(struct script *script) {
         builder->traits |= TRAIT_EXPORTED;
     bool declares = take_keyword(script, "readonly declare typeset") || builder->traits != traits;
     build_into(builder, own);
-    for (char c; (c = next_character(script)) && !is_one_of(c, "\n;&|)");) {
+    for (char c; (c = next_character(script)) && !is_one_of(c, "\n;&|)") &&
+                 has_room_to_parse(builder->arena);) {
         size_t digits = traced_skip(script->text, script->at, "012");
         if (is_one_of(traced_at(script->text, digits), "<>")) {
             script->at = digits;
@@ -413,7 +415,8 @@ static void read_for(struct script *script) {
     if (!take_keyword(script, "in"))
         *PUSH(builder->arena, &entries) =
             traced_invent(builder->arena, "\1", traced_offset(name, 0));
-    for (char c; (c = next_character(script)) && !is_one_of(c, WORD_ENDS);) {
+    for (char c; (c = next_character(script)) && !is_one_of(c, WORD_ENDS) &&
+                 has_room_to_parse(builder->arena);) {
         struct traced word = *PUSH(builder->arena, &words) = next_word(script);
         bool is_split = c == '$' || c == MARK_REFERENCE;
         *PUSH(builder->arena, &entries) =

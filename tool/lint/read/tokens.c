@@ -49,7 +49,7 @@ bool lexer_next_statement(struct lexer *lexer, struct tokens *tokens) {
     struct traced text = lexer->text;
     size_t open = SIZE_MAX; /* the innermost open bracket; its `partner` holds the one around it */
     tokens->count = 0;
-    for (size_t line = lexer->at; lexer->at < text.length;) {
+    for (size_t line = lexer->at; lexer->at < text.length && has_room_to_parse(lexer->arena);) {
         char c = text.data[lexer->at];
         if (c == '\n') {
             line = ++lexer->at;

@@ -1,6 +1,7 @@
 #include "lint/read/tree.h"
 
 #include "base/table.h"
+#include "lint/program/limits.h"
 
 #include <yaml.h>
 
@@ -121,6 +122,7 @@ static const struct node *load(struct arena *arena, struct traced text,
     struct node *documents = new_node(&loader, NODE_SEQUENCE, (yaml_mark_t){0});
     loader.open[0].node = documents;
     *problem = (struct tree_problem){0};
+    size_t events = 0;
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) {
         problem->message = "out of memory";
@@ -129,7 +131,8 @@ static const struct node *load(struct arena *arena, struct traced text,
     yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&parser, (const unsigned char *)(text.length ? text.data : ""),
                                  text.length);
-    for (bool ended = false; !ended && !problem->message;) {
+    for (bool ended = false; !ended && !problem->message && !problem->is_cut_short;) {
+        problem->is_cut_short = ++events > STATEMENT_LIMIT || !has_room_to_parse(arena);
         yaml_event_t event;
         yaml_mark_t mark;
         if (yaml_parser_parse(&parser, &event)) {
@@ -145,6 +148,8 @@ static const struct node *load(struct arena *arena, struct traced text,
             problem->offset = traced_offset(text, position_of(&loader, mark));
     }
     yaml_parser_delete(&parser);
+    while (problem->is_cut_short && loader.depth)
+        load_event(&loader, &(yaml_event_t){.type = YAML_MAPPING_END_EVENT});
     return problem->message ? NULL : documents;
 }
 
@@ -213,6 +218,7 @@ const struct node *tree_parse(struct arena *arena, struct traced text, bool is_j
     }
     for (size_t tried = 2; !documents && tried <= most; tried *= 2) {
         documents = load(arena, made_acceptable(arena, text, width), &again);
+        problem->is_cut_short = again.is_cut_short;
         width = width == 8 ? 2 : width * 2;
     }
     return documents;

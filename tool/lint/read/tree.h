@@ -27,6 +27,7 @@ struct node {
 struct tree_problem {
     const char *message;
     uint32_t offset;
+    bool is_cut_short; /* at a limit; the tree then has the start of the text */
 };
 
 /* A sequence of the text's documents, or NULL. */

@@ -195,7 +195,7 @@ static doubt_set doubts_about(struct resolver *resolver, const struct statement 
     bool is_switch = subject && statement->traits & TRAIT_CODE &&
                      name_is_cuda_switch(subject->name) && subject->as_list.kind < NAME_OWN;
     bool is_unrelated =
-        subject ? !clue_in(CLUE_AGE, subject->name) && !has_word(subject->name, "outputs.")
+        subject ? !clue_in(CLUE_AGE, subject->name) && !has_word(subject->name, WORDS("outputs."))
                 : clue_in(CLUE_ASKS_SYSTEM, words) || span_take_prefix(&words, "-f ") ||
                       span_take_prefix(&words, "-d ");
     doubt_set doubts = is_input || is_switch ? 0 : is_unrelated ? DOUBT_CONDITION : DOUBT_COMPUTED;

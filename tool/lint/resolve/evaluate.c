@@ -25,6 +25,7 @@ static struct values read_variable(struct resolver *resolver, const struct state
     struct values values = {0};
     if (binding) {
         struct guard always = guard_of(VERSIONS_ALL);
+        values = values_with_room(resolver, binding->values.count);
         add_values(resolver, &values, binding->values, &always);
     } else if ((resolver->cell_is_complete && span_take_prefix(&name, "matrix.")) ||
                (resolver->frame->caller && span_take_prefix(&name, "inputs."))) {
@@ -171,7 +172,7 @@ static bool reads_toolkit(struct resolver *resolver, const struct expression *ex
         if (reads_toolkit(resolver, resolver->program->references.items[text.origins[at].link],
                           depth + 1))
             return true;
-    return has_word(span_slice(expression->source, 0, 256), "nvcc") ||
+    return has_word(span_slice(expression->source, 0, 256), WORDS("nvcc")) ||
            reads_toolkit(resolver, expression->left, depth + 1);
 }
 
@@ -263,6 +264,8 @@ static struct spellings continued(struct resolver *resolver, struct spellings st
     struct spellings result = {0};
     if (starts.count * ends.count > (size_t)VALUE_COUNT_LIMIT * 8)
         ends = values_unknown(resolver, offset);
+    if (starts.count == 1 && ends.count == 1)
+        result = (struct spellings){starts.items, 0, 1};
     for (size_t i = 0; i < starts.count; i++) {
         for (size_t j = 0; j < ends.count; j++) {
             struct spelling next = {guard_both(&starts.items[i].guard, &ends.items[j].guard),
@@ -296,9 +299,8 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
         return evaluate(resolver, statement,
                         resolver->program->references.items[text.origins[0].link],
                         text.origins[0].offset);
-    struct spellings spellings = {0};
-    *PUSH(resolver->arena, &spellings) =
-        (struct spelling){guard_of(VERSIONS_ALL), {.arena = resolver->arena}};
+    struct spelling first = {guard_of(VERSIONS_ALL), {.arena = resolver->arena}};
+    struct spellings spellings = {&first, 1, 1};
     for (size_t at = 0; at < text.length && spellings.count <= VALUE_COUNT_LIMIT;) {
         size_t end = traced_until(text, at, "\4");
         for (size_t i = 0; i < spellings.count; i++) {
@@ -321,7 +323,7 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
     }
     if (!spellings.count || spellings.count > VALUE_COUNT_LIMIT)
         return values_unknown(resolver, statement->offset);
-    struct values values = {0};
+    struct values values = values_with_room(resolver, spellings.count);
     for (size_t i = 0; i < spellings.count; i++)
         *PUSH(resolver->arena, &values) = (struct value){
             spellings.items[i].guard, .text = draft_traced(&spellings.items[i].text)};

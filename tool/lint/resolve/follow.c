@@ -243,14 +243,15 @@ static bool follow_package(struct follower *follower) {
     bool has_setup = setup && project_load(project, setup), followed = false;
     bool has_settings = settings && project_load(project, settings);
     struct opening opening;
-    if (has_setup && (setup->holds_list || code_has_word(setup->source.text, "CUDAExtension")) &&
+    if (has_setup &&
+        (setup->holds_list || code_has_word(setup->source.text, WORDS("CUDAExtension"))) &&
         open_call(follower, &opening, CALL_PACKAGE, unit_of(resolver, setup), sources.doubts)) {
         run_with_toolkit(resolver, &opening);
         followed = true;
     }
     if (!(has_setup && clue_in_code(CLUE_BUILDS_WITH_CMAKE, setup->source.text)) &&
-        !(has_settings &&
-          code_has_word(settings->source.text, "scikit-build scikit_build py-build-cmake")))
+        !(has_settings && code_has_word(settings->source.text,
+                                        WORDS("scikit-build", "scikit_build", "py-build-cmake"))))
         return followed;
     for (size_t i = 0; i < COUNT_OF(option_variables); i++) {
         const struct binding *options =
@@ -264,7 +265,7 @@ static bool follow_package(struct follower *follower) {
     struct guard path = resolver->path;
     follower->launch.is_open = true;
     if ((has_setup && setup->holds_list) ||
-        (has_settings && code_has_word(settings->source.text, "-DCMAKE_CUDA_ARCHITECTURES")))
+        (has_settings && code_has_word(settings->source.text, WORDS("-DCMAKE_CUDA_ARCHITECTURES"))))
         resolver->path.doubts |= DOUBT_TOOLKIT;
     followed |= follow_cmake(follower, sources, has_settings ? unit_of(resolver, settings) : NULL,
                              span_of(PACKAGE_PART));
@@ -346,7 +347,7 @@ enum following follow_command(struct resolver *resolver, const struct statement 
                               const struct values *values) {
     enum following following = FOLLOWED_NOT;
     struct guard path = resolver->path;
-    for (size_t i = 0; i < values->count && resolver->follows_calls &&
+    for (size_t i = 0; i < values->count && resolver->follows_calls && !resolver->machine.is_mac &&
                        spend(resolver, values->items[i].text.length * 12);
          i++) {
         struct launches launches = launches_of(resolver->arena, values->items[i].text);

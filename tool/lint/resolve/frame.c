@@ -1,6 +1,6 @@
 #include "lint/resolve/frame.h"
 
-enum { CALL_DEPTH_LIMIT = 32, VISITS_TRIED = 16 };
+enum { VISITS_TRIED = 16 };
 
 /* One run of a file: what it read of its callers', and what it left to them. */
 struct visit {
@@ -55,9 +55,9 @@ uint64_t circumstances(struct resolver *resolver) {
                           !(fact->statement->traits & TRAIT_DEFAULT));
     }
     const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->doubts,
-                                machine->is_hosted,       machine->in_image,
-                                machine->is_bare,         machine->doubts,
-                                (uint64_t)machine->torch};
+                                machine->is_hosted,       machine->is_mac,
+                                machine->in_image,        machine->is_bare,
+                                machine->doubts,          (uint64_t)machine->torch};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         key = mix(key, numbers[i]);
     return key | 1;
@@ -112,7 +112,7 @@ bool frame_open(struct resolver *resolver, struct opening *opening, const struct
     }
     if (resolver->work &&
         table_mark(resolver->arena, &resolver->entered, unit->source.base, NO_NAME))
-        resolver->work += unit->text.length * WORK_PER_BYTE;
+        resolver->work += unit->text.length * WORK_PER_BYTE_RUN;
     unit->is_called = true;
     unit->is_included |= kind == CALL_SOURCE || kind == CALL_SUBDIRECTORY;
     *opening = (struct opening){*caller, kind, *resolver};

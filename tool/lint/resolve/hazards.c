@@ -36,7 +36,7 @@ static void check_torch_flags(struct resolver *resolver, const struct statement 
     const struct unit *unit = resolver->frame->unit;
     if (!span_has_digit(traced_span(list)) ||
         units_at(resolver->units, traced_offset(list, 0)) == unit ||
-        code_has_word(unit->source.text, "TORCH_CUDA_ARCH_LIST"))
+        code_has_word(unit->source.text, WORDS("TORCH_CUDA_ARCH_LIST")))
         return;
     uint32_t offset = 0;
     for (size_t i = 0; i < values->count; i++) {

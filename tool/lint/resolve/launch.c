@@ -289,7 +289,7 @@ static void read_command(struct words *words, struct launch launch, struct launc
 static void read_inner_script(struct words *outer, struct launch launch, struct launches *found,
                               size_t depth) {
     struct traced script = next(outer);
-    if (has_word(traced_span(script), "then esac"))
+    if (has_word(traced_span(script), WORDS("then", "esac")))
         launch.is_open = true;
     for (size_t at = 0, end; at < script.length; at = end + 1) {
         for (end = at;
@@ -326,7 +326,8 @@ static bool read_python(struct words *words, struct launch *launch) {
     launch->folder =
         traced_slice(launch->file, 0, launch->file.length - span_of("setup.py").length);
     for (size_t i = 0; i < launch->arguments.count; i++)
-        if (has_word(traced_span(launch->arguments.items[i]), "build install develop bdist"))
+        if (has_word(traced_span(launch->arguments.items[i]),
+                     WORDS("build", "install", "develop", "bdist")))
             return true;
     return false;
 }

@@ -50,7 +50,7 @@ struct seen {
 };
 
 static void record(struct resolver *resolver, struct sighting sighting) {
-    if (!sighting.versions)
+    if (!sighting.versions || !resolver->work)
         return;
     if (has_doubt(&sighting, DOUBT_TOOLKIT)) {
         sighting.nearby = sighting.has_toolkit ? sighting.versions : 0;
@@ -77,11 +77,13 @@ static void record(struct resolver *resolver, struct sighting sighting) {
         }
     }
     struct arena *lasting = resolver->units->arena;
-    if (resolver->root->sightings++ == SIGHTING_LIMIT)
-        note_add(lasting, &resolver->result->notes, SEVERITY_WARNING, resolver->root->source.base,
-                 "has too many lists; only the first are checked");
-    if (resolver->root->sightings > SIGHTING_LIMIT)
+    if (++resolver->root->sightings > SIGHTING_LIMIT ||
+        resolver->result->sightings.count == ALL_SIGHTINGS_LIMIT ||
+        lasting->size > READING_MEMORY_LIMIT + RUN_MEMORY_LIMIT) {
+        resolver->root->is_cut_short = true;
+        resolver->work = 0;
         return;
+    }
     struct sighting *kept = arena_allocate(lasting, 1, sizeof *kept);
     *kept = sighting;
     kept->root = resolver->root;

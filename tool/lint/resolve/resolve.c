@@ -3,9 +3,6 @@
 #include "lint/resolve/matrix.h"
 #include "lint/resolve/state.h"
 
-/* Roughly in bytes of memory. The fixed part lets a small file have the largest matrix. */
-enum { WORK_FOR_ANY_FILE = 100 * 1000 * 1000 };
-
 static void run_block(struct resolver *resolver, const struct block *block);
 
 static void forget_facts_of(struct resolver *resolver, struct span name) {
@@ -36,7 +33,12 @@ static const struct binding *given_for(struct resolver *resolver, const struct s
 
 static void run_assignment(struct resolver *resolver, const struct statement *statement) {
     struct variable *variable = variable_named(resolver, statement->name, statement->traits);
-    struct binding *old = variable_binding(resolver, variable);
+    /* Reading the old value would make it an input of the file, which then runs again for each. */
+    bool ignores_old =
+        (statement->traits & (TRAIT_EXPORTED | TRAIT_DEFAULT | TRAIT_ARGUMENT)) == TRAIT_EXPORTED &&
+        resolver->frame->unit->file->format != BUILD_FORMAT_MAKE &&
+        (!variable->binding || variable->binding->serial < resolver->frame->start);
+    struct binding *old = ignores_old ? NULL : variable_binding(resolver, variable);
     const struct binding *given = given_for(resolver, statement, old);
     if (given)
         mark_overridden(resolver, statement);
@@ -86,7 +88,7 @@ static void set_runner(struct resolver *resolver, const struct values *values) {
         const char *prefix, *system;
     } hosted[] = {{"ubuntu-", "Linux"}, {"windows-", "Windows"}, {"macos-", "macOS"}};
     struct span label = traced_span(values->items[0].text);
-    resolver->machine.is_hosted = false;
+    resolver->machine.is_hosted = resolver->machine.is_mac = false;
     for (size_t i = 0; i < COUNT_OF(hosted) && values->count == 1; i++) {
         struct span rest = label;
         if (!span_take_prefix_any_case(&rest, hosted[i].prefix))
@@ -95,9 +97,10 @@ static void set_runner(struct resolver *resolver, const struct values *values) {
         const char *processor = span_take_suffix(&rest, "-arm") ? "ARM64" : "X64";
         resolver->machine.is_hosted =
             span_equals(rest, "latest") || !span_trim(rest, "0123456789.").length;
+        resolver->machine.is_mac = span_equals(span_of(hosted[i].system), "macOS");
         set_text(resolver, "runner.os", hosted[i].system);
         set_text(resolver, "RUNNER_OS", hosted[i].system);
-        if (resolver->machine.is_hosted && !span_equals(span_of(hosted[i].system), "macOS")) {
+        if (resolver->machine.is_hosted && !resolver->machine.is_mac) {
             set_text(resolver, "runner.arch", processor);
             set_text(resolver, "RUNNER_ARCH", processor);
         }
@@ -272,6 +275,12 @@ static void run_scope(struct resolver *resolver, const struct statement *scope,
         run_block(resolver, cell);
     }
     run_block(resolver, &scope->body);
+    /* What a file had set when the work ran out is still judged. */
+    if (!resolver->work && !resolver->follows_calls && !resolver->is_finishing &&
+        resolver->depth <= 2) {
+        resolver->is_finishing = true;
+        resolver->work = resolver->root->text.length;
+    }
     struct changes reached = variables_rewind(resolver, outer.trail.count);
     end_scope(resolver, &reached, is_job);
 
@@ -466,41 +475,35 @@ static bool run_root(struct units *units, struct unit *root, struct resolution *
                                 .frame = &frame,
                                 .machine = machine_for(root->file),
                                 .follows_calls = run == RUN_WITH_CALLS,
-                                .work = WORK_FOR_ANY_FILE + root->text.length * WORK_PER_BYTE,
+                                .work = WORK_FOR_ANY_RUN + root->text.length * WORK_PER_BYTE_RUN,
                                 .run = run_block};
     if (run == RUN_MENTIONS)
         observe_mentions(&resolver);
     else
         run_scope(&resolver, &(struct statement){.kind = STATEMENT_JOB, .body = root->top}, NULL);
     arena_free(&scratch);
-    return resolver.work > 0;
+    return resolver.work > 0 && !resolver.is_finishing;
 }
 
 void resolve_mentions(struct units *units, struct unit *unit, struct resolution *resolution) {
-    run_root(units, unit, resolution, RUN_MENTIONS);
+    unit->is_cut_short |= !unit->is_cut_short && !run_root(units, unit, resolution, RUN_MENTIONS);
 }
 
 void resolve(struct units *units, struct unit *root, struct resolution *resolution) {
-    size_t sightings = resolution->sightings.count, hazards = resolution->hazards.count;
     enum build_format format = root->file->format;
     /* The callers of a script have already taken it wherever it goes. */
     bool follows = !root->is_called || format == BUILD_FORMAT_CMAKE ||
                    format == BUILD_FORMAT_MAKE || format == BUILD_FORMAT_DOCKER;
     table_mark(units->arena, &resolution->resolved, root->source.base, NO_NAME);
-    if (follows && run_root(units, root, resolution, RUN_WITH_CALLS))
+    /* When the work runs out, what was seen until then stands, and a cheaper way takes over. */
+    if ((follows && run_root(units, root, resolution, RUN_WITH_CALLS)) || root->is_cut_short)
         return;
-    resolution->sightings.count = sightings;
-    resolution->hazards.count = hazards;
     if (run_root(units, root, resolution, RUN_ALONE)) {
         if (follows)
             note_add(units->arena, &resolution->notes, SEVERITY_WARNING, root->source.base,
                      "runs more than can be followed, so it is checked by itself");
-        return;
+    } else if (!root->is_cut_short) {
+        units_read_as_text(units, root);
+        root->is_cut_short = !run_root(units, root, resolution, RUN_ALONE);
     }
-    resolution->sightings.count = sightings;
-    resolution->hazards.count = hazards;
-    units_read_as_text(units, root);
-    if (!run_root(units, root, resolution, RUN_ALONE))
-        note_add(units->arena, &resolution->notes, SEVERITY_WARNING, root->source.base,
-                 "has too many lists; only the first are checked");
 }

@@ -6,9 +6,6 @@
 #include "lint/program/units.h"
 #include "lint/resolve/extract.h"
 
-/* From one file. Judging one list takes as long as reading a few pages of text. */
-enum { SIGHTING_LIMIT = 20000 };
-
 enum gpu_access { GPU_POSSIBLE, GPU_HOSTED_RUNNER, GPU_IMAGE_BUILD };
 
 /* What became of the command that holds a list. */
@@ -91,6 +88,7 @@ struct resolution {
         size_t count, capacity;
     } hazards;
     struct notes notes;
+    size_t work; /* that is spent */
     struct named_toolkits in_pipelines, anywhere;
     struct table in_file;    /* the same, by the base of a unit */
     struct table overridden; /* the defaults that a caller replaces, by statement index */

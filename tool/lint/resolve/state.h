@@ -5,7 +5,7 @@
 
 #include "lint/resolve/resolve.h"
 
-enum { VALUE_COUNT_LIMIT = 64, VALUE_LENGTH_LIMIT = 16 * 1024, WORK_PER_BYTE = 100 };
+enum { VALUE_COUNT_LIMIT = 64, VALUE_LENGTH_LIMIT = 16 * 1024 };
 
 struct value {
     struct guard guard; /* relative to the path that is being run */
@@ -96,6 +96,7 @@ struct copied {
 /* Where the statements run. */
 struct machine {
     bool is_hosted;   /* by the CI service */
+    bool is_mac;      /* which has no CUDA, so its commands are not followed */
     bool in_image;    /* that is being built */
     bool is_bare;     /* its image is known to set no list */
     doubt_set doubts; /* from the name of its image */
@@ -148,7 +149,8 @@ struct resolver {
     struct values *returned; /* by the function that is being run, or NULL */
     bool follows_calls;
     bool stopped;
-    size_t work; /* what is left */
+    bool is_finishing; /* on a last allowance of work */
+    size_t work;       /* what is left */
     /* resolve.c's, for the files below it that run a block in their turn. */
     void (*run)(struct resolver *resolver, const struct block *block);
 };
@@ -174,6 +176,8 @@ void variables_merge(struct resolver *resolver, const struct outcomes *outcomes,
 /* The same for an arm under the guard of each of `choices`. */
 void variables_merge_all(struct resolver *resolver, const struct values *choices,
                          const struct changes *arms);
+/* No values, with room for that many. A value is large, and most variables have one. */
+struct values values_with_room(struct resolver *resolver, size_t room);
 struct values values_unknown(struct resolver *resolver, uint32_t offset);
 struct values values_of_text(struct resolver *resolver, struct traced text);
 void mark_overridden(struct resolver *resolver, const struct statement *statement);

@@ -1,7 +1,11 @@
 #include "lint/resolve/state.h"
 
 bool spend(struct resolver *resolver, size_t work) {
-    resolver->work -= work < resolver->work ? work : resolver->work;
+    work = work < resolver->work ? work : resolver->work;
+    resolver->result->work += work;
+    bool is_over = !resolver->is_finishing && (resolver->arena->size > RUN_MEMORY_LIMIT ||
+                                               resolver->result->work > ALL_WORK_LIMIT);
+    resolver->work = is_over ? 0 : resolver->work - work;
 
     return resolver->work > 0;
 }
@@ -71,6 +75,11 @@ struct changes variables_rewind(struct resolver *resolver, size_t mark) {
     return reached;
 }
 
+struct values values_with_room(struct resolver *resolver, size_t room) {
+    return (struct values){arena_allocate(resolver->arena, room ? room : 1, sizeof(struct value)),
+                           0, room};
+}
+
 struct values values_of_text(struct resolver *resolver, struct traced text) {
     struct value *value = arena_allocate(resolver->arena, 1, sizeof *value);
     *value = (struct value){guard_of(VERSIONS_ALL), .text = text};
@@ -110,7 +119,7 @@ static uint64_t signature_of(struct value *value) {
  * options appended to one variable would make a million values. */
 static struct values merge_values(struct resolver *resolver, const struct outcomes *outcomes,
                                   struct values first, struct values second) {
-    struct values merged = {0};
+    struct values merged = values_with_room(resolver, first.count + second.count);
     uint64_t signatures[VALUE_COUNT_LIMIT];
     bool shared[VALUE_COUNT_LIMIT] = {false};
     for (size_t j = 0; j < second.count; j++) {

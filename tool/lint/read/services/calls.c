@@ -123,7 +123,7 @@ bool pipeline_call(struct pipeline *pipeline, const struct node *mapping) {
         return call_from_azure(pipeline, node_get(mapping, "template"),
                                node_get(mapping, "parameters"));
     const struct node *build = pipeline_inherit(pipeline, node_get(mapping, "build"));
-    if (!build || !node_get(pipeline->root, "services") || pipeline->service != SERVICE_NONE)
+    if (!build || !pipeline->jobs || pipeline->service != SERVICE_NONE)
         return false;
     struct traced context = build->kind == NODE_SCALAR ? pipeline_value(pipeline, build)
                                                        : text_of(pipeline, build, "context");

@@ -17,8 +17,8 @@ static enum service service_of(const struct node *root, struct span text) {
     if (jobs || (node_count(stages) && !node_holds_only_scalars(stages)) ||
         node_get(root, "pool") || node_get(root, "extends") ||
         (node_get(root, "parameters") && !node_get(root, "workflows")) ||
-        (node_get(root, "steps") && !code_has_word(text, "label:")) ||
-        (node_get(root, "variables") && code_has_word(text, "${{")))
+        (node_get(root, "steps") && !code_has_word(text, WORDS("label:"))) ||
+        (node_get(root, "variables") && code_has_word(text, WORDS("${{"))))
         return node_get(root, "workflows") ? SERVICE_NONE : SERVICE_AZURE;
     for (size_t i = 0; i < root->count; i++)
         if (node_get(root->items[i].value, "script") || node_get(root->items[i].value, "extends"))
@@ -51,6 +51,8 @@ void read_document(struct builder *builder, struct traced text) {
         pipeline.service =
             service_of(pipeline.root,
                        span_slice(traced_span(text), i ? pipeline.root->offset - base : 0, end));
+        pipeline.jobs =
+            node_get(pipeline.root, pipeline.service == SERVICE_GITHUB ? "jobs" : "services");
         struct bookmark bookmark =
             build_enter(builder, pipeline.service == SERVICE_AZURE ? TRAIT_ANY_CASE : 0);
         if (pipeline.service == SERVICE_PRESETS)
@@ -59,4 +61,5 @@ void read_document(struct builder *builder, struct traced text) {
             pipeline_node(&pipeline, pipeline.root, STATEMENT_JOB);
         build_leave(builder, bookmark);
     }
+    builder->incomplete |= problem.is_cut_short;
 }

@@ -55,7 +55,8 @@ static const struct node *printed_json(struct pipeline *pipeline, struct span li
     const struct surroundings *around = &builder->surroundings;
     const struct node *tree = NULL;
     struct span keys = span_of("");
-    if (!around->tree || clue_in_code(CLUE_REWRITES_JSON, line) || !has_word(line, "cat jq <"))
+    if (!around->tree || clue_in_code(CLUE_REWRITES_JSON, line) ||
+        !has_word(line, WORDS("cat", "jq", "<")))
         return NULL;
     for (struct span word; span_take_word(&line, " \t\"'()<`", &word);) {
         struct span stem = word;
@@ -91,7 +92,7 @@ static const struct node *from_json_file(struct pipeline *pipeline, const struct
         size_t readers = 0;
         const struct node *tree = NULL;
         for (struct span rest = script; !tree && span_take_word(&rest, "\n", &line);) {
-            if (!code_has_word(line, ".json"))
+            if (!code_has_word(line, WORDS(".json")))
                 continue;
             readers++;
             only = line;

@@ -18,9 +18,10 @@ struct pipeline {
     struct builder *builder;
     enum service service;
     const struct node *root;
-    size_t work;               /* what is left; aliases can make a small file into a huge tree */
-    struct span shell;         /* the one that the enclosing job asks for */
-    struct span runner;        /* its label, as written */
+    const struct node *jobs; /* its keys are mere names: a job may be called `matrix` or `image` */
+    size_t work;             /* what is left; aliases can make a small file into a huge tree */
+    struct span shell;       /* the one that the enclosing job asks for */
+    struct span runner;      /* its label, as written */
     const struct node *folder; /* that its scripts start in, or NULL */
     /* pipeline_node, for the files below scopes.c that meet a mapping which they do not know. */
     void (*read_nested)(struct pipeline *pipeline, const struct node *node,

@@ -127,12 +127,6 @@ static void read_nothing(struct pipeline *pipeline, const struct node *owner,
     (void)pipeline, (void)owner, (void)member;
 }
 
-/* Its keys are names, which mean nothing: a job may be called `matrix` or `image`. */
-static bool holds_jobs(const struct pipeline *pipeline, const struct node *mapping) {
-    return mapping ==
-           node_get(pipeline->root, pipeline->service == SERVICE_GITHUB ? "jobs" : "services");
-}
-
 static void read_other(struct pipeline *pipeline, const struct node *owner, struct member member) {
     struct builder *builder = pipeline->builder;
     if (member.value->kind == NODE_SCALAR) {
@@ -150,7 +144,7 @@ static void read_other(struct pipeline *pipeline, const struct node *owner, stru
         /* GitLab's hidden jobs and compose's extensions are templates, whose users choose the
          * toolkit. */
         struct bookmark bookmark = build_enter(builder, 0);
-        if (!holds_jobs(pipeline, owner) &&
+        if (owner != pipeline->jobs &&
             traced_has_at(member.key->text, 0, pipeline->service == SERVICE_GITLAB ? "." : "x-")) {
             build_enter(builder, TRAIT_DORMANT);
             build_if(builder, expression_any_toolkit(builder));
@@ -192,7 +186,7 @@ static const struct key_reader key_readers[] = {
 static struct key_reader reader_for(const struct pipeline *pipeline, const struct node *owner,
                                     struct member member) {
     /* GitLab's jobs are at the top of the file. */
-    bool is_job = holds_jobs(pipeline, owner);
+    bool is_job = owner == pipeline->jobs;
     for (size_t i = 0; i < COUNT_OF(key_readers) && !is_job; i++)
         if (key_readers[i].services & pipeline->service &&
             span_is_among(node_text(member.key), key_readers[i].keys) &&
@@ -293,13 +287,14 @@ static void read_scope(struct pipeline *pipeline, const struct node *mapping,
 }
 
 void pipeline_node(struct pipeline *pipeline, const struct node *node, enum statement_kind kind) {
-    if (node->kind == NODE_SCALAR || !pipeline_spend(pipeline, 16 + node->count) ||
+    if (node->kind == NODE_SCALAR ||
+        !pipeline_spend(pipeline, 16 + node->count + pipeline->root->count / 8) ||
         !build_descend(pipeline->builder))
         return;
     struct bookmark bookmark = build_enter(pipeline->builder, 0);
     if (node->kind == NODE_SEQUENCE)
         read_items(pipeline, node, kind);
-    else if (holds_jobs(pipeline, node))
+    else if (node == pipeline->jobs)
         read_members(pipeline, node);
     else
         read_scope(pipeline, node, kind);

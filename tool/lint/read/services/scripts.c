@@ -6,11 +6,11 @@ static reader *shell_for(const struct pipeline *pipeline, const struct node *ste
         node_get(step, "shell") ? node_text(node_get(step, "shell")) : pipeline->shell;
     if (span_is_among(key, "bash pwsh powershell") || span_take_prefix(&shell, "${{"))
         shell = key;
-    if (has_word(shell, "pwsh powershell") || code_has_word(script, "$env:"))
+    if (has_word(shell, WORDS("pwsh", "powershell")) || code_has_word(script, WORDS("$env:")))
         return read_powershell;
-    if (has_word(shell, "python"))
+    if (has_word(shell, WORDS("python")))
         return read_python;
-    if (has_word(shell, "cmd"))
+    if (has_word(shell, WORDS("cmd")))
         return read_batch;
     if (clue_in(CLUE_POSIX_SHELL, shell))
         return read_shell;
@@ -18,7 +18,7 @@ static reader *shell_for(const struct pipeline *pipeline, const struct node *ste
         return read_shell;
     bool on_windows = clue_in(CLUE_WINDOWS_RUNNER, pipeline->runner);
     if (pipeline->service == SERVICE_GITHUB)
-        return on_windows || code_has_word(script, "`\n") ? read_powershell : read_shell;
+        return on_windows || code_has_word(script, WORDS("`\n")) ? read_powershell : read_shell;
     /* Azure's default machine has Linux, but a template or a private pool may have either. With no
      * sign of bash, cmd is the reading that finds no fault in a `;`. */
     if (pipeline->service == SERVICE_AZURE &&
