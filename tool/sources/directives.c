@@ -17,8 +17,23 @@ struct directive_scan {
     const char *next_part;   /* the least of those */
     const char *counted;     /* up to here, the text has `line` lines */
     size_t line;
+    const struct branch *branch;
     struct directives found;
 };
+
+static void follow_branches(struct directive_scan *scan, const struct directive *directive) {
+    if (directive->kind == DIRECTIVE_ENDIF) {
+        while (scan->branch && !scan->branch->is_first)
+            scan->branch = scan->branch->before;
+        scan->branch = scan->branch ? scan->branch->before : NULL;
+    } else if (directive->kind < DIRECTIVE_ENDIF) {
+        struct branch *branch = arena_allocate(scan->arena, 1, sizeof *branch);
+        *branch =
+            (struct branch){directive->kind == DIRECTIVE_ELSE ? span_of("1") : directive->text,
+                            directive->kind == DIRECTIVE_IF, scan->branch};
+        scan->branch = branch;
+    }
+}
 
 static void directive_add(struct directive_scan *scan, const char *at, struct directive directive) {
     while ((scan->counted = memchr(scan->counted, '\n', (size_t)(at - scan->counted)))) {
@@ -26,7 +41,9 @@ static void directive_add(struct directive_scan *scan, const char *at, struct di
         scan->line++;
     }
     scan->counted = at;
+    follow_branches(scan, &directive);
     directive.line = scan->line;
+    directive.branch = scan->branch;
     *PUSH(scan->arena, &scan->found) = directive;
 }
 
@@ -45,9 +62,9 @@ static const char *past_line_comment(const char *start) {
 }
 
 /* R"tag( ... )tag"; NULL if `quote` opens no such string. */
-static const char *past_raw_string(const struct directive_scan *scan, const char *quote) {
+static const char *past_raw_string(struct span whole, const char *quote) {
     const char *prefix = quote;
-    while (prefix > scan->start && quote - prefix < 4 && is_identifier_character(prefix[-1]))
+    while (prefix > whole.data && quote - prefix < 4 && is_identifier_character(prefix[-1]))
         prefix--;
     struct span encoding = {prefix, (size_t)(quote - prefix)};
     if (!span_take_suffix(&encoding, "R") || span_trim(encoding, "uUL8").length)
@@ -61,7 +78,7 @@ static const char *past_raw_string(const struct directive_scan *scan, const char
     }
     closing[length] = '"';
     const char *end = strstr(quote + length, closing);
-    return end ? end + length + 1 : scan->end;
+    return end ? end + length + 1 : whole.data + whole.length;
 }
 
 static const char *past_string(const char *quote) {
@@ -71,20 +88,23 @@ static const char *past_string(const char *quote) {
     return at + (*at == '"');
 }
 
+struct span directives_literal_at(struct span whole, const char *quote) {
+    const char *end = past_raw_string(whole, quote);
+    return (struct span){quote, (size_t)((end ? end : past_string(quote)) - quote)};
+}
+
 /* Past the comment or literal that starts at `at`, or else past that one character. */
-static const char *past_opaque(const struct directive_scan *scan, const char *at) {
+static const char *past_opaque(struct span whole, const char *at) {
     if (at[0] == '/' && at[1] == '/')
         return past_line_comment(at);
     if (at[0] == '/' && at[1] == '*') {
         const char *end = at + 2;
         while (*end && (end = strchr(end + 1, '/')) && end[-1] != '*')
             continue;
-        return end && *end ? end + 1 : scan->end;
+        return end && *end ? end + 1 : whole.data + whole.length;
     }
-    if (at[0] == '"') {
-        const char *end = past_raw_string(scan, at);
-        return end ? end : past_string(at);
-    }
+    if (at[0] == '"')
+        return at + directives_literal_at(whole, at).length;
     /* An apostrophe may also divide digits, or stand in the prose under an #if 0. */
     if (at[0] == '\'' && at[1] && at[1] != '\n') {
         size_t length = at[1] == '\\' && at[2] ? 3 : 2;
@@ -172,8 +192,9 @@ static void add_mentions(struct directive_scan *scan, const char *code, const ch
         struct span text = span_slice((struct span){first, (size_t)(scan->end - first)}, 0,
                                       (size_t)(after - first) + MENTION_REACH);
         text.data = span_copy(scan->arena, text);
-        directive_add(scan, name,
-                      (struct directive){DIRECTIVE_MENTION, 0, text, (size_t)(name - first)});
+        directive_add(
+            scan, name,
+            (struct directive){DIRECTIVE_MENTION, .text = text, .before = (size_t)(name - first)});
         seek_watched_parts(scan, after);
     }
 }
@@ -184,10 +205,16 @@ static bool starts_line(const struct directive_scan *scan, const char *code, con
     return at == scan->start || at[-1] == '\n' || (at == code && at[-1] == '/');
 }
 
-static const char *past_directive(struct directive_scan *scan, const char *hash) {
+const char *directives_line_end(struct span whole, const char *hash) {
     const char *at = hash + 1;
     while (*(at += strcspn(at, "/\"'\n")) && (*at != '\n' || line_goes_on(hash, at)))
-        at = past_opaque(scan, at);
+        at = past_opaque(whole, at);
+    return at;
+}
+
+static const char *past_directive(struct directive_scan *scan, struct span whole,
+                                  const char *hash) {
+    const char *at = directives_line_end(whole, hash);
     struct span text = {hash + 1, (size_t)(at - hash - 1)}, rest = span_trim(text, " \t");
     /* The count in `#pragma unroll (__CUDA_ARCH__ >= 890 ? 4 : 2)` is code like any other. */
     if (span_take_prefix(&rest, "pragma"))
@@ -216,8 +243,8 @@ struct directives directives_scan(struct arena *arena, struct span whole,
             add_mentions(&scan, code, at, stop);
         if (!*stop)
             break;
-        at = *stop == '#' && starts_line(&scan, code, stop) ? past_directive(&scan, stop)
-                                                            : past_opaque(&scan, stop);
+        at = *stop == '#' && starts_line(&scan, code, stop) ? past_directive(&scan, whole, stop)
+                                                            : past_opaque(whole, stop);
         if (at > stop + 1)
             code = at;
     }

@@ -14,11 +14,20 @@ enum directive_kind {
     DIRECTIVE_MENTION, /* no directive, but a watched name in the code */
 };
 
+/* The lines under one #if, #elif or #else. */
+struct branch {
+    struct span condition;
+    bool is_first;
+    const struct branch
+        *before; /* for the first, the branch around it or NULL; else the previous */
+};
+
 struct directive {
     enum directive_kind kind;
     size_t line;
     struct span text; /* what follows the keyword; for a mention, the name and what follows it */
     size_t before;    /* how much of a mention's text leads up to the name */
+    const struct branch *branch; /* that the lines from here on are in, or NULL */
 };
 
 struct directives {
@@ -31,6 +40,10 @@ struct directives {
  * one of `parts`. */
 struct directives directives_scan(struct arena *arena, struct span whole,
                                   const struct strings *parts);
+/* The string, raw or not, that begins at `quote`. */
+struct span directives_literal_at(struct span whole, const char *quote);
+/* Where the directive ends that begins at `hash`. */
+const char *directives_line_end(struct span whole, const char *hash);
 /* The first `part` in `text`, or else the text's end. Faster than strstr for a macro's name. */
 const char *directives_find_part(struct span text, const char *part);
 

@@ -206,6 +206,7 @@ static void gather_all_files(struct gathering *job) {
             continue;
         }
         file.directives = directives_scan(job->arena, text, &job->parts);
+        file.instructions = inline_ptx_scan(job->arena, text);
         files->items[kept++] = file;
         for (size_t j = 0; j < file.directives.count; j++)
             if (file.directives.items[j].kind == DIRECTIVE_INCLUDE)

@@ -1,16 +1,9 @@
 #include "sources/guards.h"
 
-#include "sources/expansion.h"
+#include "sources/conditions.h"
 #include "sources/formula.h"
 
 #include <string.h>
-
-/* What a condition is for each target. */
-struct condition_truths {
-    uint64_t *truths;
-    bool is_guard, is_number, tests_family;
-    const char *why; /* it could not be read, or only in part; or NULL */
-};
 
 /* For each target: whether it may compile the present branch of an #if, and a later one. */
 struct open_conditional {
@@ -21,8 +14,7 @@ struct open_conditional {
 struct guard_reading {
     struct arena *arena;
     const struct macro_table *macros;
-    int toolkit;
-    struct table known; /* condition_truths, by text */
+    struct condition_reader conditions;
     const char *path;
     struct {
         struct open_conditional *items;
@@ -30,53 +22,6 @@ struct guard_reading {
     } open; /* the first is the file itself */
     struct code_guards result;
 };
-
-static void weigh_choice(const struct guard_reading *job, const struct formula *formula, bool first,
-                         struct condition_truths *condition) {
-    const struct image_set *targets = &job->result.targets;
-    for (size_t i = 0; i < targets->count; i++) {
-        struct formula_result result = formula_evaluate(formula, targets->items[i], job->toolkit);
-        uint64_t *truth = &condition->truths[i];
-        *truth =
-            first || *truth == result.truth ? result.truth : truth_combine(*truth, result.truth);
-        condition->is_number |= result.is_number;
-        condition->tests_family |= result.tests_family;
-        if (result.unknown.length && !condition->why)
-            condition->why = text_format(job->arena, "the value of %s is not known",
-                                         text_excerpt(job->arena, result.unknown));
-    }
-}
-
-static const struct condition_truths *truths_of(struct guard_reading *job, struct span text) {
-    struct condition_truths *condition = table_find(&job->known, 0, text);
-    if (condition)
-        return condition;
-    size_t count = job->result.targets.count;
-    condition = arena_allocate(job->arena, 1, sizeof *condition);
-    condition->truths = arena_allocate(job->arena, count, sizeof *condition->truths);
-    condition->is_guard = macros_mention_target(job->macros, text);
-    *table_place(job->arena, &job->known, 0, text) = condition;
-    bool has_more = true;
-    for (size_t choice = 0; has_more && choice < MACRO_CHOICE_LIMIT; choice++) {
-        struct arena scratch = {0};
-        struct formula formula;
-        struct macro_expansion expansion =
-            macros_expand(&scratch, job->macros, text, choice, !condition->is_guard);
-        has_more = expansion.has_more;
-        if (!expansion.why && formula_parse(&scratch, &expansion.lexemes, &formula)) {
-            weigh_choice(job, &formula, choice == 0, condition);
-        } else {
-            condition->why = text_format(
-                job->arena, "%s", expansion.why ? expansion.why : "it is no plain comparison");
-            for (size_t i = 0; i < count; i++)
-                condition->truths[i] = truth_combine(condition->truths[i], choice);
-        }
-        arena_free(&scratch);
-    }
-    if (has_more)
-        condition->why = "its macros are defined in too many ways";
-    return condition;
-}
 
 static void add_unread(struct guard_reading *job, size_t line, struct span text, const char *why) {
     struct unread_guards *unread = &job->result.unread;
@@ -90,7 +35,7 @@ static void add_unread(struct guard_reading *job, size_t line, struct span text,
 /* Keeps a condition if two targets that reach it go different ways. */
 static void add_guard(struct guard_reading *job, size_t line, struct span text, const bool *reaches,
                       bool is_code) {
-    const struct condition_truths *condition = truths_of(job, text);
+    const struct condition_truths *condition = condition_weigh(&job->conditions, text);
     size_t count = job->result.targets.count, first = 0;
     while (first < count && !reaches[first])
         first++;
@@ -130,7 +75,7 @@ static void open_conditional(struct guard_reading *job, size_t line) {
 
 static void enter_branch(struct guard_reading *job, size_t line, struct span text) {
     struct open_conditional *open = innermost_conditional(job);
-    const uint64_t *truths = truths_of(job, text)->truths;
+    const uint64_t *truths = condition_weigh(&job->conditions, text)->truths;
     add_guard(job, line, text, open->in_later, false);
     for (size_t i = 0; i < job->result.targets.count; i++) {
         open->in_branch[i] = open->in_later[i] && truths[i] != TRUTH_NO;
@@ -253,13 +198,48 @@ static void read_file_guards(struct guard_reading *job, const struct scanned_fil
         add_unread(job, innermost_conditional(job)->line, span_of("#if"), "no #endif goes with it");
 }
 
+/* A function's callers may hold the guard that it lacks. That is unlikely if it has a guard of its
+ * own, or if there is none to be seen. */
+static enum certainty certainty_of_use(const struct guard_reading *job,
+                                       const struct scanned_file *file, enum inline_place place,
+                                       const enum reach *reach) {
+    bool is_guarded = false;
+    for (size_t i = 0; i < job->result.targets.count; i++)
+        is_guarded |= reach[i] == REACH_NO;
+    if (place == INLINE_UNDER_CHECK)
+        return CERTAINTY_OPEN;
+    /* A folder may have sources that are built for targets of their own. */
+    if (place == INLINE_IN_KERNEL)
+        return file->is_walked ? CERTAINTY_LIKELY : CERTAINTY_SURE;
+    bool has_no_guard = (!job->result.count && !job->result.unread.count) ||
+                        (file->instructions.beside_kernel && !file->directives.has_watched);
+    return is_guarded || has_no_guard ? CERTAINTY_LIKELY : CERTAINTY_OPEN;
+}
+
+static void read_file_instructions(struct guard_reading *job, const struct scanned_file *file) {
+    const struct directives *directives = &file->directives;
+    const struct branch *branch = NULL;
+    const enum reach *reach = NULL;
+    for (size_t i = 0, next = 0; i < file->instructions.count; i++) {
+        struct inline_instruction found = file->instructions.items[i];
+        for (; next < directives->count && directives->items[next].line <= found.line; next++) {
+            reach = directives->items[next].branch == branch ? reach : NULL;
+            branch = directives->items[next].branch;
+        }
+        reach = reach ? reach : branch_reach(&job->conditions, branch);
+        *PUSH(job->arena, &job->result.uses) =
+            (struct instruction_use){file->path, found.line, found.instruction, reach,
+                                     certainty_of_use(job, file, found.place, reach)};
+    }
+}
+
 void guards_learn_macros(struct arena *arena, const struct scanned_files *files,
                          struct macro_table *macros) {
     for (size_t i = 0; i < files->count; i++) {
         const struct directives *directives = &files->items[i].directives;
         for (size_t j = 0; j < directives->count; j++)
             if (directives->items[j].kind == DIRECTIVE_DEFINE)
-                macros_define(arena, macros, directives->items[j].text, false);
+                macros_learn(arena, macros, &directives->items[j]);
     }
     macros_find_aliases(arena, macros);
 }
@@ -267,9 +247,17 @@ void guards_learn_macros(struct arena *arena, const struct scanned_files *files,
 struct code_guards guards_read(struct arena *arena, const struct scanned_files *files,
                                const struct macro_table *macros, const struct image_set *targets,
                                int toolkit) {
-    struct guard_reading job = {
-        .arena = arena, .macros = macros, .toolkit = toolkit, .result.targets = *targets};
+    struct condition_reader conditions = {
+        .arena = arena, .macros = macros, .targets = targets, .toolkit = toolkit};
+    struct guard_reading job = {.arena = arena,
+                                .macros = macros,
+                                .conditions = conditions,
+                                .result = {.targets = *targets, .toolkit = toolkit}};
     for (size_t i = 0; i < files->count; i++)
         read_file_guards(&job, &files->items[i]);
+    job.conditions = conditions;
+    job.conditions.follows_switches = true;
+    for (size_t i = 0; i < files->count; i++)
+        read_file_instructions(&job, &files->items[i]);
     return job.result;
 }

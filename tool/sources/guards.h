@@ -4,11 +4,13 @@
 
 #include "model/list/code_path.h"
 #include "sources/directives.h"
+#include "sources/inline_ptx.h"
 #include "sources/macros.h"
 
 struct scanned_file {
     const char *path;
     struct directives directives;
+    struct inline_instructions instructions;
     bool is_walked; /* found in a folder, so that its neighbours are read as well */
 };
 

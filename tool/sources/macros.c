@@ -14,8 +14,8 @@ static bool definitions_match(struct span a, struct span b) {
     }
 }
 
-void macros_define(struct arena *arena, struct macro_table *table, struct span text,
-                   bool is_given) {
+static void add_definition(struct arena *arena, struct macro_table *table, struct span text,
+                           bool is_given, const struct branch *branch) {
     struct lexeme name;
     struct target_macro builtin;
     /* Projects define __CUDA_ARCH__ themselves for HIP, or for an editor, but never for nvcc. */
@@ -31,10 +31,23 @@ void macros_define(struct arena *arena, struct macro_table *table, struct span t
     }
     if (macro->is_given && !is_given)
         return;
+    struct macro_site *site = arena_allocate(arena, 1, sizeof *site);
+    *site = (struct macro_site){text, branch, macro->sites};
+    macro->sites = site;
     for (size_t i = 0; i < macro->definitions.count && i < MACRO_CHOICE_LIMIT; i++)
         if (definitions_match(macro->definitions.items[i], text))
             return;
     *PUSH(arena, &macro->definitions) = text;
+}
+
+void macros_define(struct arena *arena, struct macro_table *table, struct span text,
+                   bool is_given) {
+    add_definition(arena, table, text, is_given, NULL);
+}
+
+void macros_learn(struct arena *arena, struct macro_table *table,
+                  const struct directive *definition) {
+    add_definition(arena, table, definition->text, false, definition->branch);
 }
 
 bool macros_name_target(const struct macro_table *table, struct span name) {

@@ -4,13 +4,22 @@
 #define ARCHPOLICY_SOURCES_MACROS_H
 
 #include "base/table.h"
+#include "sources/directives.h"
 #include "sources/lexeme.h"
+
+/* One #define. */
+struct macro_site {
+    struct span definition;
+    const struct branch *branch;
+    const struct macro_site *next;
+};
 
 struct macro {
     struct span name;
     struct spans definitions; /* what follows the name, parameters included; no two alike */
-    bool is_given;            /* on the command line, so that it is certain */
-    bool is_alias;            /* stands for an expression that depends on the target */
+    const struct macro_site *sites;
+    bool is_given; /* on the command line, so that it is certain */
+    bool is_alias; /* stands for an expression that depends on the target */
 };
 
 /* Starts as {0}. */
@@ -26,6 +35,9 @@ enum { MACRO_CHOICE_LIMIT = 64 };
 
 /* `text` is what follows #define, and is borrowed. Given macros must come first. */
 void macros_define(struct arena *arena, struct macro_table *table, struct span text, bool is_given);
+/* The same for a #define of the sources. */
+void macros_learn(struct arena *arena, struct macro_table *table,
+                  const struct directive *definition);
 /* Marks the aliases, once every macro is defined. */
 void macros_find_aliases(struct arena *arena, struct macro_table *table);
 

@@ -74,14 +74,17 @@ struct gpu_paths gpu_paths_of(const struct list *list, const struct criteria *cr
     return paths;
 }
 
+size_t guards_position(const struct code_guards *guards, struct image target) {
+    for (size_t i = 0; i < guards->targets.count; i++)
+        if (image_compare(guards->targets.items[i], target) == 0)
+            return i;
+    return SIZE_MAX;
+}
+
 struct guard_positions guards_between(struct arena *arena, const struct code_guards *guards,
                                       struct image a, struct image b) {
     struct guard_positions parted = {0};
-    size_t left = SIZE_MAX, right = SIZE_MAX;
-    for (size_t i = 0; i < guards->targets.count; i++) {
-        left = image_compare(guards->targets.items[i], a) ? left : i;
-        right = image_compare(guards->targets.items[i], b) ? right : i;
-    }
+    size_t left = guards_position(guards, a), right = guards_position(guards, b);
     for (size_t i = 0; left != SIZE_MAX && right != SIZE_MAX && i < guards->count; i++) {
         const struct code_guard *guard = &guards->items[i];
         bool is_family_code = guard->tests_family && a.variant == VARIANT_FAMILY &&
@@ -97,10 +100,31 @@ const char *guard_place(struct arena *arena, const struct code_guard *guard) {
     return text_format(arena, "%s:%zu", guard->path, guard->line);
 }
 
+static void replace_refused_images(struct arena *arena, const struct code_guards *guards,
+                                   const struct criteria *criteria, struct list *list,
+                                   struct strings *notes) {
+    struct image_set before = list->images;
+    if (!uses_mend_list(guards, CERTAINTY_LIKELY, criteria, list))
+        uses_mend_list(guards, CERTAINTY_SURE, criteria, list);
+    struct image_set gone = image_set_without(&before, &list->images);
+    struct image_set added = image_set_without(&list->images, &before);
+    const struct instruction_use *use =
+        gone.count ? uses_refusing(guards, image_as(gone.items[0], IMAGE_CUBIN), CERTAINTY_LIKELY)
+                   : NULL;
+    if (use)
+        *PUSH(arena, notes) = text_format(
+            arena, "%s at %s:%zu does not compile for %s, so the list %s",
+            instruction_describe(arena, use->instruction), use->path, use->line,
+            image_set_names(arena, &gone, " "),
+            added.count ? text_format(arena, "has %s instead", image_set_names(arena, &added, " "))
+                        : "does without");
+}
+
 /* The fleet ascends, and a GPU runs the highest cubin that fits it. So a GPU that parts from the
  * one below it needs a cubin of its own, and no other does. */
 void code_path_serve(struct arena *arena, const struct code_guards *guards,
                      const struct criteria *criteria, struct list *list, struct strings *notes) {
+    replace_refused_images(arena, guards, criteria, list, notes);
     struct fleet fleet = criteria_fleet(criteria);
     for (size_t i = 0; i < fleet.count; i++) {
         struct gpu_path path;
@@ -108,7 +132,11 @@ void code_path_serve(struct arena *arena, const struct code_guards *guards,
             continue;
         struct guard_positions missed = guards_between(arena, guards, path.compiled, path.own);
         struct image cubin = dialect_has_target(list->dialect, path.own) ? path.own : path.best;
+        if (uses_refusing(guards, cubin, CERTAINTY_LIKELY) &&
+            !uses_refusing(guards, path.best, CERTAINTY_LIKELY))
+            cubin = path.best;
         if (!missed.count || !toolkit_offers(criteria->toolkit, cubin) ||
+            uses_refusing(guards, cubin, CERTAINTY_SURE) ||
             !dialect_has_target(list->dialect, cubin))
             continue;
         image_set_add(&list->images, cubin);

@@ -33,6 +33,24 @@ struct guard_positions guards_between(struct arena *arena, const struct code_gua
 /* The guards that an `a` or `f` target decides for a GPU, and the target that has their code. */
 struct guard_positions special_guards_missed(struct arena *arena, const struct code_guards *guards,
                                              const struct gpu_path *path, struct image *cure);
+/* Where a target is among those of the guards, or SIZE_MAX. */
+size_t guards_position(const struct code_guards *guards, struct image target);
+
+/* How certain it is that an instruction keeps its source from compiling for a target. */
+enum certainty use_refuses(const struct code_guards *guards, const struct instruction_use *use,
+                           struct image target);
+/* The first for which that is at least so certain, or NULL. */
+const struct instruction_use *uses_refusing(const struct code_guards *guards, struct image target,
+                                            enum certainty least);
+/* Puts images that compile in place of those that do not. Needs a toolkit. Fails, and changes
+ * nothing, if a GPU would lose its code; for CERTAINTY_SURE, only if a named one or every one
+ * would. */
+bool uses_mend_list(const struct code_guards *guards, enum certainty least,
+                    const struct criteria *criteria, struct list *list);
+void instruction_uses_check(struct arena *arena, const struct code_guards *guards,
+                            const struct list *list, const struct criteria *criteria,
+                            struct findings *findings);
+
 /* "kernel.cu:12" */
 const char *guard_place(struct arena *arena, const struct code_guard *guard);
 

@@ -186,5 +186,6 @@ void code_path_check(struct arena *arena, const struct code_guards *guards, cons
     const struct path_check job = {arena, guards, list, criteria, findings};
     check_numbers(&job);
     check_special_code(&job);
+    instruction_uses_check(arena, guards, list, criteria, findings);
     note_unread_guards(&job);
 }
