@@ -22,6 +22,7 @@ from wheels import LINUX, wheel  # noqa: E402
 
 RUNS = 3
 CORES = 2
+NVRTC_PLATFORM = "manylinux_2_12_x86_64"
 UNZIP = """
 import sys, zipfile
 archive = zipfile.ZipFile(sys.argv[1])
@@ -65,6 +66,20 @@ def on_torch(tool: Path, torch: Path) -> None:
     show("inspect torch: memory for each thread", f"{peak:.0f} MiB", "<= 64 MiB", peak <= 64)
 
 
+def on_compilers(tool: Path, torch: Path, folder: Path) -> None:
+    """Under other names the compilers are still read, but not searched for their versions."""
+    others = [wheel("triton", "3.4.0"), wheel("nvidia-cuda-nvrtc-cu12", "12.8.93", NVRTC_PLATFORM)]
+    for path in (torch, *others):
+        shutil.unpack_archive(path, folder / "named", "zip")
+    shutil.copytree(folder / "named", folder / "renamed", copy_function=os.link)
+    for path in [*folder.glob("renamed/**/ptxas"), *folder.glob("renamed/**/libnvrtc.*")]:
+        path.rename(path.with_name("other-" + path.name))
+    commands = ([tool, "inspect", folder / name, "--gpus", "h100"] for name in ("named", "renamed"))
+    found, unsought = (cost.cpu for cost in costs(*commands))
+    figure = f"{found / unsought:.2f}x ({found * 1000:.0f} ms, {unsought * 1000:.0f} ms)"
+    show("inspect with compilers / without: CPU time", figure, "<= 1.1x", found <= 1.1 * unsought)
+
+
 def fill(folder: Path, count: int, installed: bool) -> Path:
     """`count` packages of 3 libraries and 40 other files each, as wheels or as an environment."""
     kernels = library(*[fatbin("sm_80 sm_90 compute_90")] * 50)
@@ -97,6 +112,7 @@ def main() -> None:
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
         on_torch(tool, torch)
+        on_compilers(tool, torch, Path(scratch))
         at_ten_times(tool, Path(scratch))
 
 

@@ -53,6 +53,8 @@ class OwnKernels(_EnvironmentCase):
         self.assertIn("3 fatbins", messages(report, "partial-coverage"))
         files = {"ops.so": library(fatbin("sm_90a")), "libcublas-1a2b.so.12": library(BROAD)}
         self.assertEqual(self.judge("bundle", files, "t4", 1)[1], "none")
+        files = {"ops.so": library(BROAD), "libcheckpoint.so": library(AMPERE)}
+        self.judge("namesake", files, "h100", 1)
         files = {"ops.so": library(BROAD), "cudnn64_9.dll": library(AMPERE)}
         self.assertEqual(self.judge("lacking", files, "h100", 1)[1], "partial")
 

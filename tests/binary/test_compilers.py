@@ -49,6 +49,10 @@ class Verdicts(_PackageCase):
         (finding,) = report["findings"]
         self.assertRegex(finding["advice"], "TRITON_PTXAS_BLACKWELL_PATH .* CUDA 13.0")
 
+    def test_the_second_ptxas_alone(self):
+        files = {TRITON + "ptxas-blackwell": compiler("12.9")}
+        self.assertEqual(self.package(files, "h100,b300", "--strict")[1], "jit jit")
+
     def test_an_error_only_where_the_gpu_is_sure_to_fail(self):
         windows = dll({".rdata": b"Cuda compilation tools, release 12.6, V12.6.85\0"})
         for name, data, gpu, severity in [

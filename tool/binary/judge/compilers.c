@@ -30,16 +30,21 @@ static bool is_for_blackwell(const struct artifact *file) {
     return span_take_prefix(&name, "ptxas-blackwell");
 }
 
+static bool files_share_folder(const struct artifact *a, const struct artifact *b) {
+    return span_same(path_folder(span_of(a->path)), path_folder(span_of(b->path)));
+}
+
 static bool compiler_is_used(const struct package *package, const struct artifact *file,
                              int capability) {
-    if (!is_tritons(file))
+    if (!is_tritons(file) || is_for_blackwell(file) == (capability >= TRITON_BLACKWELL_FROM))
         return true;
-    bool wants_second = false;
-    for (size_t i = 0; i < package->compilers.count && capability >= TRITON_BLACKWELL_FROM; i++)
-        wants_second |= is_for_blackwell(&package->compilers.items[i]) &&
-                        span_same(path_folder(span_of(package->compilers.items[i].path)),
-                                  path_folder(span_of(file->path)));
-    return is_for_blackwell(file) == wants_second;
+    for (size_t i = 0; i < package->compilers.count; i++) {
+        const struct artifact *other = &package->compilers.items[i];
+        if (is_tritons(other) && is_for_blackwell(other) != is_for_blackwell(file) &&
+            files_share_folder(file, other))
+            return false;
+    }
+    return true;
 }
 
 /* Triton and PyTorch pass the GPU's own number. */
@@ -89,11 +94,11 @@ struct verdict compiler_verdict(const struct package *package, size_t index, int
 }
 
 static const struct {
-    const char *name, *refusal, *package;
+    const char *name, *refusal /* NULL for that of ptxas */, *package;
 } compiler_words[] = {
     [SHIPPED_PTXAS] = {"ptxas", NULL, "nvidia-cuda-nvcc"},
     [SHIPPED_NVRTC] = {"NVRTC", "invalid value for --gpu-architecture", "nvidia-cuda-nvrtc"},
-    [SHIPPED_NVJITLINK] = {"nvJitLink", "NVJITLINK_ERROR_UNRECOGNIZED_OPTION", "nvidia-nvjitlink"},
+    [SHIPPED_NVJITLINK] = {"nvJitLink", NULL, "nvidia-nvjitlink"},
 };
 
 /* "CUDA 12.9 or later", for all the named GPUs that use the compiler; NULL if none knows them. */
@@ -171,7 +176,7 @@ static void add_compiler_finding(struct arena *arena, const struct artifact *fil
 
 static bool compilers_are_alike(const struct artifact *a, const struct artifact *b) {
     return a->compiler.kind == b->compiler.kind && a->compiler.version == b->compiler.version &&
-           !is_tritons(a) && !is_tritons(b);
+           files_share_folder(a, b) && !is_tritons(a);
 }
 
 static void check_compiler(struct arena *arena, const struct package *package, size_t index,

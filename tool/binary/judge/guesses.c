@@ -39,21 +39,32 @@ bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, i
     return is_meant;
 }
 
-enum maker guess_maker(const char *path) {
+static bool has_registered_code(const struct artifact *library) {
+    for (size_t i = 0; i < library->groups.count; i++)
+        if (library->groups.items[i].role != ROLE_EMBEDDED &&
+            library->groups.items[i].content != CONTENT_EMPTY)
+            return true;
+    return false;
+}
+
+enum maker guess_maker(const struct artifact *library) {
     static const struct {
         const char *words;
         enum maker maker;
+        bool is_common_word; /* then the file must load its images by itself, as NVIDIA's does */
     } rows[] = {
-        {"cupti nvperf checkpoint pcsamplingutil", MAKER_PROFILER},
+        {"cupti nvperf pcsamplingutil", MAKER_PROFILER, false},
+        {"checkpoint", MAKER_PROFILER, true},
         {"cublas cublasLt cudadevrt cudnn cudss cufft cufftw cufile curand cusolver cusolverMg "
          "cusparse cusparseLt cutensor nccl nvjpeg nvshmem",
-         MAKER_NVIDIA},
+         MAKER_NVIDIA, false},
     };
-    struct span name = path_base_name(span_of(path)), word = {0};
+    struct span name = path_base_name(span_of(library->member ? library->member : "")), word = {0};
     span_take_prefix(&name, "lib");
     span_take_word(&name, "._-!0123456789", &word);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (span_is_among(word, rows[i].words))
+        if (span_is_among(word, rows[i].words) &&
+            !(rows[i].is_common_word && has_registered_code(library)))
             return rows[i].maker;
     return MAKER_OWN;
 }

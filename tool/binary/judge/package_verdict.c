@@ -51,7 +51,7 @@ static bool is_beside(const struct package *package, const struct artifact *othe
            path_take_folder(&path, path_folder(span_of(other->member)));
 }
 
-/* The largest of the package's own libraries that cover the GPU. Returns how many there are. */
+/* The largest libraries that cover the GPU. Returns how many there are. */
 static size_t find_main_libraries(const struct package *package, const struct share *shares,
                                   int capability,
                                   const struct artifact *mains[MAIN_LIBRARIES_KEPT + 1]) {
@@ -59,7 +59,7 @@ static size_t find_main_libraries(const struct package *package, const struct sh
     for (size_t i = 0; i < package->artifacts.count; i++) {
         const struct artifact *artifact = &package->artifacts.items[i];
         enum status status = shares[i].verdict.status;
-        if (shares[i].part != PART_ESSENTIAL || status == STATUS_NONE || status == STATUS_UNKNOWN ||
+        if (shares[i].part > PART_BUNDLED || status == STATUS_NONE || status == STATUS_UNKNOWN ||
             (status == STATUS_PARTIAL && !mix_of(artifact, capability).has_most))
             continue;
         size_t at = count;
@@ -77,13 +77,16 @@ static void mark_additions(const struct package *package, int capability, struct
     for (size_t i = 0; i < package->artifacts.count; i++) {
         const struct artifact *side = &package->artifacts.items[i];
         struct verdict verdict = shares[i].verdict;
-        if ((shares[i].part != PART_ESSENTIAL && shares[i].part != PART_SELF_LOADED) ||
+        if (shares[i].part == PART_PASSED_OVER || shares[i].part == PART_PROFILER ||
             verdict.status != STATUS_NONE ||
             (verdict.cause && verdict.cause != CAUSE_EMBEDDED_ONLY) || side->is_object)
             continue;
         count = count == SIZE_MAX ? find_main_libraries(package, shares, capability, mains) : count;
+        bool is_bundled = shares[i].part == PART_BUNDLED;
         for (size_t j = 0; j < count; j++)
-            if (is_beside(package, mains[j], side) &&
+            if ((is_bundled ||
+                 shares[mains[j] - package->artifacts.items].part == PART_ESSENTIAL) &&
+                is_beside(package, mains[j], side) &&
                 artifact_is_addition(side, mains[j], capability))
                 shares[i].part = PART_FOR_OTHERS;
     }
@@ -91,16 +94,17 @@ static void mark_additions(const struct package *package, int capability, struct
 
 /* A package that has nothing else is NVIDIA's own. */
 static void mark_bundled(const struct package *package, struct share *shares) {
-    bool has_own = package->compilers.count > 0;
-    for (size_t i = 0; i < package->artifacts.count && !has_own; i++) {
-        const char *member = package->artifacts.items[i].member;
-        has_own = !member || guess_maker(member) == MAKER_OWN;
-    }
-    for (size_t i = 0; i < package->artifacts.count && has_own; i++) {
-        const char *member = package->artifacts.items[i].member;
-        enum maker maker = member ? guess_maker(member) : MAKER_OWN;
-        if (maker != MAKER_OWN && shares[i].part == PART_ESSENTIAL)
-            shares[i].part = maker == MAKER_PROFILER ? PART_PROFILER : PART_BUNDLED;
+    const struct artifacts *artifacts = &package->artifacts;
+    bool has_own = false;
+    for (size_t i = 0; i < artifacts->count && !has_own; i++)
+        has_own = guess_maker(&artifacts->items[i]) == MAKER_OWN;
+    for (size_t i = 0; i < artifacts->count; i++) {
+        enum maker maker =
+            shares[i].part == PART_ESSENTIAL ? guess_maker(&artifacts->items[i]) : MAKER_OWN;
+        if (maker == MAKER_PROFILER && (has_own || package->compilers.count))
+            shares[i].part = PART_PROFILER;
+        else if (maker == MAKER_NVIDIA && has_own)
+            shares[i].part = PART_BUNDLED;
     }
 }
 
@@ -182,7 +186,7 @@ struct package_verdict package_verdict(const struct package *package, int capabi
         if (shares[i].part == PART_FOR_OTHERS)
             result->for_others += offset_max(verdict.fatbins, 1);
         result->may_fail |= shares[i].part == PART_SELF_LOADED && verdict.status == STATUS_NONE;
-        if (shares[i].part != PART_ESSENTIAL && shares[i].part != PART_BUNDLED)
+        if (shares[i].part > PART_BUNDLED)
             continue;
         package_votes_add(&votes, file, verdict,
                           shares[i].part == PART_ESSENTIAL ||

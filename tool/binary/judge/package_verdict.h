@@ -10,7 +10,8 @@ struct share {
     enum {
         PART_ESSENTIAL,
         PART_BUNDLED,     /* another's library: it can fail the package, and never serves it */
-        PART_PROFILER,    /* the same, and the package runs without it */
+                          /* The GPU does not depend on the rest. */
+        PART_PROFILER,    /* NVIDIA's, which the package runs without */
         PART_SELF_LOADED, /* it has only images that it loads by itself, beside ordinary code */
         PART_PASSED_OVER, /* an alternative to it is at least as good */
         PART_FOR_OTHERS,  /* it is an addition to a library that covers the GPU */

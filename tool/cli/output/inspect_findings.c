@@ -1,14 +1,15 @@
 #include "cli/output/inspect_findings.h"
 
 #include "base/table.h"
-#include "cli/output/report.h"
+#include "cli/output/package_report.h"
 
 #include <string.h>
 
 enum { UNREAD_FILES_SHOWN = 10 };
 
 /* Whether the table says it all, or it is about GPUs that were not named. */
-static bool warning_is_needless(const struct finding *finding, bool has_named, bool has_rows) {
+static bool warning_is_needless(const struct finding *finding, bool has_named, bool has_rows,
+                                bool is_crowded) {
     enum rule rule = finding->rule;
     if (has_named && (rule == RULE_NO_PTX || rule == RULE_SPECIFIC_PTX_TAIL))
         return true;
@@ -17,7 +18,7 @@ static bool warning_is_needless(const struct finding *finding, bool has_named, b
     if (!has_named)
         return rule != RULE_STUB_KERNEL && rule != RULE_OLD_DRIVER && rule != RULE_LINK_LIMIT;
     return finding->cause == CAUSE_FOR_OTHERS || rule == RULE_JIT_ONLY ||
-           rule == RULE_UNKNOWN_COVERAGE;
+           rule == RULE_UNKNOWN_COVERAGE || (is_crowded && rule == RULE_PARTIAL_COVERAGE);
 }
 
 /* Findings with one key differ only in their file, its images, or the GPU. */
@@ -83,6 +84,9 @@ struct findings findings_to_show(struct arena *arena, const struct inspection *i
                                  bool has_rows, size_t *hidden) {
     const struct criteria *criteria = &inspection->criteria;
     bool shows_all = criteria->wants_details || criteria->is_strict;
+    /* In a whole environment, errors must not drown. */
+    bool is_crowded = inspection->packages.count > MANY_PACKAGES &&
+                      findings_count(&inspection->findings, SEVERITY_ERROR);
     struct findings shown = {0};
     size_t unread = 0;
     for (int pass = 0; pass < 2; pass++) {
@@ -91,7 +95,7 @@ struct findings findings_to_show(struct arena *arena, const struct inspection *i
             if ((finding->severity == SEVERITY_ERROR) != (pass == 0))
                 continue;
             if (pass && !shows_all &&
-                warning_is_needless(finding, criteria->named.count > 0, has_rows))
+                warning_is_needless(finding, criteria->named.count > 0, has_rows, is_crowded))
                 ++*hidden;
             else if (finding->rule != RULE_UNREAD_FILE || criteria->wants_details ||
                      ++unread <= UNREAD_FILES_SHOWN)

@@ -209,9 +209,8 @@ static void keep_releases_together(const struct packages *packages, struct packa
 
 /* An environment has dozens of packages, and most are fine. */
 static void leave_out_fine_rows(struct package_table *table) {
-    enum { MOST_ROWS = 8 };
     size_t kept = 1;
-    if (table->count <= MOST_ROWS + 1)
+    if (table->count <= MANY_PACKAGES + 1)
         return;
     table->has_star = false;
     for (size_t i = 1; i < table->count; i++) {

@@ -5,6 +5,9 @@
 #include "binary/judge/package_verdict.h"
 #include "cli/output/report.h"
 
+/* With more than this, the report is brief. */
+enum { MANY_PACKAGES = 8 };
+
 void packages_print_text(struct arena *arena, const struct packages *packages,
                          const struct criteria *criteria);
 void packages_print_markdown(struct arena *arena, const struct packages *packages,
