@@ -58,12 +58,15 @@ def compare(name: str, large: bool) -> None:
         ours, theirs = medians([partial(configure, project, True) for project in projects], 5)
         ratio = ours.cpu / theirs.cpu
         figure = f"{ratio:.2f}x ({ours.cpu:.2f} / {theirs.cpu:.2f} s)"
-        show(f"{name}: first configure, with the helper", figure, "1.1x", ratio <= 1.1)
+        show(f"{name}: first configure, with the helper", figure, "0.95x", ratio <= 0.95)
 
         ours, theirs = medians([partial(configure, project, False) for project in projects], 31)
-        added = (ours.cpu - theirs.cpu) * 1e3
-        figure = f"+{added:.0f} ms ({ours.cpu * 1e3:.0f} / {theirs.cpu * 1e3:.0f} ms)"
-        show(f"{name}: later configure", figure, "+50 ms", added < 50)
+        ratio = ours.cpu / theirs.cpu
+        figure = f"{ratio:.2f}x ({ours.cpu * 1e3:.0f} / {theirs.cpu * 1e3:.0f} ms)"
+        if large:
+            show(f"{name}: later configure", figure, "1.15x", ratio <= 1.15)
+        else:
+            show(f"{name}: later configure", figure, "+50 ms", ours.cpu - theirs.cpu < 0.05)
 
 
 def main() -> None:

@@ -8,7 +8,11 @@ holds the file's path, for install(FILES).
 #]]
 function(archpolicy_add_header target)
     cmake_parse_arguments(arg "" "" "" ${ARGN})
-    _archpolicy_refuse_leftovers(archpolicy_add_header)
+    _archpolicy_refuse_leftovers(
+        archpolicy_add_header
+        "${arg_UNPARSED_ARGUMENTS}"
+        "${arg_KEYWORDS_MISSING_VALUES}"
+    )
     _archpolicy_require_target(archpolicy_add_header "${target}" target)
     get_property(header TARGET ${target} PROPERTY ARCHPOLICY_HEADER)
     if(header)
@@ -22,11 +26,13 @@ function(archpolicy_add_header target)
 endfunction()
 
 # One run of the tool, on the target's final list, gives the header and each group's own list.
-function(_archpolicy_finish_header target)
-    _archpolicy_effective_list(${target} list)
+# <descriptions> are from _archpolicy_survey.
+function(_archpolicy_finish_header target descriptions)
+    string(JSON description GET "${descriptions}" ${target})
+    _archpolicy_read("${description}" list options)
     get_property(header TARGET ${target} PROPERTY ARCHPOLICY_HEADER)
     get_property(groups TARGET ${target} PROPERTY _archpolicy_groups)
-    if(NOT list OR list MATCHES "\\$<")
+    if(NOT list)
         get_property(list TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
         message(
             FATAL_ERROR
@@ -34,7 +40,6 @@ function(_archpolicy_finish_header target)
             "'${list}'. Feature sources and the header need a list."
         )
     endif()
-    _archpolicy_target_options(${target} options)
     list(FILTER options INCLUDE REGEX "^--(gpus|min)")
     foreach(group IN LISTS groups)
         get_property(request TARGET ${target}.archpolicy.${group} PROPERTY _archpolicy_request)
@@ -42,16 +47,9 @@ function(_archpolicy_finish_header target)
     endforeach()
     _archpolicy_compiler_options(compiler)
     string(MAKE_C_IDENTIFIER "${target}" name)
-    _archpolicy_run(
-        report
-        "${list}"
-        header
-        --dialect=cmake
-        --name=${name}
-        ${compiler}
-        ${options}
-    )
-    _archpolicy_report("${report}" "the features of ${target}" FATAL_ERROR "")
+    list(APPEND options --dialect=cmake --name=${name} ${compiler})
+    _archpolicy_run(report "${list}" header ${options})
+    _archpolicy_refuse_report("${report}" "the features of ${target}")
 
     # An unchanged header keeps its time, so that a configure rebuilds nothing.
     string(JSON text GET "${report}" header)
@@ -59,7 +57,8 @@ function(_archpolicy_finish_header target)
     set(index 0)
     foreach(group IN LISTS groups)
         string(JSON choice GET "${report}" features ${index})
-        _archpolicy_finish_sources(${target} ${group} "${choice}")
+        string(JSON description GET "${descriptions}" ${target}.archpolicy.${group})
+        _archpolicy_finish_sources(${target} ${group} "${choice}" "${description}")
         math(EXPR index "${index} + 1")
     endforeach()
 endfunction()

@@ -9,7 +9,11 @@ under REQUIRED the configure stops. They are compiled by the object library
 #]]
 function(archpolicy_add_sources target)
     cmake_parse_arguments(arg "REQUIRED" "FEATURE;NAME" "ARCHS;SOURCES" ${ARGN})
-    _archpolicy_refuse_leftovers(archpolicy_add_sources)
+    _archpolicy_refuse_leftovers(
+        archpolicy_add_sources
+        "${arg_UNPARSED_ARGUMENTS}"
+        "${arg_KEYWORDS_MISSING_VALUES}"
+    )
     _archpolicy_require_target(archpolicy_add_sources "${target}" target)
     get_property(type TARGET ${target} PROPERTY TYPE)
     if(type STREQUAL "OBJECT_LIBRARY")
@@ -22,7 +26,7 @@ function(archpolicy_add_sources target)
     if(NOT DEFINED arg_SOURCES)
         message(FATAL_ERROR "archpolicy_add_sources needs SOURCES.")
     endif()
-    _archpolicy_name_group(group request)
+    _archpolicy_name_group("${arg_FEATURE}" "${arg_ARCHS}" "${arg_NAME}" group request)
     set(sources "")
     foreach(source IN LISTS arg_SOURCES)
         get_filename_component(path "${source}" ABSOLUTE)
@@ -65,23 +69,29 @@ function(archpolicy_add_sources target)
     endif()
 endfunction()
 
-# From the caller's arguments: the name of the group of sources, and the option that asks for it.
-function(_archpolicy_name_group group request)
-    if(DEFINED arg_FEATURE AND NOT DEFINED arg_ARCHS AND NOT DEFINED arg_NAME)
+# Sets <group> to the name of the group of sources, and <request> to the option that asks for it.
+function(
+    _archpolicy_name_group
+    feature
+    archs
+    name
+    group
+    request
+)
+    if(NOT feature STREQUAL "" AND "${archs}${name}" STREQUAL "")
         # Asking now puts an unknown feature's message at the line that names it.
-        _archpolicy_run(report "${arg_FEATURE}" features)
-        _archpolicy_report("${report}" "FEATURE ${arg_FEATURE}" FATAL_ERROR "")
+        _archpolicy_run(report "${feature}" features)
+        _archpolicy_refuse_report("${report}" "FEATURE ${feature}")
         string(JSON name GET "${report}" features 0 name)
         set(${request} "--feature=${name}" PARENT_SCOPE)
-    elseif(DEFINED arg_ARCHS AND NOT DEFINED arg_FEATURE)
-        string(MAKE_C_IDENTIFIER "sm_${arg_ARCHS}" name)
-        if(DEFINED arg_NAME)
-            set(name "${arg_NAME}")
+    elseif(NOT archs STREQUAL "" AND feature STREQUAL "")
+        if(name STREQUAL "")
+            string(MAKE_C_IDENTIFIER "sm_${archs}" name)
         endif()
         if(NOT name MATCHES "^[A-Za-z][A-Za-z0-9_-]*$" OR name STREQUAL "kernel")
             message(FATAL_ERROR "archpolicy_add_sources: '${name}' cannot be a NAME.")
         endif()
-        list(JOIN arg_ARCHS "," entries)
+        list(JOIN archs "," entries)
         set(${request} "--feature=${name}=${entries}" PARENT_SCOPE)
     else()
         message(FATAL_ERROR "archpolicy_add_sources needs either FEATURE, or ARCHS [NAME].")
@@ -90,36 +100,37 @@ function(_archpolicy_name_group group request)
 endfunction()
 
 # Flags that reach the feature sources too, and would undo what keeps them apart.
-function(_archpolicy_refuse_flags target group)
-    set(objects ${target}.archpolicy.${group})
-    get_property(sources TARGET ${objects} PROPERTY _archpolicy_sources)
-    _archpolicy_configurations(configurations)
+function(_archpolicy_refuse_flags target group description)
+    _archpolicy_read("${description}" relocatable lto target_flags)
     set(start "ArchPolicy cannot build the ${group} sources of '${target}' apart: its flags")
-    foreach(configuration IN LISTS configurations)
-        _archpolicy_target_flags(${objects} ${configuration})
-        foreach(source IN LISTS sources)
-            _archpolicy_add_source_flags(${objects} "${source}" ${configuration})
-        endforeach()
-        if(flags STREQUAL "")
-            continue()
-        endif()
-        foreach(key architectures relocatable lto)
-            _archpolicy_ask_flags(${key} ${key} "${flags}")
-        endforeach()
-        if(relocatable OR lto)
-            message(
-                FATAL_ERROR
-                "${start} would put them into the device link, and that needs an image for every "
-                "GPU. Use the property CUDA_SEPARABLE_COMPILATION instead.\n  ${flags}"
-            )
-        elseif(architectures)
-            message(
-                FATAL_ERROR
-                "${start} name architectures, which would build them for GPUs without the feature. "
-                "Use CUDA_ARCHITECTURES instead.\n  ${flags}"
-            )
-        endif()
+    if(relocatable OR lto)
+        message(
+            FATAL_ERROR
+            "${start} would put them into the device link, and that needs an image for every "
+            "GPU. Use the property CUDA_SEPARABLE_COMPILATION in place of -rdc, -dc or -dlto."
+        )
+    elseif(target_flags)
+        list(JOIN target_flags " " flags)
+        message(
+            FATAL_ERROR
+            "${start} name architectures, which would build them for GPUs without the feature. "
+            "Use CUDA_ARCHITECTURES instead.\n  ${flags}"
+        )
+    endif()
+endfunction()
+
+# Gives the feature sources of <target> its final settings. Sets <out> to their object libraries.
+function(_archpolicy_prepare_sources target out)
+    get_target_property(groups ${target} _archpolicy_groups)
+    set(libraries "")
+    if(groups)
+        list(TRANSFORM groups PREPEND ${target}.archpolicy. OUTPUT_VARIABLE libraries)
+    endif()
+    foreach(objects IN LISTS libraries)
+        _archpolicy_inherit_settings(${target} ${objects})
+        _archpolicy_inherit_source_settings(${target} ${objects})
     endforeach()
+    set(${out} "${libraries}" PARENT_SCOPE)
 endfunction()
 
 # The objects belong to the directory of the call. What the target's own directory has set for the
@@ -209,11 +220,9 @@ function(_archpolicy_inherit_settings target objects)
     endforeach()
 endfunction()
 
-# <choice> is the group's entry in the tool's report.
-function(_archpolicy_finish_sources target group choice)
-    foreach(key list images restricted reason)
-        string(JSON ${key} GET "${choice}" ${key})
-    endforeach()
+# <choice> is the group's entry in the header's report, and <description> that in the survey's.
+function(_archpolicy_finish_sources target group choice description)
+    _archpolicy_read("${choice}" list images restricted reason)
     set(objects ${target}.archpolicy.${group})
     get_property(required TARGET ${objects} PROPERTY _archpolicy_required)
     if(list STREQUAL "" AND required AND NOT ARCHPOLICY_ALLOW MATCHES "missing-feature")
@@ -228,14 +237,13 @@ function(_archpolicy_finish_sources target group choice)
         return()
     endif()
     message(STATUS "ArchPolicy: ${target} builds its ${group} sources for ${list}")
-    _archpolicy_inherit_settings(${target} ${objects})
-    _archpolicy_inherit_source_settings(${target} ${objects})
-    _archpolicy_refuse_flags(${target} ${group})
+    _archpolicy_refuse_flags(${target} ${group} "${description}")
     set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${list}")
     target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
 
     # For the tests.
-    _archpolicy_image_names("${images}" images)
+    string(REGEX MATCHALL "[a-z0-9_]+" images "${images}")
+    list(JOIN images "," images)
     set_property(TARGET ${objects} PROPERTY _archpolicy_images "${images}")
     if(restricted)
         set_property(TARGET ${target} APPEND PROPERTY _archpolicy_restricted --restricted=${images})

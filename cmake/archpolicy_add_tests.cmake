@@ -8,7 +8,11 @@ target <target>.archpolicy.kernel, and never becomes part of <target>.
 #]]
 function(archpolicy_add_tests target)
     cmake_parse_arguments(arg "REQUIRE_GPU" "" "" ${ARGN})
-    _archpolicy_refuse_leftovers(archpolicy_add_tests)
+    _archpolicy_refuse_leftovers(
+        archpolicy_add_tests
+        "${arg_UNPARSED_ARGUMENTS}"
+        "${arg_KEYWORDS_MISSING_VALUES}"
+    )
     _archpolicy_require_target(archpolicy_add_tests "${target}" target)
     set(kernel ${target}.archpolicy.kernel)
     if(TARGET ${kernel})
@@ -37,7 +41,7 @@ function(archpolicy_add_tests target)
     if(type STREQUAL "OBJECT_LIBRARY")
         set(files "$<TARGET_OBJECTS:${target}>")
     endif()
-    _archpolicy_tool(tool)
+    _archpolicy_tool_for_tests(${kernel} tool)
     set(settings "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/${target}.$<CONFIG>.cmake")
     set_property(TARGET ${kernel} PROPERTY _archpolicy_settings "${settings}")
     set_property(TARGET ${kernel} PROPERTY _archpolicy_files "${files}")
@@ -45,13 +49,14 @@ function(archpolicy_add_tests target)
         NAME ${target}.archpolicy.inspect
         COMMAND
             "${CMAKE_COMMAND}" "-Dsettings=${settings}" -P
-            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/inspect_test.cmake"
+            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/check/inspect_test.cmake"
     )
     add_test(
         NAME ${target}.archpolicy.device
         COMMAND
-            "${tool}" verify ${require_gpu} "$<TARGET_PROPERTY:${kernel},_archpolicy_verify>"
-            "${files}" "$<TARGET_OBJECTS:${kernel}>"
+            "${tool}" verify --no-config ${require_gpu}
+            "$<TARGET_PROPERTY:${kernel},_archpolicy_verify>" "${files}"
+            "$<TARGET_OBJECTS:${kernel}>"
         COMMAND_EXPAND_LISTS
     )
     set_tests_properties(${target}.archpolicy.inspect PROPERTIES LABELS archpolicy)
@@ -74,136 +79,59 @@ function(_archpolicy_enable_testing)
     endwhile()
 endfunction()
 
-# Sets <out> to the options for the feature sources of the static libraries that <target> links.
-function(_archpolicy_linked_restrictions target list out)
-    _archpolicy_static_libraries(${target} libraries)
-    set(found "")
-    foreach(library IN LISTS libraries)
+# Sets <out> to the options for the feature sources of a target and of its static libraries.
+function(_archpolicy_restrictions target description out)
+    _archpolicy_read("${description}" static_libraries images)
+    set(linked "")
+    foreach(library IN LISTS static_libraries)
         get_property(restricted TARGET ${library} PROPERTY _archpolicy_restricted)
-        list(APPEND found ${restricted})
+        list(APPEND linked ${restricted})
     endforeach()
-    if(found AND list)
-        # A set that is the target's own would excuse the target's own code.
-        _archpolicy_compiler_options(compiler)
-        _archpolicy_run(report "${list}" check --dialect=cmake ${compiler})
-        _archpolicy_report_images("${report}" own)
-        list(REMOVE_ITEM found "--restricted=${own}")
-    endif()
-    list(TRANSFORM found APPEND "?")
-    set(${out} "${found}" PARENT_SCOPE)
+    # A set that is the target's own would excuse the target's own code.
+    list(REMOVE_ITEM linked "--restricted=${images}")
+    list(TRANSFORM linked APPEND "?")
+    get_property(own TARGET ${target} PROPERTY _archpolicy_restricted)
+    list(PREPEND linked ${own})
+    set(${out} "${linked}" PARENT_SCOPE)
 endfunction()
 
-function(_archpolicy_finish_tests target)
+# <descriptions> are from _archpolicy_survey.
+function(_archpolicy_finish_tests target descriptions)
     set(kernel ${target}.archpolicy.kernel)
-    _archpolicy_effective_list(${target} list)
-    _archpolicy_finish_test_kernel(${target} "${list}")
-    get_property(restricted TARGET ${target} PROPERTY _archpolicy_restricted)
-    _archpolicy_linked_restrictions(${target} "${list}" linked)
-    list(APPEND restricted ${linked})
+    string(JSON description GET "${descriptions}" ${target})
+    string(JSON of_kernel GET "${descriptions}" ${kernel})
+    _archpolicy_read("${description}" list options)
+    _archpolicy_read("${of_kernel}" target_flags relocatable lto)
+    _archpolicy_copy_properties(${target} ${kernel} CUDA_ARCHITECTURES EXCLUDE_FROM_ALL)
+    get_target_property(own ${target} CUDA_ARCHITECTURES)
+    if(NOT own AND list AND NOT target_flags)
+        set_property(TARGET ${kernel} PROPERTY CUDA_ARCHITECTURES "${list}")
+    endif()
+    if(relocatable AND NOT lto) # the driver could not load it
+        set(flag "$<IF:$<CUDA_COMPILER_ID:Clang>,-fno-gpu-rdc,-rdc=false>")
+        target_compile_options(${kernel} PRIVATE "${flag}")
+    endif()
 
     # The device test's fleet is the machine's GPUs, so only these options apply to it. The `--` is
     # among them since CMake 3.28 would pass an empty list on as an empty argument.
-    _archpolicy_target_options(${target} verify)
-    list(FILTER verify INCLUDE REGEX "^--(allow|strict)")
-    set_property(TARGET ${kernel} PROPERTY _archpolicy_verify ${verify} ${restricted} --)
-    _archpolicy_write_test_settings(${target} "${restricted}")
+    _archpolicy_restrictions(${target} "${description}" restricted)
+    list(FILTER options INCLUDE REGEX "^--(allow|strict)")
+    set_property(TARGET ${kernel} PROPERTY _archpolicy_verify ${options} ${restricted} --)
+    _archpolicy_write_test_settings(${target} "${description}" "${restricted}")
 endfunction()
 
-function(_archpolicy_finish_test_kernel target list)
-    set(kernel ${target}.archpolicy.kernel)
-    _archpolicy_copy_properties(${target} ${kernel} CUDA_ARCHITECTURES EXCLUDE_FROM_ALL)
-    _archpolicy_configurations(configurations)
-    list(GET configurations 0 configuration)
-    _archpolicy_target_flags(${kernel} ${configuration})
-    set(architectures FALSE)
-    if(NOT flags STREQUAL "")
-        foreach(key architectures relocatable lto)
-            _archpolicy_ask_flags(${key} ${key} "${flags}")
-        endforeach()
-        if(relocatable AND NOT lto) # the driver could not load it
-            target_compile_options(
-                ${kernel}
-                PRIVATE "$<IF:$<CUDA_COMPILER_ID:Clang>,-fno-gpu-rdc,-rdc=false>"
-            )
-        endif()
-    endif()
-    get_property(own TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
-    if(NOT own AND list AND NOT architectures)
-        set_property(TARGET ${kernel} PROPERTY CUDA_ARCHITECTURES "${list}")
-    endif()
-endfunction()
-
-# Sets in the caller, as generator expressions that give the value for each configuration:
-#
-#   expected   the images of each of the target's own objects
-#   demanded   those that the built file must have besides, since they were selected
-#
-# Also sets `options`.
-function(_archpolicy_test_images target)
-    _archpolicy_sources_with_flags(${target} special_sources)
-    _archpolicy_configurations(configurations)
-    set(expected "")
-    set(demanded "")
-    foreach(configuration IN LISTS configurations)
-        _archpolicy_examine(${target} ${configuration})
-        _archpolicy_overridden_images(${target} wanted)
-        _archpolicy_ask_flags(architectures named "${flags}")
-        if(list)
-            set(flags "") # so that the test warns of what they add
-            _archpolicy_ask_images(images)
-            if(NOT images AND NOT list MATCHES "\\$<")
-                set(images unresolved)
-            endif()
-        elseif(NOT named)
-            set(images "")
-            if(special_sources)
-                set(wanted "") # each source is a case of its own
-            endif()
-        endif()
-        set(condition "$<CONFIG:${configuration}>")
-        if(configuration STREQUAL configurations)
-            set(condition 1)
-        endif()
-        string(APPEND expected "$<${condition}:${images}>")
-        string(APPEND demanded "$<${condition}:${wanted}>")
-    endforeach()
-    if(options MATCHES "--requires")
-        # inspect does not know that option, only what follows from it.
-        _archpolicy_ask_check(report)
-        string(JSON closed ERROR_VARIABLE unresolved GET "${report}" closed)
-        list(FILTER options EXCLUDE REGEX "^--requires")
-        if(closed)
-            list(APPEND options --closed)
-        endif()
-    endif()
-    foreach(variable expected demanded options)
-        set(${variable} "${${variable}}" PARENT_SCOPE)
-    endforeach()
-endfunction()
-
-# Writes the variables that detail/inspect_test.cmake reads.
-function(_archpolicy_write_test_settings target restricted)
+# Writes the variables that detail/check/inspect_test.cmake reads.
+function(_archpolicy_write_test_settings target description restricted)
     get_property(settings TARGET ${target}.archpolicy.kernel PROPERTY _archpolicy_settings)
     get_property(files TARGET ${target}.archpolicy.kernel PROPERTY _archpolicy_files)
-    _archpolicy_tool(tool)
+    _archpolicy_tool_for_tests(${target}.archpolicy.kernel tool)
     _archpolicy_platform_option(platform)
-    _archpolicy_test_images(${target})
-    _archpolicy_compiles_cuda(${target} compiles)
+    _archpolicy_read("${description}" expected demanded options compiles)
     set(objects "")
     if(compiles)
         set(objects "$<TARGET_OBJECTS:${target}>")
     endif()
-    set(variables
-        tool
-        platform
-        files
-        objects
-        expected
-        demanded
-        options
-        restricted
-        groups
-    )
+    set(variables "tool;platform;files;objects;expected;demanded;options;restricted;groups")
 
     set(groups "")
     get_property(all_groups TARGET ${target} PROPERTY _archpolicy_groups)

@@ -46,6 +46,18 @@ install(TARGETS archpolicy DESTINATION "${programs}")
 install(DIRECTORY cmake/ DESTINATION "${module}")
 install(FILES "${staged}/ArchPolicyConfigVersion.cmake" DESTINATION "${module}")
 install(FILES "${PROJECT_BINARY_DIR}/installed.cmake" DESTINATION "${module}/detail")
+if(SKBUILD)
+    # find_package looks beside a `bin` on PATH, but only inside a `Scripts`.
+    set(places "${SKBUILD_PLATLIB_DIR}/archpolicy")
+    if(WIN32)
+        list(APPEND places "${programs}")
+    endif()
+    foreach(place IN LISTS places)
+        foreach(name ArchPolicyConfig ArchPolicyConfigVersion)
+            install(FILES packaging/forward.cmake DESTINATION "${place}" RENAME ${name}.cmake)
+        endforeach()
+    endforeach()
+endif()
 install(FILES packaging/archpolicy.1 DESTINATION "${manuals}/man1")
 install(
     FILES packaging/completion.bash

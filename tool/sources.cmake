@@ -37,6 +37,7 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
         binary/judge
         commands
         verify
+        configure
         cli/options
         cli/output
         cli/commands
@@ -51,12 +52,20 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
 endfunction()
 
 # Sets <out> to the text of one translation unit that holds the whole minimal tool. A further
-# argument, HELPER, leaves out diff and size, which the module never calls.
+# argument, HELPER, keeps only what a configure runs.
 function(_archpolicy_minimal_unit for_windows out)
     _archpolicy_minimal_sources("${for_windows}" sources definitions)
     if(ARGN STREQUAL "HELPER")
-        set(unused "cli/[a-z]+/(diff|size)|judge/(comparison|holdings|losses|pairing|savings)")
-        list(FILTER sources EXCLUDE REGEX "/(${unused})[a-z_]*\\.c$")
+        set(used
+            "(base|base/[a-z]+|model/[a-z]+|probe|sources|configure)/[a-z_0-9]+"
+            "commands/(command_line|given_flags)"
+            "cli/main"
+            "cli/commands/(check|cmake|features|header|suggest)"
+            "cli/options/(command|declared|options|list_[a-z]+)"
+            "cli/output/(report|list_report)"
+        )
+        list(JOIN used "|" used)
+        list(FILTER sources INCLUDE REGEX "/tool/(${used})\\.c$")
         list(APPEND definitions ARCHPOLICY_HELPER=1)
     endif()
     list(TRANSFORM definitions REPLACE "(.+)=(.+)" "#define \\1 \\2\n")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import importlib
 import os
+import re
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from . import _options
@@ -29,6 +31,18 @@ def _with_torch_toolkit(options: Any) -> Any:  # noqa: ANN401
     return {**options, "nvcc": os.path.join(home, "bin", "nvcc")} if home else options
 
 
+def _with_torch_targets(options: Any) -> Any:  # noqa: ANN401
+    """PyTorch refuses a target that it does not know, and lists them only inside a function."""
+    try:
+        source = importlib.import_module("torch.utils.cpp_extension").__file__
+    except ImportError:
+        return options
+    code = Path(source).read_text(encoding="utf-8") if source else ""
+    listed = re.search(r"supported_arches = \[[^]]*", code)
+    targets = re.findall(r"\d+\.\d[a-z]?", listed[0]) if listed else []
+    return {"targets": ",".join(targets) or None, **options}
+
+
 def _passed(report: Report) -> Report:
     for finding in report.raise_for_errors().findings:
         print(f"archpolicy: {describe(finding)}", file=sys.stderr)
@@ -47,7 +61,7 @@ def torch_arch_list(policy: str = "portable", **options: Unpack[_options.Suggest
         needs = cast(_options.Needs, options)
         _passed(check(os.environ[_VARIABLE], dialect="torch", builder=True, **needs))
     else:
-        os.environ[_VARIABLE] = suggest(policy, "torch", **options)
+        os.environ[_VARIABLE] = suggest(policy, "torch", **_with_torch_targets(options))
     return os.environ[_VARIABLE]
 
 

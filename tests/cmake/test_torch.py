@@ -1,5 +1,7 @@
 """PyTorch extensions, with a stand-in for Torch's CMake files."""
 
+import shutil
+
 from cmake_project import LIBRARY
 from support import ROOT
 from torch_cases import PROJECT, SELECT, TORCH, VARIABLE, TorchCase
@@ -22,6 +24,16 @@ class Lists(_StandInCase):
         self.project(SELECT, PROJECT, LIBRARY)
         self.assertNotIn("TORCH", self.configure(env={VARIABLE: "8.6"}))
         self.assertEqual(self.compiled(), sorted(self.suggested()["images"]))
+
+    def test_only_targets_that_this_torch_accepts(self):
+        home = self.folder / "torch"
+        shutil.copytree(self.torch, home / "share/cmake/Torch")
+        self.torch = home / "share/cmake/Torch"
+        accepted = "supported_arches = ['8.0', '9.0',\n '9.0a', '10.0']\nothers = ['10.3a']"
+        self.write("torch/utils/cpp_extension.py", accepted)
+        self.project(SELECT, PROJECT, TORCH, LIBRARY)
+        output = self.configure("-DARCHPOLICY=max-perf", "-DMORE=GPUS;h100;b300")
+        self.assertIn(f"{VARIABLE}=9.0a;10.0+PTX (max-perf", output)
 
     def test_torch_in_one_directory_of_two(self):
         self.write("source/part/CMakeLists.txt", f"{TORCH}\nadd_library(part ../kernel.cu)")

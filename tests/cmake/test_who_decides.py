@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from cmake_project import LIBRARY, MODULE, PROJECT, ProjectCase, images_of
 
-SELECT = "archpolicy_select(POLICY portable)"
+SELECT = "archpolicy_select(POLICY portable ${MORE})"
 LIST = "-DCMAKE_CUDA_ARCHITECTURES"
 ASK = "-DARCHPOLICY=max-perf"
+FORCE = "-DARCHPOLICY_FORCE=ON"
+ASKING_TOOLCHAIN = "-DCMAKE_TOOLCHAIN_FILE={}/asking.cmake"
 # With the help string that CMake gives its own default.
 CACHED = 'set(CMAKE_CUDA_ARCHITECTURES {} CACHE STRING "CUDA architectures")'.format
 GUARDED = (
@@ -28,6 +30,7 @@ FILES = {
     "initial.cmake": 'set(CMAKE_CUDA_ARCHITECTURES 89 CACHE STRING "")',
     "cached.cmake": 'set(CMAKE_CUDA_ARCHITECTURES 87 CACHE STRING "Orin")',
     "board.cmake": "include_guard()\ninclude(${CMAKE_CURRENT_LIST_DIR}/guarded.cmake)",
+    "asking.cmake": "set(ARCHPOLICY max-perf)",
     "guarded.cmake": GUARDED(87),
     "computed.cmake": "math(EXPR default 80)\n" + CACHED("${default}"),
 }
@@ -55,6 +58,12 @@ ROWS = {
     "command line": Row("86", BUILDER, (ASK, f"{LIST}=86"), cudaarchs="89"),
     "command line over cached default": Row("75", BUILDER, (ASK, f"{LIST}=75"), CACHED(80)),
     "preset": Row("86;89", BUILDER, (ASK, "--preset=own")),
+    "unrelated numbers": Row(
+        "max-perf", ASKED, (ASK, "-DMAX_SMS=120", "-DGPU_GB=80"), GUARDED(120)
+    ),
+    "option": Row("86", "-DCARDS", ("-DCARDS=86",), "set(MORE OPTION CARDS)\n" + GUARDED(80)),
+    "policy in toolchain": Row("max-perf", ASKED, (ASKING_TOOLCHAIN,), CACHED(80)),
+    "forced over default": Row("portable", "POLICY", (FORCE,), GUARDED(80)),
     "script": Row("89", BUILDER, (ASK, "-C", "{}/initial.cmake")),
 }
 
@@ -66,7 +75,7 @@ class _TableCase(ProjectCase):
         for name, text in FILES.items():
             self.write(f"source/{name}", text + "\n")
         for name, row in ROWS.items():
-            if hook and ASK not in row.arguments:
+            if hook and not {ASK, FORCE, ASKING_TOOLCHAIN} & set(row.arguments):
                 continue  # the module then only checks
             with self.subTest(name):
                 self.build_folder = self.folder / name

@@ -7,7 +7,8 @@ from support import ROOT, Case
 
 TOOL = ROOT / "tool"
 READERS = {"lint", "binary", "probe", "sources", "commands"}
-LEVELS = {"base": 0, "model": 1, **dict.fromkeys(READERS, 2), "verify": 3, "cli": 4}
+LEVELS = {"base": 0, "model": 1, **dict.fromkeys(READERS, 2), "cli": 4}
+LEVELS.update(verify=3, configure=3)
 
 
 class Layers(Case):

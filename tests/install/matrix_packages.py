@@ -89,6 +89,7 @@ class Release(Case):
             self.assertRegex(name, "^(api-ms-win-crt-|kernel32|shell32|advapi32|bcrypt|user32)")
         with zipfile.ZipFile(wheel_of("windows-x86_64")) as wheel:
             self.assertRegex(" ".join(wheel.namelist()), r"\.data/scripts/archpolicy\.exe")
+            self.assertRegex(" ".join(wheel.namelist()), r"\.data/scripts/ArchPolicyConfig\.cmake")
 
 
 class Wheel(_PipCase):

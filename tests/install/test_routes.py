@@ -5,7 +5,7 @@ import tarfile
 
 from cmake_project import LIBRARY, MODULE, PROJECT, ProjectCase
 from source_copy import copy_sources, git_url
-from support import BUILD, run
+from support import BUILD, ROOT, run
 
 SELECT = "archpolicy_select(GPUS a100 h100)"
 PORTABLE = "80-real;90-real;90-virtual"
@@ -37,6 +37,21 @@ class Installed(_RouteCase):
         self.project(PROJECT, "include(ArchPolicy)", SELECT, TARGET)
         self.configure(f"-DCMAKE_MODULE_PATH={module}")
         self.assertEqual(self.final_list(), PORTABLE)
+
+    def test_a_wheels_scripts_folder_and_python_package_lead_to_the_module(self):
+        prefix = self.folder / "environment"
+        run(self.cmake, "--install", BUILD, "--prefix", prefix)
+        self.project("find_package(ArchPolicy 0.2 REQUIRED)", "archpolicy_validate(LIST 90a)")
+        for variable, place in {
+            "PATH": "Scripts",
+            "CMAKE_PREFIX_PATH": "lib/python3.13/site-packages/archpolicy",
+        }.items():
+            for name in ("ArchPolicyConfig", "ArchPolicyConfigVersion"):
+                text = (ROOT / "packaging/forward.cmake").read_text()
+                self.write(f"environment/{place}/{name}.cmake", text)
+            self.build_folder = self.folder / variable
+            env = {"ArchPolicy_DIR": None, variable: f"{prefix / place}:/usr/bin"}
+            self.assertIn("specific-ptx-tail", self.configure(env=env, code=1))
 
     def test_cpack(self):
         config = BUILD / "CPackConfig.cmake"

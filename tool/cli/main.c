@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "cli/commands/check.h"
+#include "cli/commands/cmake.h"
 #include "cli/commands/diff.h"
 #include "cli/commands/doctor.h"
 #include "cli/commands/export.h"
@@ -29,13 +30,14 @@ static const struct command command_lint = {
 #define MODULE_FROM_TOOL "../share/cmake/ArchPolicy"
 #endif
 
+/* The module's helper has only the commands that a configure runs. */
 static const struct command *const commands[] = {
-    &command_suggest,  &command_check,  &command_probe,  &command_lint,
-    &command_inspect,  &command_verify,
+    &command_suggest,  &command_check,
 #ifndef ARCHPOLICY_HELPER
-    &command_diff,     &command_size,   &command_doctor, &command_export,
+    &command_probe,    &command_lint,   &command_inspect, &command_verify,
+    &command_diff,     &command_size,   &command_doctor,  &command_export,
 #endif
-    &command_features, &command_header,
+    &command_features, &command_header, &command_cmake,
 };
 
 static void print_overview(FILE *stream) {
@@ -43,7 +45,8 @@ static void print_overview(FILE *stream) {
           "Chooses, checks and proves the GPU architectures of a CUDA build.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i]->summary)
+            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nOptions:\n"
           "  --help       this text; archpolicy COMMAND --help has a command's options\n"
           "  --version    the version, and which build this is\n"
@@ -68,7 +71,8 @@ static size_t find_word(const struct strings *words, const char *option) {
 static bool find_command(struct invocation *invocation, const char *name) {
     struct nearest_name nearest = {.typed = span_of(name)};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        nearest_offer(&nearest, commands[i]->name);
+        if (commands[i]->summary)
+            nearest_offer(&nearest, commands[i]->name);
         if (!strcmp(name, commands[i]->name))
             invocation->command = commands[i];
     }

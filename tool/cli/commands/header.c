@@ -89,7 +89,7 @@ static bool check_buildable(struct arena *arena, struct list *list, const struct
 
 static void print_header_json(const struct invocation *invocation, const char *text,
                               const struct image_set *images, const struct header_groups *groups,
-                              const struct findings *findings) {
+                              const struct toolkit *toolkit, const struct findings *findings) {
     struct emitter json = report_json_begin(invocation, findings);
     emit_string(&json, "header", text);
     emit_array(&json, "features");
@@ -97,8 +97,10 @@ static void print_header_json(const struct invocation *invocation, const char *t
         const struct selection *selection = &groups->items[i].selection;
         emit_object(&json, NULL);
         emit_string(&json, "name", groups->items[i].name);
+        /* For clang, CMake takes 90-real as "no PTX for 90", whatever else the list says. */
         emit_string(&json, "list",
-                    list_spell(invocation->arena, &selection->images, DIALECT_CMAKE, NULL));
+                    list_spell(invocation->arena, &selection->images, DIALECT_CMAKE,
+                               toolkit->is_clang ? &selection->images : NULL));
         report_images_json(&json, "images", &selection->images);
         emit_boolean(&json, "restricted", !image_set_equals(&selection->images, images));
         emit_string(&json, "reason", selection->reason);
@@ -137,7 +139,7 @@ static enum exit_code run_header(struct invocation *invocation) {
     enum grade grade = grade_findings(arena, &criteria, &findings);
     const char *text = buildable ? header_text(arena, prefix, &list.images, &groups) : NULL;
     if (option_given(invocation, &option_json)) {
-        print_header_json(invocation, text, &list.images, &groups, &findings);
+        print_header_json(invocation, text, &list.images, &groups, criteria.toolkit, &findings);
     } else {
         report_findings_text(arena, stderr, &findings);
         fputs(text ? text : "", stdout);

@@ -1,0 +1,176 @@
+# Finds the archpolicy tool, or builds the minimal one for the build machine.
+
+# Sets <out> to the tool that the configure runs; or queues an error, and sets it to nothing.
+function(_archpolicy_tool out)
+    get_property(tool GLOBAL PROPERTY _archpolicy_helper)
+    set(installed "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../installed.cmake")
+    set(remedy "Install ArchPolicy again, or set ARCHPOLICY_EXECUTABLE.")
+    if(ARCHPOLICY_EXECUTABLE)
+        set(tool "${ARCHPOLICY_EXECUTABLE}")
+        set(remedy "Correct ARCHPOLICY_EXECUTABLE, or set it to nothing.")
+    elseif(EXISTS "${installed}")
+        include("${installed}")
+    elseif(NOT DEFINED tool)
+        _archpolicy_build_helper(tool)
+        set_property(GLOBAL PROPERTY _archpolicy_helper "${tool}")
+    endif()
+    if(tool AND NOT EXISTS "${tool}")
+        _archpolicy_say(FATAL_ERROR "ArchPolicy: the tool ${tool} does not exist. ${remedy}")
+        set(tool "")
+    endif()
+    set(${out} "${tool}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to a tool that can read binaries too. The helper cannot, so then the build makes the
+# whole minimal tool, before it makes <target>.
+function(_archpolicy_tool_for_tests target out)
+    _archpolicy_tool(tool)
+    _archpolicy_show_messages()
+    get_property(helper GLOBAL PROPERTY _archpolicy_helper)
+    if(tool STREQUAL "${helper}")
+        string(REPLACE "/ArchPolicy/helper" "/ArchPolicy/archpolicy" tool "${helper}")
+        if(NOT TARGET archpolicy.tool)
+            _archpolicy_add_tool_target("${tool}")
+        endif()
+        add_dependencies(${target} archpolicy.tool)
+    endif()
+    set(${out} "${tool}" PARENT_SCOPE)
+endfunction()
+
+function(_archpolicy_add_tool_target tool)
+    get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../tool" ABSOLUTE)
+    get_filename_component(folder "${tool}" DIRECTORY)
+    _archpolicy_minimal_unit("${CMAKE_HOST_WIN32}" unit)
+    _archpolicy_minimal_sources("${CMAKE_HOST_WIN32}" sources definitions)
+    file(CONFIGURE OUTPUT "${folder}/archpolicy.c" CONTENT "@unit@" @ONLY)
+    file(READ "${folder}/compiler" compiler)
+    _archpolicy_compile_command("${compiler}" "${root}" "${tool}" command)
+    add_custom_command(
+        OUTPUT "${tool}"
+        COMMAND ${command}
+        DEPENDS "${folder}/archpolicy.c" "${folder}/stamp" ${sources}
+        WORKING_DIRECTORY "${folder}"
+        COMMENT "Building the archpolicy tool for the tests"
+        VERBATIM
+    )
+    add_custom_target(archpolicy.tool DEPENDS "${tool}")
+    set_property(TARGET archpolicy.tool PROPERTY FOLDER ArchPolicy)
+endfunction()
+
+# The compilers to try, best first. In a cross build the project's own make programs that cannot
+# run here, so they come last.
+function(_archpolicy_host_compilers out)
+    if(ARCHPOLICY_HOST_C_COMPILER)
+        set(${out} "${ARCHPOLICY_HOST_C_COMPILER}" PARENT_SCOPE)
+        return()
+    endif()
+    set(own ${CMAKE_C_COMPILER} $ENV{CC} ${CMAKE_CXX_COMPILER})
+    set(compilers "cc;gcc;clang;cl")
+    if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME)
+        list(APPEND compilers ${own})
+    else()
+        list(PREPEND compilers ${own})
+    endif()
+    list(REMOVE_DUPLICATES compilers)
+    set(${out} "${compilers}" PARENT_SCOPE)
+endfunction()
+
+# The helper is the part of the minimal tool that a configure runs.
+function(_archpolicy_build_helper out)
+    set(${out} "" PARENT_SCOPE)
+    get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../tool" ABSOLUTE)
+    if(NOT EXISTS "${root}/sources.cmake")
+        _archpolicy_say(
+            FATAL_ERROR
+            "ArchPolicy has no tool to run. Copy its tool/ folder beside its cmake/ folder, or set "
+            "ARCHPOLICY_EXECUTABLE."
+        )
+        return()
+    endif()
+    include("${root}/sources.cmake")
+    set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/ArchPolicy")
+    set(helper "${folder}/helper")
+    if(CMAKE_HOST_WIN32)
+        string(APPEND helper .exe)
+    endif()
+
+    _archpolicy_minimal_unit("${CMAKE_HOST_WIN32}" unit HELPER)
+    _archpolicy_helper_stamp("${unit}" "${root}" stamp)
+    if(EXISTS "${helper}" AND EXISTS "${folder}/stamp" AND EXISTS "${folder}/compiler")
+        file(READ "${folder}/stamp" built)
+        if(built STREQUAL stamp)
+            set(${out} "${helper}" PARENT_SCOPE)
+            return()
+        endif()
+    endif()
+
+    file(REMOVE "${folder}/stamp")
+    file(WRITE "${folder}/helper.c" "${unit}")
+    _archpolicy_host_compilers(compilers)
+    set(log "")
+    foreach(compiler IN LISTS compilers)
+        _archpolicy_compile_helper("${compiler}" "${root}" "${helper}" problem)
+        if(problem STREQUAL "")
+            message(STATUS "ArchPolicy: built its helper with ${compiler}")
+            file(WRITE "${folder}/stamp" "${stamp}")
+            file(WRITE "${folder}/compiler" "${compiler}")
+            set(${out} "${helper}" PARENT_SCOPE)
+            return()
+        endif()
+        string(APPEND log "  ${compiler}: ${problem}\n")
+    endforeach()
+    _archpolicy_say(
+        FATAL_ERROR
+        "ArchPolicy could not build its helper for this machine. Name a C11 compiler in "
+        "ARCHPOLICY_HOST_C_COMPILER, or a built tool in ARCHPOLICY_EXECUTABLE.\n${log}"
+    )
+endfunction()
+
+# Sets <out> to a text that changes with any file of the folders that <unit> is made from.
+function(_archpolicy_helper_stamp unit root out)
+    _archpolicy_glob(inputs "${root}" "*/*.[ch];base/*/*.[ch];cli/*/*.[ch];model/*/*.[ch]")
+    list(FILTER inputs EXCLUDE REGEX "/(lint|full|verify)/[^/]*$")
+    foreach(input IN LISTS inputs)
+        file(TIMESTAMP "${input}" time "%s")
+        string(APPEND unit " ${time}")
+    endforeach()
+    set(${out} "${unit}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the command that makes <program> of the C file of the same name, run in its folder.
+function(_archpolicy_compile_command compiler root program out)
+    get_filename_component(unit "${program}" NAME_WE)
+    get_filename_component(name "${compiler}" NAME_WE)
+    string(TOLOWER "${name}" name)
+    if(name MATCHES "^(clang-)?cl$")
+        set(flags "/nologo;/std:c11;/utf-8;/Od;/I${root};${unit}.c;/Fe${program}")
+    else()
+        set(flags "-x;c;-std=c11;-O0;-w;-pipe;-I${root};${unit}.c;-o;${program}")
+        if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+            list(APPEND flags -ldl)
+        endif()
+    endif()
+    set(${out} "${compiler};${flags}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to nothing if <compiler> made a helper that runs, and otherwise to why not.
+function(_archpolicy_compile_helper compiler root helper out)
+    get_filename_component(folder "${helper}" DIRECTORY)
+    _archpolicy_compile_command("${compiler}" "${root}" "${helper}" command)
+    execute_process(
+        COMMAND ${command}
+        WORKING_DIRECTORY "${folder}"
+        RESULT_VARIABLE code
+        OUTPUT_VARIABLE output
+        ERROR_VARIABLE output
+    )
+    if(code STREQUAL "0")
+        execute_process(COMMAND "${helper}" --version RESULT_VARIABLE code OUTPUT_QUIET ERROR_QUIET)
+        set(output "what it builds does not run here")
+    endif()
+    string(SUBSTRING "${output}" 0 1000 output)
+    set(${out} "" PARENT_SCOPE)
+    if(NOT code STREQUAL "0")
+        set(${out} "${output} (${code})" PARENT_SCOPE)
+    endif()
+endfunction()

@@ -1,0 +1,10 @@
+# Runs at the end of project(). It has taken the place of the project's own hook, which comes first.
+get_property(CMAKE_PROJECT_${PROJECT_NAME}_INCLUDE DIRECTORY PROPERTY _archpolicy_project_hook)
+foreach(_archpolicy_hook IN LISTS CMAKE_PROJECT_${PROJECT_NAME}_INCLUDE)
+    include("${_archpolicy_hook}")
+endforeach()
+unset(_archpolicy_hook)
+if("${CMAKE_PROJECT_${PROJECT_NAME}_INCLUDE}" STREQUAL "")
+    unset(CMAKE_PROJECT_${PROJECT_NAME}_INCLUDE)
+endif()
+_archpolicy_after_project()

@@ -1,0 +1,115 @@
+# What the module remembers, and how it reaches the caller's scope and screen.
+# State is kept in properties, so no variable leaks.
+
+# Sets a variable for each of the keys that follow to what <directory> has under it.
+function(_archpolicy_get directory)
+    foreach(key IN LISTS ARGN)
+        get_property(value DIRECTORY "${directory}" PROPERTY _archpolicy_${key})
+        set(${key} "${value}" PARENT_SCOPE)
+    endforeach()
+endfunction()
+
+# The reverse, for pairs of a key and a value.
+function(_archpolicy_set directory)
+    foreach(value RANGE 2 ${ARGC} 2)
+        math(EXPR key "${value} - 1")
+        set_property(DIRECTORY "${directory}" PROPERTY _archpolicy_${ARGV${key}} "${ARGV${value}}")
+    endforeach()
+endfunction()
+
+# Sets <out> to the nearest directory, from <directory> up, that has <key>; or to nothing.
+function(_archpolicy_nearest directory key out)
+    while(directory)
+        get_property(found DIRECTORY "${directory}" PROPERTY _archpolicy_${key} SET)
+        if(found)
+            break()
+        endif()
+        get_property(directory DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+    endwhile()
+    set(${out} "${directory}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to <directory> and all below it, each before its children.
+function(_archpolicy_all_directories directory out)
+    # By binary folder would be exact, but CMake lists a directory's children by source folder.
+    get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+    list(REMOVE_ITEM children "${directory}")
+    set(found "${directory}")
+    foreach(child IN LISTS children)
+        _archpolicy_all_directories("${child}" below)
+        list(APPEND found ${below})
+    endforeach()
+    set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Notes a value for a variable of the project. With no value, the variable is to be unset.
+function(_archpolicy_assign name)
+    set_property(GLOBAL APPEND PROPERTY _archpolicy_assigned ${name})
+    set_property(GLOBAL PROPERTY _archpolicy_assigned_${name})
+    if(ARGC GREATER 1)
+        set_property(GLOBAL PROPERTY _archpolicy_assigned_${name} "${ARGV1}")
+    endif()
+endfunction()
+
+# Carries those notes out. It stands last in a function that the project or CMake has called.
+macro(_archpolicy_hand_over)
+    get_property(_archpolicy_names GLOBAL PROPERTY _archpolicy_assigned)
+    set_property(GLOBAL PROPERTY _archpolicy_assigned "")
+    foreach(_archpolicy_name IN LISTS _archpolicy_names)
+        get_property(_archpolicy_value GLOBAL PROPERTY _archpolicy_assigned_${_archpolicy_name})
+        if(DEFINED _archpolicy_value)
+            set(${_archpolicy_name} "${_archpolicy_value}" PARENT_SCOPE)
+        else()
+            unset(${_archpolicy_name} PARENT_SCOPE)
+        endif()
+    endforeach()
+endmacro()
+
+# Queues a message, whose parts follow <mode>. A message from a variable's watch would have a
+# nonsense line in its call stack, so it waits for _archpolicy_show_messages.
+function(_archpolicy_say mode)
+    string(ASCII 2 text)
+    math(EXPR last "${ARGC} - 1")
+    string(APPEND text "${mode} ")
+    foreach(index RANGE 1 ${last})
+        string(APPEND text "${ARGV${index}}")
+    endforeach()
+    set_property(GLOBAL APPEND_STRING PROPERTY _archpolicy_queued "${text}")
+endfunction()
+
+# Says that a request is not what gets built. That stops the configure if <is_strict>.
+function(_archpolicy_say_shortfall is_strict text)
+    if(is_strict)
+        string(APPEND text " To build anyway, configure with -DARCHPOLICY_STRICT=OFF")
+        _archpolicy_say(FATAL_ERROR "${text}")
+    else()
+        _archpolicy_say(WARNING "${text}")
+    endif()
+endfunction()
+
+function(_archpolicy_show_messages)
+    string(ASCII 2 mark)
+    get_property(queued GLOBAL PROPERTY _archpolicy_queued)
+    set_property(GLOBAL PROPERTY _archpolicy_queued "")
+    set_property(GLOBAL APPEND_STRING PROPERTY _archpolicy_said "${queued}")
+    while("${queued}" MATCHES "^${mark}([A-Z_]+) ([^${mark}]*)(.*)$")
+        set(mode ${CMAKE_MATCH_1})
+        set(text "${CMAKE_MATCH_2}")
+        set(queued "${CMAKE_MATCH_3}")
+        if(mode STREQUAL "FATAL_ERROR" AND "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "all-major")
+            _archpolicy_withdraw() # the placeholder
+        endif()
+        message(${mode} "${text}")
+    endwhile()
+endfunction()
+
+# For a watch: shows its messages at the end of the directory, unless something does so sooner.
+function(_archpolicy_show_messages_later)
+    get_property(queued GLOBAL PROPERTY _archpolicy_queued)
+    if("${queued}" MATCHES "FATAL_ERROR ")
+        message(STATUS "ArchPolicy has no list to give, and will stop the configure to say why")
+    endif()
+    if(queued)
+        cmake_language(DEFER CALL _archpolicy_show_messages)
+    endif()
+endfunction()
