@@ -8,10 +8,13 @@ class Usage(Case):
         commands = re.findall(r"^  ([a-z]+)   ", self.tool("--help").stdout, re.MULTILINE)
         self.assertLessEqual({"suggest", "check", "probe", "inspect", "verify"}, set(commands))
         if "minimal" in self.tool("--version").stdout:
-            commands.remove("lint")
+            commands = set(commands) - {"init", "lint"}
         for command in commands:
             text = self.tool(command, "--help").stdout
             self.assertRegex(text, rf"(?s)^Usage: archpolicy {command} .*Examples:\n.*archpolicy")
+            self.assertEqual(
+                re.findall(r"(?m)^  --(?:no-)?config", text), ["  --config", "  --no-config"]
+            )
             self.assertEqual(self.tool("help", command).stdout, text)
 
     def test_version_names_the_build(self):
@@ -19,7 +22,8 @@ class Usage(Case):
         self.assertRegex(version, r"^archpolicy \d+\.\d+\.\d+ \(minimal build\)\n$")
 
     def test_the_minimal_build_names_what_lint_needs(self):
-        self.assertIn("libyaml", self.tool("lint", minimal=True, code=2).stderr)
+        for command in ("lint", "init"):
+            self.assertIn("libyaml", self.tool(command, minimal=True, code=2).stderr)
 
     def test_mistakes_exit_with_2_and_say_what_is_right(self):
         for arguments, words in {
