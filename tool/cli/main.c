@@ -18,12 +18,15 @@
 #include <string.h>
 
 #ifdef ARCHPOLICY_FULL
+#include "cli/commands/full/init.h"
 #include "cli/commands/full/lint.h"
 #define BUILD_KIND "full"
 #else
 #define BUILD_KIND "minimal"
 static const struct command command_lint = {
     .name = "lint", .summary = "find and check every list in CI and build files (full build)"};
+static const struct command command_init = {
+    .name = "init", .summary = "declare the project's GPUs, from its lists (full build)"};
 #endif
 
 #ifndef MODULE_FROM_TOOL
@@ -34,8 +37,8 @@ static const struct command command_lint = {
 static const struct command *const commands[] = {
     &command_suggest,  &command_check,
 #ifndef ARCHPOLICY_HELPER
-    &command_probe,    &command_lint,   &command_inspect, &command_verify,
-    &command_diff,     &command_size,   &command_doctor,  &command_export,
+    &command_probe,    &command_lint,   &command_inspect, &command_verify, &command_diff,
+    &command_size,     &command_doctor, &command_init,    &command_export,
 #endif
     &command_features, &command_header, &command_cmake,
 };
