@@ -14,15 +14,17 @@ if TYPE_CHECKING:
 
 
 def suggest(
-    policy: str = "portable", format: str = "cmake", **options: Unpack[_options.Suggest]
+    policy: str | None = None, format: str = "cmake", **options: Unpack[_options.Suggest]
 ) -> str:
     """The policy's list, in the format cmake, torch, nvcc, images or numbers.
 
+    With no policy it is the declaration's, or else portable.
     Raises CheckFailed if no list keeps the policy's promise. Lesser findings become warnings.
     """
     if options.get("matrix"):
         raise ToolError("suggest returns one list, not a matrix; call it once for each toolkit")
-    report = run("suggest", [policy], {**options, "format": format}).raise_for_errors()
+    operands = [] if policy is None else [policy]
+    report = run("suggest", operands, {**options, "format": format}).raise_for_errors()
     for finding in report.findings:
         warnings.warn(describe(finding), stacklevel=2)
     return str(report["formatted"])

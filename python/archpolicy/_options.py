@@ -21,9 +21,12 @@ class Common(TypedDict, total=False):
     nvcc: Path | None
     strict: bool
     allow: Words
+    config: Path | None
+    no_config: bool
 
 
 class Needs(Common, total=False):
+    optional_gpus: Words
     clang: Path | None
     feature: str | None
     sources: Paths
@@ -63,5 +66,4 @@ class Inspect(Diff, total=False):
 
 
 class Lint(Common, total=False):
-    config: Path | None
     fix: bool

@@ -16,7 +16,7 @@ from ._report import Report, ToolError
 _NAME = "archpolicy.exe" if os.name == "nt" else "archpolicy"
 # An empty list of these asks for nothing. Of any other, such as sources, it would skip a check.
 _MAY_BE_EMPTY = frozenset(
-    "allow also define exclude feature flags include_dir requires restricted".split()
+    "allow also define exclude feature flags include_dir optional_gpus requires restricted".split()
 )
 
 

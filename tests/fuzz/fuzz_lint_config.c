@@ -1,6 +1,9 @@
-/* .archpolicy.yaml, and its patterns against a path. */
+/* .archpolicy.yaml, its patterns against a path, and the file that is exported from it. */
 #include "fuzz.h"
 #include "lint/files/config.h"
+#include "model/list/export.h"
+
+#include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct arena arena = {0};
@@ -11,7 +14,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                      &error)) {
         config_excludes(&config, span_of("third_party/lib/ci/build.sh"));
         config_add_allowed(&config, span_of("legacy/flags.json"), &allowed);
+        const char *text;
+        struct export_comparison comparison;
+        if (config.declaration &&
+            export_text(&arena, config.declaration, (struct list_format){0}, &text, &error) &&
+            (!export_compare(&arena, config.declaration, span_of(text), &comparison, &error) ||
+             comparison.state != EXPORT_CURRENT))
+            abort();
     }
+    export_recognise((struct span){(const char *)data, size}, &(struct export_stamp){0});
     arena_free(&arena);
     return 0;
 }

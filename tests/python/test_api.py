@@ -101,6 +101,17 @@ class Functions(_ApiCase):
             for keyword in getattr(archpolicy._options, command.title()).__annotations__:
                 self.assertIn(f"\n  --{keyword.replace('_', '-')} ", text)
 
+    def test_every_function_reads_the_declaration(self):
+        self.need_full_build()
+        self.write(".archpolicy.yaml", "policy: max-perf\ngpus: [t4, h100]\nclosed: true\n")
+        with contextlib.redirect_stderr(io.StringIO()) as said:
+            self.assertEqual(archpolicy.suggest(cuda="13.0"), "75-real;90a-real")
+            self.assertEqual(archpolicy.suggest("portable", cuda="13.0"), "75-real;90-real")
+            self.assertEqual(archpolicy.check("90")["declaration"], ".archpolicy.yaml")
+            self.assertFalse(archpolicy.check("90"))
+            self.assertTrue(archpolicy.check("90", no_config=True))
+        self.assertIn("using policy, gpus and closed from .archpolicy.yaml", said.getvalue())
+
     def test_the_module_is_the_command(self):
         result = run(sys.executable, "-m", "archpolicy", "check", "-", stdin="90a", code=1)
         self.assertEqual(result.stdout, self.tool("check", "90a", code=1).stdout)

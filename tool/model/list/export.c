@@ -8,10 +8,10 @@
 
 enum { EXPORT_VERSION = 1 };
 
-/* FNV-1a of the words, so that line ends and indentation do not count. Files store it. */
+/* FNV-1a of the words, so that line ends and a formatter's layout do not count. Files store it. */
 static struct span export_checksum(struct arena *arena, struct span text) {
     uint32_t sum = 2166136261u;
-    for (struct span word; span_take_word(&text, WHITESPACE, &word);)
+    for (struct span word; span_take_word(&text, "()" WHITESPACE, &word);)
         for (size_t i = 0; i <= word.length; i++)
             sum = (sum ^ (unsigned char)(i < word.length ? word.data[i] : ' ')) * 16777619u;
     return span_of(text_format(arena, "%08" PRIx32, sum));

@@ -1,5 +1,5 @@
 /* The standalone CMake file that holds a declaration's lists. Projects commit it, so every later
- * release must recognise it: tests/export/version-1.cmake is a sample. */
+ * release must recognise it: tests/cases/export-1.txt is a sample. */
 #ifndef ARCHPOLICY_MODEL_LIST_EXPORT_H
 #define ARCHPOLICY_MODEL_LIST_EXPORT_H
 

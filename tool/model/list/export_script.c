@@ -63,7 +63,7 @@ static const char script_tail[] =
 "    # The highest PTX must be plain. Lower PTX, or a list for one GPU, makes that a warning.\n"
 "    string(REGEX REPLACE \"[0-9af]+-real|-virtual\" \"\" ptx \"${list}\")\n"
 "    list(SORT ptx COMPARE NATURAL)\n"
-"    if(ptx MATCHES \"([0-9]+)[af]$\" AND NOT CMAKE_MATCH_1 IN_LIST ptx AND NOT ARCHPOLICY_ALLOW MATCHES specific-ptx-tail)\n"
+"    if(ptx MATCHES \"([0-9]+)[af]$\" AND NOT CMAKE_MATCH_1 IN_LIST ptx AND NOT specific-ptx-tail IN_LIST ARCHPOLICY_ALLOW)\n"
 "        set(text \"The PTX of ${CMAKE_MATCH_0} does not run on later GPUs. Add ${CMAKE_MATCH_1}-virtual to the list\")\n"
 "        if(NOT (CMAKE_MATCH_0 IN_LIST list AND ptx MATCHES \"[0-9];\" OR list MATCHES \"^(${CMAKE_MATCH_1}[-a-z]*;?)+$\"))\n"
 "            message(FATAL_ERROR \"${text}, or pass -DARCHPOLICY_ALLOW=specific-ptx-tail.\")\n"

@@ -101,7 +101,8 @@ bool export_table_make(struct arena *arena, const struct declaration *declaratio
     if (declaration->sources.count && !declaration->needs.sources)
         return FAIL(error, "the declaration's sources were not read");
     if (unread)
-        return FAIL(error, "%s: %s", unread->path, unread->message);
+        return FAIL(error, "%s%s%s", unread->path ? unread->path : "", unread->path ? ": " : "",
+                    unread->message);
     bool has_list = false;
     for (int platform = PLATFORM_X86_64; platform <= PLATFORM_AARCH64; platform++) {
         for (size_t i = 0; i < toolkit_count(); i++) {
