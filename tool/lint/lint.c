@@ -1,6 +1,7 @@
 #include "lint/lint.h"
 
 #include "base/rewrite.h"
+#include "lint/exports.h"
 #include "lint/files/gather.h"
 #include "lint/fix/fix.h"
 
@@ -45,6 +46,7 @@ bool lint_run(struct arena *arena, const struct lint_request *request, struct li
         if (write_fixes(arena, &fixed, report))
             analyse(arena, &project, &request->criteria, &analysis);
     }
+    exports_check(&project, &request->criteria, request->fix, report);
     lint_report_analysis(arena, report, &analysis);
     return true;
 }

@@ -28,6 +28,7 @@ struct lint_report {
         struct lint_list *items;
         size_t count, capacity;
     } lists;
+    size_t exports;                      /* files that were held to the declaration */
     size_t files;                        /* that were read */
     size_t in_full, in_part, not_at_all; /* how many lists were checked that far */
 };

@@ -245,12 +245,14 @@ bool gather(struct gathering *gathering, const struct strings *operands, struct 
             return FAIL(error, "%s: no such file or directory", operand);
         const char *rooted = rooted_path(project, real);
         has_everything |= !*rooted;
+        project->reports_exports |= project->config->declaration &&
+                                    span_is_among(span_of(rooted), CONFIG_NAME " .archpolicy.yml");
         if (file_kind(operand) == FILE_DIRECTORY)
             take_folder(gathering, operand, rooted, SIZE_MAX, true);
         else
             take_named(gathering, operand, rooted);
     }
-    if (!has_everything && (project->may_matter || project->has_caller))
+    if (!has_everything && (project->may_matter || project->has_caller || project->reports_exports))
         take_folder(gathering, top_from_here(project), "", FOLDERS_AROUND, false);
     return true;
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "lint/files/prefilter.h"
 #include "lint/program/clues.h"
+#include "model/list/export.h"
 
 enum { LARGEST_CI_FILE = 512 * 1024 };
 
@@ -35,6 +36,10 @@ static bool may_run_something(const struct project_file *file, struct span text)
 }
 
 bool project_inspect(struct project *project, struct project_file *file, struct span text) {
+    if (file->format == BUILD_FORMAT_CMAKE && export_recognise(text, &(struct export_stamp){0})) {
+        *PUSH(project->arena, &project->exports) = file;
+        return true;
+    }
     /* No CI file is that large; a tokenizer's vocabulary is. */
     bool is_program = file->format == BUILD_FORMAT_PYTHON || text.length > LARGEST_CI_FILE;
     struct span path = span_of(file->rooted);

@@ -37,6 +37,8 @@ struct project {
     void *context;
     struct project_files files;
     struct project_files scripts; /* those that hold a list */
+    struct project_files exports; /* that `archpolicy export` wrote, which are not read as CMake */
+    bool reports_exports;         /* all of them, since the declaration was named */
     bool may_matter; /* some file holds a list, or may build an extension without one */
     bool has_caller;
     const struct prefilter *prefilter;

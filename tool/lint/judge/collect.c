@@ -2,6 +2,7 @@
 
 #include "lint/judge/leftovers.h"
 #include "lint/judge/own_rules.h"
+#include "lint/judge/request.h"
 #include "lint/judge/silence.h"
 #include "model/rules/grade.h"
 
@@ -114,9 +115,10 @@ static void keep_finding(struct collector *collector, struct placed_finding plac
     uint64_t key = (uint64_t)placed.offset << 32 | (uint64_t)rule << 16;
     size_t first = position_of(collector, &collector->findings, key, "", kept->count), at = first;
     if (names_toolkit || names_gpus)
-        at = position_of(collector, &collector->findings,
-                         key | (names_toolkit ? (uint64_t)placed.toolkit : 1),
-                         names_gpus ? finding->message : "", kept->count);
+        at = position_of(
+            collector, &collector->findings, key | (names_toolkit ? (uint64_t)placed.toolkit : 1),
+            names_gpus && finding->gpus ? fleet_describe(collector->arena, finding->gpus) : "",
+            kept->count);
     if (at == kept->count)
         *PUSH(collector->arena, kept) = placed;
     else if (severity_rank(finding->severity) > severity_rank(kept->items[at].finding.severity))
@@ -219,10 +221,14 @@ static void judge_one(struct collector *collector, const struct terms *terms,
     for (size_t i = 0; i < found.count; i++)
         keep_own(collector, found.items[i], terms->suggested);
     found.count = 0;
-    struct omissions omissions = judge_sighting(
-        collector->arena, collector->units,
-        is_listed || sighting->site->traits & TRAIT_CODE ? collector->resolution : NULL,
-        terms->criteria, sighting, reading, terms->suggested, &found);
+    const struct resolution *resolution =
+        is_listed || sighting->site->traits & TRAIT_CODE ? collector->resolution : NULL;
+    struct omissions omissions =
+        sighting->list.is_request
+            ? judge_request(collector->arena, collector->units, resolution, &terms->criteria,
+                            sighting, terms->suggested, &found)
+            : judge_sighting(collector->arena, collector->units, resolution, terms->criteria,
+                             sighting, reading, terms->suggested, &found);
     for (size_t i = 0; i < found.count; i++)
         keep_finding(collector, found.items[i]);
     if (!is_listed)

@@ -104,6 +104,17 @@ static struct omissions omissions_of(const struct list *list, doubt_set doubts,
     return omissions;
 }
 
+/* With no toolkit, it cannot be told which of the optional GPUs must work. */
+static void drop_optional(struct criteria *criteria) {
+    struct fleet needed = {0};
+    criteria_drop_optional(criteria);
+    for (size_t i = 0; i < criteria->named.count; i++)
+        if (criteria->toolkit ||
+            !fleet_has(&criteria->optional, criteria->named.items[i].capability))
+            fleet_add(&needed, criteria->named.items[i]);
+    criteria->named = needed;
+}
+
 /* On a named GPU, `native` is that GPU's cubin. `toolkit` may be NULL. */
 static struct list native_list(const struct fleet *gpus, const struct toolkit *toolkit) {
     struct list list = {.dialect = DIALECT_CMAKE};
@@ -123,7 +134,7 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
     doubt_set doubts = doubts_about_list(sighting, reading, suggested);
     bool is_native = reading->list.keyword == KEYWORD_NATIVE &&
                      reading->list.syntax == SYNTAX_VALID && criteria.named.count &&
-                     sighting->gpu == GPU_POSSIBLE;
+                     sighting->gpu == GPU_POSSIBLE && (sighting->has_toolkit || criteria.toolkit);
     struct list list = is_native ? native_list(&criteria.named, NULL) : reading->list;
     struct match match = doubts & DOUBT_USE ? (struct match){0}
                                             : match_toolkit(arena, units, resolution, sighting,
@@ -132,6 +143,7 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
     if ((doubts & DOUBT_USE && !has_telling_tail(&list)) || (is_native && !match.toolkit))
         return omissions;
     criteria.toolkit = match.toolkit;
+    drop_optional(&criteria);
     describe_context(sighting, &list, doubts, &match, &criteria.context);
     if (is_native) {
         list = native_list(&criteria.named, match.toolkit);
@@ -142,12 +154,17 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
     }
 
     struct findings findings = {0};
-    rules_check_list(arena, &list, &criteria, &findings);
+    const struct declaration *declaration = units->project->config->declaration;
+    if (rules_check_list(arena, &list, &criteria, &findings) && declaration &&
+        criteria.context.extent == EXTENT_WHOLE && !criteria.context.is_for_one_target &&
+        !(doubts & DOUBT_USE))
+        requirement_check_list(arena, &declaration->needs.requirement, &list, &criteria, &findings);
     for (size_t i = 0; i < findings.count; i++) {
         struct finding finding = findings.items[i];
         /* A fix is spelled in the list's dialect, which these two do not quite speak. */
         if (sighting->list.is_respelled || reading->is_for_findcuda)
             finding.fix = finding.other_fix = NULL;
+        finding.guess = finding.guess ? finding.guess : criteria.context.guesses[finding.rule];
         *PUSH(arena, found) = (struct placed_finding){
             finding, culprit_offset(arena, sighting, reading, finding.rule, match.toolkit),
             sighting, sighting->site, .toolkit = match.toolkit ? match.toolkit->version : 0};

@@ -24,7 +24,7 @@ void judge_quoting(struct arena *arena, const struct sighting *sighting,
             "the shell ends the command at the ';', so the build gets only '%s'; put %s in quotes",
             text_excerpt(arena, span_slice(traced_span(text), 0, at)),
             is_pasted ? "the expression" : "the list")};
-    if (!is_pasted && !has_doubt(sighting, DOUBT_PART))
+    if (!is_pasted && !has_doubt(sighting, DOUBT_PART) && !sighting->list.is_request)
         finding.fix = text_format(arena, "\"%s\"", reading->text);
     add_finding(arena, found, sighting, traced_offset(text, is_pasted ? at : 0), finding);
 }

@@ -48,9 +48,32 @@ static const char *known_text(struct arena *arena, const struct candidate *list)
     return buffer_text(&text);
 }
 
+/* Without the keywords that have no value. */
+static const char *request_text(struct arena *arena, struct traced request) {
+    struct buffer text = {.arena = arena};
+    const char *pending = NULL;
+    for (struct span rest = traced_span(request), word;
+         span_take_word(&rest, ";\1" BREAK BARE_SEMICOLON, &word);) {
+        bool is_setting = span_is_among(word, REQUEST_SETTINGS);
+        if (pending && !is_request_keyword(word))
+            buffer_join(&text, " ", pending);
+        pending = is_setting ? span_copy(arena, word) : NULL;
+        if (!is_setting)
+            buffer_join(&text, " ", span_copy(arena, word));
+    }
+    return buffer_text(&text);
+}
+
 void reading_of(struct arena *arena, const struct project *project, const struct sighting *sighting,
                 struct reading *reading) {
     const struct candidate *list = &sighting->list;
+    if (list->is_request) {
+        *reading = (struct reading){.text = request_text(arena, list->text),
+                                    .offset = list_offset(list->text),
+                                    .is_list = traced_skip(list->text, 0, "\1") < list->text.length,
+                                    .is_whole = !has_doubt(sighting, DOUBT_PART | DOUBT_USE)};
+        return;
+    }
     reading->text = known_text(arena, list);
     list_parse(arena, span_of(reading->text), list->dialect, &reading->list);
     reading->offset = list_offset(list->text);

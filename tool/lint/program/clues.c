@@ -62,8 +62,7 @@ static const word_list clues[CLUE_COUNT] = {
     [CLUE_ASKS_SUPPORT] = WORDS("supports", "supported"),
     [CLUE_ASKS_NVCC] = WORDS("list-gpu", "help", "grep"),
     [CLUE_ASKS_SYSTEM] = WORDS("uname", "OSTYPE", "platform", "system"),
-    [CLUE_CALLERS_CHOICE] =
-        WORDS("inputs.", "parameters.", "github.", "cache-hit", "Build.", "CI_"),
+    [CLUE_CALLERS_CHOICE] = WORDS("inputs.", "parameters.", "github.", "Build.", "CI_"),
     [CLUE_AGE] = WORDS("modern", "new", "old", "legacy", "recent", "latest"),
     [CLUE_CUDA] = WORDS("cuda", "cudatoolkit", "cudaarchs", "gpu", "nvcc"),
     [CLUE_SWITCH_ENDING] = WORDS("cuda", "gpu", "nvcc", "found", "enable", "enabled"),
@@ -71,7 +70,6 @@ static const word_list clues[CLUE_COUNT] = {
     [CLUE_PRINTER] = WORDS("print", "help", "usage", "log", "logger", "logging", "warn", "warning",
                            "err", "error", "info", "echo", "msg"),
     [CLUE_LOG] = WORDS("summary", "log", "logs", "logfile", "stderr"),
-    [CLUE_SETTER] = WORDS("set", "default", "option"),
     [CLUE_RUNS_COMMAND] = WORDS("ExternalProject", "execute_process", "add_custom"),
     [CLUE_TAKES_FLAGS] = WORDS("compile_options", "cuda_add", "cuda_compile"),
     [CLUE_REWRITES_JSON] = WORDS("select(", "map(", "python", "node", "sed"),

@@ -41,7 +41,21 @@ bool name_may_be_own_list(struct span name) {
     return clue_in(CLUE_NVIDIA, name) || clue_in(CLUE_NVIDIA_TARGETS, name);
 }
 
+bool is_request_keyword(struct span word) {
+    return word.length && word.data[0] <= 'Z' &&
+           span_is_among(word, REQUEST_SETTINGS " CONFIG FALLBACK CLOSED SOURCES ALSO STRICT ALLOW "
+                                                "OPTION COMPILER NUMBERS OUTPUT FORMAT");
+}
+
+static bool is_request_name(struct span name) {
+    return span_equals(name, "ARCHPOLICY") ||
+           (span_take_prefix(&name, "ARCHPOLICY_") && span_is_among(name, REQUEST_SETTINGS)) ||
+           span_is_among(name, REQUEST_NAME " archpolicy_apply");
+}
+
 struct list_name name_as_list(struct span name) {
+    if (is_request_name(name))
+        return (struct list_name){NAME_STANDARD, DIALECT_CMAKE, .is_request = true};
     struct list_name result = {.kind = NAME_OTHER, .dialect = DIALECT_COUNT};
     struct span own = name_last_part(name);
     if (own.length > NAME_LENGTH_LIMIT)

@@ -20,6 +20,7 @@ struct list_name {
     bool from_environment; /* its tool reads the environment */
     bool is_table;         /* SUPPORTED_ARCHS, MIN_ARCH: not what gets built */
     bool is_variant;       /* ARCHS_CUDA13, LEGACY_ARCHS: one of several, for some toolkit */
+    bool is_request;       /* to our own module: ARCHPOLICY_GPUS */
     bool is_described;     /* the settings say that it is a list that gets built */
 };
 
@@ -34,6 +35,10 @@ struct toolkit_name {
 /* The part after the last dot: `matrix.config.cuda` is named by `cuda`. */
 struct span name_last_part(struct span name);
 struct list_name name_as_list(struct span name);
+/* The call to our own module, and its keywords that a variable can replace. */
+#define REQUEST_NAME "archpolicy_select"
+#define REQUEST_SETTINGS "POLICY GPUS OPTIONAL_GPUS MIN DRIVER REQUIRES"
+bool is_request_keyword(struct span word);
 /* Whether any word of it stands for targets, or for NVIDIA. */
 bool name_has_targets(struct span name);
 bool name_may_be_own_list(struct span name);

@@ -13,6 +13,7 @@ struct argument {
 
 struct call {
     struct span name;
+    uint32_t offset;
     struct traced inside; /* the arguments as they are written */
     struct argument *items;
     size_t count, capacity;
@@ -171,16 +172,12 @@ static void read_unset(struct listfile *file, const struct call *call) {
 /* A command that is not followed reads its arguments, and may set any variable that it names. */
 static void read_other(struct listfile *file, const struct call *call) {
     struct builder *builder = file->builder;
-    size_t named = find_argument(call, 0, LIST_VARIABLE);
     bool passes_on = clue_in(CLUE_RUNS_COMMAND, call->name) &&
                      find_argument(call, 0, "LIST_SEPARATOR") == call->count;
-    if (named < call->count && clue_in(CLUE_SETTER, call->name))
-        build_use(builder, span_of(""), join(builder, call, named + 1, SIZE_MAX, MARK_BREAK), 0);
-    else
-        build_use(builder, span_of(""), join(builder, call, 0, SIZE_MAX, MARK_BREAK),
-                  passes_on                               ? 0
-                  : clue_in(CLUE_TAKES_FLAGS, call->name) ? TRAIT_MENTION | TRAIT_APPEND
-                                                          : TRAIT_MENTION);
+    build_use(builder, span_of(""), join(builder, call, 0, SIZE_MAX, MARK_BREAK),
+              passes_on                               ? 0
+              : clue_in(CLUE_TAKES_FLAGS, call->name) ? TRAIT_MENTION | TRAIT_APPEND
+                                                      : TRAIT_MENTION);
     for (size_t i = 0; i < call->count; i++) {
         struct traced name = call->items[i].value;
         if (traced_name_end(name, 0) == name.length && name_has_targets(traced_span(name)))
@@ -212,17 +209,7 @@ static const struct expression *transformed(struct builder *builder, const struc
                       argument_at(call, 3), 0);
     if (argument_is(call, 2, "STRIP"))
         return list;
-    /* What names no number can change the entries' endings, but not their targets. */
-    struct span pattern = traced_span(argument_at(call, 3));
-    for (size_t i = 1; i < pattern.length; i++)
-        if (is_digit(pattern.data[i]) &&
-            (is_digit(pattern.data[i - 1]) || pattern.data[i - 1] == '.'))
-            return NULL;
-    if (!argument_is(call, 2, "APPEND REPLACE") ||
-        !span_holds_any(traced_span(join(builder, call, 3, end, ' ')), "real virtual"))
-        return NULL;
-    return edited(builder, EDIT_INSERT, list,
-                  traced_invent(builder->arena, "\1", call->items[0].start), 0);
+    return NULL;
 }
 
 /* The value that a list() command gives its last variable; NULL if that is not followed. */
@@ -472,6 +459,45 @@ static void read_findcuda(struct listfile *file, const struct call *call) {
     build_forget(builder, argument_at(call, 0));
 }
 
+/* Whoever builds replaces a keyword's values with a variable: GPUS with ARCHPOLICY_GPUS. */
+static void read_request(struct listfile *file, const struct call *call) {
+    struct builder *builder = file->builder;
+    struct arena *arena = builder->arena;
+    uint32_t offset = call->offset;
+    struct command_line words = {0};
+    bool is_declared =
+        !span_is_among(call->name, REQUEST_NAME) || find_argument(call, 0, "CONFIG") < call->count;
+    *PUSH(arena, &words) = traced_invent(arena, is_declared ? "CONFIG" : "", offset);
+    struct span absent = span_of(REQUEST_SETTINGS), keyword;
+    for (size_t at = 0, end; at < call->count || span_take_word(&absent, " ", &keyword); at = end) {
+        for (end = at + 1;
+             end < call->count && !is_request_keyword(traced_span(argument_at(call, end)));)
+            end++;
+        if (at < call->count)
+            keyword = traced_span(argument_at(call, at));
+        else if (find_argument(call, 0, span_copy(arena, keyword)) < call->count)
+            continue;
+        if (span_is_among(keyword, "CONFIG OPTION COMPILER OUTPUT FORMAT SOURCES"))
+            continue;
+        struct traced values = join(builder, call, at + 1, end, ';');
+        const char *variable = span_equals(keyword, "POLICY")
+                                   ? "ARCHPOLICY"
+                                   : text_format(arena, "ARCHPOLICY_%s", span_copy(arena, keyword));
+        *PUSH(arena, &words) = at < call->count
+                                   ? argument_at(call, at)
+                                   : traced_invent(arena, span_copy(arena, keyword), offset);
+        *PUSH(arena, &words) =
+            !span_is_among(keyword, REQUEST_SETTINGS)
+                ? values
+                : traced_referring(
+                      builder,
+                      expression_fallback(builder, traced_invent(arena, variable, offset), values),
+                      offset);
+    }
+    build_use(builder, span_of(REQUEST_NAME), command_join(arena, &words, 0, ';'), 0)->offset =
+        offset;
+}
+
 static void read_function(struct listfile *file, const struct call *call) {
     build_scope(file->builder, STATEMENT_STEP);
     for (size_t i = 1; i < call->count; i++)
@@ -515,6 +541,7 @@ static const struct {
     {"option", read_option},
     {"include add_subdirectory", read_include},
     {"cuda_select_nvcc_arch_flags", read_findcuda},
+    {REQUEST_NAME " archpolicy_apply", read_request},
     {"list", read_list},
     {"string", read_string},
     {"unset", read_unset},
@@ -530,7 +557,8 @@ void read_cmake(struct builder *builder, struct traced text) {
     struct bookmark bookmark = build_enter(builder, TRAIT_CODE | TRAIT_CMAKE);
     for (size_t at = 0; (at = skip_space(text, at)) < text.length && !builder->incomplete;) {
         size_t end = traced_name_end(text, at);
-        struct call call = {.name = span_slice(traced_span(text), at, end)};
+        struct call call = {span_slice(traced_span(text), at, end),
+                            .offset = traced_offset(text, at)};
         at = traced_skip(text, end, BLANKS);
         if (traced_at(text, at) != '(' || !call.name.length) {
             at += !call.name.length;

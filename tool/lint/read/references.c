@@ -283,6 +283,8 @@ void copy_unquoted(struct builder *builder, struct draft *draft, struct traced t
 
 bool semicolon_joins_entries(struct traced word, struct traced text, size_t at) {
     /* No command is named by two digits, or a digit and a dot. */
-    return word.length && traced_at(text, at) == ';' && is_digit(traced_at(text, at + 1)) &&
-           (is_digit(traced_at(text, at + 2)) || traced_at(text, at + 2) == '.');
+    char next = traced_at(text, at + 1);
+    return traced_at(text, at) == ';' && word.length &&
+           (is_digit(next) ? is_digit(traced_at(text, at + 2)) || traced_at(text, at + 2) == '.'
+                           : is_letter(next) && traced_has_at(word, 0, "-DARCHPOLICY_"));
 }

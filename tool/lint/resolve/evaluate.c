@@ -48,6 +48,8 @@ static struct values with_fallback(struct resolver *resolver, struct values give
         if (value.text.length && !span_equals(traced_span(value.text), "\1")) {
             if (resolver->frame->caller)
                 mark_overridden(resolver, fallback);
+            resolver->frame->unit->gets_list |=
+                fallback->traits & TRAIT_CMAKE && name_as_list(fallback->name).is_request;
             *PUSH(resolver->arena, &values) = value;
             continue;
         }

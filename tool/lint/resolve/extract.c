@@ -124,7 +124,8 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
         return false;
     struct look look = look_of(span);
     struct candidate candidate = {text, name, meaning.dialect,
-                                  .doubts = look.unknowns ? DOUBT_PART : 0};
+                                  .doubts = look.unknowns ? DOUBT_PART : 0,
+                                  .is_request = meaning.is_request};
     if (meaning.kind == NAME_STANDARD && meaning.dialect != DIALECT_NVCC) {
         add_candidate(extraction, candidate);
         return true;
@@ -312,6 +313,11 @@ static size_t take_named(struct extraction *extraction, struct traced text, size
     struct traced value = value_at(text, sign + 1, is_argument);
     if (meaning.dialect == DIALECT_NVCC && traced_at(value, 0) == '-' && is_argument)
         value = traced_slice(text, sign + 1, traced_until(text, sign, BREAK));
+    /* A GPU's name may have spaces. */
+    if (meaning.is_request && is_argument && !is_one_of(traced_at(text, sign + 1), QUOTES))
+        value = traced_slice(
+            text, sign + 1,
+            traced_find(traced_slice(text, 0, traced_until(text, sign, BREAK)), sign, " -"));
     size_t after = value.length ? (size_t)(value.data - text.data) + value.length : end;
     if (meaning.kind == NAME_FOREIGN)
         return after;

@@ -14,6 +14,7 @@ struct candidate {
     struct span name;   /* may be empty */
     enum dialect dialect;
     doubt_set doubts;
+    bool is_request;   /* to our own module, and no list */
     bool is_option;    /* it follows -DNAME= or --name, so a build gets it */
     bool is_respelled; /* the file writes it in another way, so no fix fits */
     bool has_ptx_list; /* OpenCV: `text` has the cubins alone, and `ptx` the PTX */

@@ -18,8 +18,6 @@ static bool take_version(struct traced text, size_t at, struct toolkit_clue *fou
 
 bool toolkit_clue_in_value(struct traced value, struct toolkit_clue *found) {
     value = traced_unquote(value);
-    if (traced_has_at(value, 0, "cuda-"))
-        value = traced_slice(value, span_of("cuda-").length, SIZE_MAX);
     return traced_until(value, 0, ";, " BREAK) == value.length && take_version(value, 0, found);
 }
 

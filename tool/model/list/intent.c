@@ -22,7 +22,8 @@ struct criteria criteria_for_list(const struct criteria *given, const struct lis
     bool is_job = context->may_be_job && (intent.one_gpu || intent.only_jetson);
     bool is_for_some = is_job || context->is_for_one_target;
     criteria.closed |= is_job;
-    const char *for_some = is_job ? "the list may be for a job that builds for its own GPUs"
+    const char *for_some = is_job ? "the list may be for a job with its own GPUs; give those under "
+                                    "'lists' in .archpolicy.yaml"
                                   : "the build's other targets may serve the other GPUs";
     if (is_for_some)
         context->guesses[RULE_UNCOVERED_GPU] = for_some;

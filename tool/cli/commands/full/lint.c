@@ -7,6 +7,7 @@
 #include "cli/output/report.h"
 #include "lint/files/format.h"
 #include "lint/lint.h"
+#include "sources/source_needs.h"
 
 static const struct option option_fix = {"--fix", NULL, "rewrite the lists that have a safe fix"};
 static const struct option option_verbose = {"--verbose", NULL,
@@ -177,6 +178,7 @@ static void print_json(const struct invocation *invocation, const struct lint_re
     emit_notes(invocation->arena, &json, report);
     report_strings_json(&json, "skipped_folders", &report->skipped);
     emit_number(&json, "files", report->files);
+    emit_number(&json, "exported_files", report->exports);
     emit_object(&json, "checked");
     emit_number(&json, "in_full", report->in_full);
     emit_number(&json, "in_part", report->in_part);
@@ -196,6 +198,8 @@ static void print_summary(struct arena *arena, const struct lint_report *report,
     if (lists)
         buffer_format(&line, "; checked %zu in full, %zu in part, %zu not at all", report->in_full,
                       report->in_part, report->not_at_all);
+    if (report->exports)
+        buffer_format(&line, "; %s", text_counted(arena, report->exports, "exported file"));
     if (unknown)
         buffer_format(&line, "; %s a value that no file tells",
                       unknown == 1 ? "1 place uses"
@@ -271,6 +275,14 @@ static bool load_config(struct invocation *invocation, struct config *config) {
     return config_find(invocation->arena, folder, config, &invocation->error);
 }
 
+/* An exported file depends on them. */
+static bool read_declared_sources(struct invocation *invocation, struct declaration *declaration) {
+    return !declaration || !declaration->sources.count ||
+           needs_gather_sources(invocation->arena,
+                                &(struct source_request){.paths = declaration->sources},
+                                &declaration->needs, &invocation->error);
+}
+
 static enum exit_code run_lint(struct invocation *invocation) {
     struct config config;
     enum format format;
@@ -281,6 +293,7 @@ static enum exit_code run_lint(struct invocation *invocation) {
                                    option_given(invocation, &option_fix)};
     struct lint_report report;
     if (!options_read_criteria(invocation, &request.criteria) ||
+        !read_declared_sources(invocation, config.declaration) ||
         !lint_run(invocation->arena, &request, &report, &invocation->error))
         return EXIT_TROUBLE;
     enum grade grade = grade_findings(invocation->arena, &request.criteria, &report.findings);
