@@ -49,8 +49,8 @@ def _passed(report: Report) -> Report:
     return report
 
 
-def torch_arch_list(policy: str = "portable", **options: Unpack[_options.Suggest]) -> str:
-    """Sets TORCH_CUDA_ARCH_LIST from the policy, and returns it.
+def torch_arch_list(policy: str | None = None, **options: Unpack[_options.Suggest]) -> str:
+    """Sets TORCH_CUDA_ARCH_LIST from the policy or the declaration, and returns it.
 
     A value that is set already wins. Raises CheckFailed if that one is wrong.
     """
@@ -75,7 +75,7 @@ def check_extension(*paths: _options.Path, **options: Unpack[_options.Inspect]) 
 
 
 def with_policy(
-    build_ext: _Command, policy: str = "portable", **options: Unpack[_options.Suggest]
+    build_ext: _Command, policy: str | None = None, **options: Unpack[_options.Suggest]
 ) -> _Command:
     """A build_ext command that calls torch_arch_list, builds, and calls check_extension.
 

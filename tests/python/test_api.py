@@ -129,6 +129,14 @@ class Extension(_ApiCase):
             os.environ[VARIABLE] = wrong
             self.assertRaises(archpolicy.CheckFailed, archpolicy.torch_arch_list, cuda="13.0")
 
+    def test_the_list_comes_from_the_declaration(self):
+        self.need_full_build()
+        self.write(".archpolicy.yaml", "policy: max-perf\ngpus: [t4, h100]\nclosed: true\n")
+        built = self.compiled("k.o", "-arch=sm_90")
+        with contextlib.redirect_stderr(io.StringIO()):
+            self.assertRaisesRegex(archpolicy.CheckFailed, "T4", archpolicy.check_extension, built)
+            self.assertEqual(archpolicy.torch_arch_list(cuda="13.0"), "7.5;9.0a")
+
     def test_the_built_file_is_held_to_the_list(self):
         built = self.compiled("k.o", "-arch=sm_90")
         os.environ[VARIABLE] = "9.0+PTX"

@@ -1,15 +1,18 @@
 # Runs the tool and reads its JSON.
 
 # Runs `archpolicy <command> <option>... --json -- <operand>` and sets <out> to the report. If there
-# is none, it queues an error and gives an empty report. A declaration is never read.
+# is none, it queues an error and gives an empty report. Only --config reads a declaration.
 function(_archpolicy_run out operand)
     set(${out} "{}" PARENT_SCOPE)
     _archpolicy_tool(tool)
     if(NOT tool)
         return()
     endif()
+    if(NOT ARGN MATCHES ";--config=")
+        list(APPEND ARGN --no-config)
+    endif()
     execute_process(
-        COMMAND "${tool}" ${ARGN} --no-config --json -- "${operand}"
+        COMMAND "${tool}" ${ARGN} --json -- "${operand}"
         RESULT_VARIABLE code
         OUTPUT_VARIABLE report
         ERROR_VARIABLE complaint

@@ -7,6 +7,9 @@
 #include "configure/own_option.h"
 #include "configure/selection.h"
 #include "configure/survey.h"
+#include "model/list/declaration.h"
+
+#include <string.h>
 
 static const struct option option_records = {"--records", "FILE", "read the records from a file"};
 
@@ -131,8 +134,28 @@ static void reply_survey(struct reply *reply, const struct criteria *compiler,
     emit_object_end(json);
 }
 
+/* For CONFIG: each key of the declaration, as a CMake list. */
+static enum exit_code reply_declaration(const struct invocation *invocation) {
+    static const char *const keys[] = {"policy", "gpus", "optional_gpus", "min",  "driver",
+                                       "closed", "also", "requires",      "allow"};
+    const struct declaration *declaration = invocation->declaration;
+    struct emitter json = report_json_begin(invocation, &(struct findings){0});
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        struct strings words = {0};
+        for (size_t j = 0; j < declaration->words.count; j++)
+            if (!strcmp(declaration->words.items[j].key, keys[i]))
+                *PUSH(invocation->arena, &words) = declaration->words.items[j].word;
+        emit_cmake_list(invocation->arena, &json, keys[i], &words);
+    }
+    emit_cmake_list(invocation->arena, &json, "sources", &declaration->sources);
+    emit_object_end(&json);
+    return EXIT_FINE;
+}
+
 static enum exit_code run_cmake(struct invocation *invocation) {
     enum { LARGEST_RECORDS = 1024 * 1024 * 1024 };
+    if (option_given(invocation, &option_declaration))
+        return reply_declaration(invocation);
     const char *file = option_value(invocation, &option_records);
     struct span text = span_of(options_joined_operands(invocation));
     struct records records = {0};
