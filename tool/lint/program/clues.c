@@ -76,7 +76,7 @@ static const word_list clues[CLUE_COUNT] = {
 
     [CLUE_PIPELINE] = WORDS(
         "steps:", "jobs:", "script:", "services:", "extends:", "template:", "run:", "variables:"),
-    [CLUE_JOBS] = WORDS("steps:", "jobs:", "script:"),
+    [CLUE_JOBS] = WORDS("steps:", "jobs:", "stages:"),
     [CLUE_REUSABLE] = WORDS("workflow_call", "composite", "parameters:"),
     [CLUE_READS_OPTIONS] = WORDS("shift", "getopts"),
     [CLUE_NAMES_OWN_TARGETS] =

@@ -71,6 +71,8 @@ bool list_print(struct arena *arena, const struct image_set *images, enum dialec
 const char *list_spell(struct arena *arena, const struct image_set *images, enum dialect dialect,
                        const struct image_set *bare);
 
+/* nvcc's flags, with each cubin compiled from the list's own source for it. */
+const char *list_spell_flags(struct arena *arena, const struct list *list);
 /* "80;90a;120": each target once, whatever is built for it. */
 const char *list_spell_numbers(struct arena *arena, const struct image_set *images);
 /* clang's flags. Every PTX must have its cubin among `images`. */

@@ -15,14 +15,18 @@ void dialect_complete(enum dialect dialect, struct image_set *images) {
     }
 }
 
+static const char *spell_gencode(struct arena *arena, struct image source, struct image image) {
+    return text_format(arena, "-gencode=arch=compute_%s,code=%s", target_name(source).text,
+                       image_name(image).text);
+}
+
 /* The entry for `image`, or NULL where the entry of its cubin stands for both. */
 static const char *spell_entry(struct arena *arena, struct image image, enum dialect dialect,
                                bool paired, bool bare) {
     struct name target = target_name(image);
     bool cubin = image.kind == IMAGE_CUBIN;
     if (dialect == DIALECT_NVCC)
-        return text_format(arena, "-gencode=arch=compute_%s,code=%s", target.text,
-                           image_name(image).text);
+        return spell_gencode(arena, image, image);
     if (dialect == DIALECT_IMAGES)
         return text_format(arena, "%s", image_name(image).text);
     if (dialect == DIALECT_CMAKE && !(paired && bare))
@@ -48,6 +52,15 @@ const char *list_spell(struct arena *arena, const struct image_set *images, enum
             spell_entry(arena, image, dialect, paired, bare && image_set_has(bare, cubin));
         if (entry)
             buffer_join(&text, separators[dialect], entry);
+    }
+    return buffer_text(&text);
+}
+
+const char *list_spell_flags(struct arena *arena, const struct list *list) {
+    struct buffer text = {.arena = arena};
+    for (size_t i = 0; i < list->images.count; i++) {
+        struct image image = list->images.items[i];
+        buffer_join(&text, " ", spell_gencode(arena, list_source_of(list, image), image));
     }
     return buffer_text(&text);
 }

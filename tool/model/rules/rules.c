@@ -64,6 +64,25 @@ static bool repair_built(const struct artifact *artifact, const struct list *lis
     return repair(list, &criteria, true, goal, fixed);
 }
 
+/* With arch=compute_80,code=sm_90, the sources may not compile for 90. The fix keeps to 80, and
+ * adds that PTX in place of its own, wherever the toolkit has it. */
+static void keep_sources(const struct ruling_job *job, const struct list *list,
+                         struct list *fixed) {
+    fixed->lowered.count = 0;
+    for (size_t i = 0; i < list->lowered.count && !job->found.clash; i++) {
+        struct image source = list->lowered.items[i].source,
+                     ptx = image_as(list->lowered.items[i].cubin, IMAGE_PTX);
+        if (image_set_has(&job->found.unsupported, source))
+            continue;
+        fixed->lowered.items[fixed->lowered.count++] = list->lowered.items[i];
+        if (image_set_has(&fixed->images, ptx) && !image_set_has(&list->images, ptx) &&
+            !image_set_has_specific_ptx(&fixed->images)) {
+            image_set_remove(&fixed->images, ptx);
+            image_set_add(&fixed->images, image_as(source, IMAGE_PTX));
+        }
+    }
+}
+
 static const char *fix_for(const struct ruling_job *job, enum rule goal) {
     struct list list = list_at_fault(job, goal), fixed;
     /* A whole list cannot stand in for a part of one, and no list mends a device link. */
@@ -74,7 +93,10 @@ static const char *fix_for(const struct ruling_job *job, enum rule goal) {
                                                          *job->criteria, goal, &fixed) &&
                                                 !image_set_equals(&fixed.images, &list.images)
                                           : repair(&list, job->criteria, false, goal, &fixed);
-    return has_fix ? list_spell(job->arena, &fixed.images, fixed.dialect, &fixed.bare) : NULL;
+    if (!has_fix || !list.lowered.count || list.dialect != DIALECT_NVCC)
+        return has_fix ? list_spell(job->arena, &fixed.images, fixed.dialect, &fixed.bare) : NULL;
+    keep_sources(job, &list, &fixed);
+    return list_spell_flags(job->arena, &fixed);
 }
 
 static void add_finding(const struct ruling_job *job, struct finding finding,
