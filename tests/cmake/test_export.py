@@ -183,15 +183,15 @@ class Projects(_ExportCase):
         self.configure()
         wanted = self.suggested("max-perf", "--gpus=a100,b200,rtx5090")["images"]
         self.assertEqual(self.compiled(), sorted(wanted))
+        self.assertNotIn("pre-include", (self.build_folder / "compile_commands.json").read_text())
 
-    def test_a_wrong_or_forgotten_call_stops(self):
-        self.project(INCLUDE, PROJECT, LIBRARY)
-        self.assertIn("archpolicy_apply() was not called", self.configure(code=1))
+    def test_a_wrong_or_late_call_stops(self):
+        self.project(INCLUDE, PROJECT, LIBRARY, APPLY)
+        self.configure()
+        self.assertIn("call-archpolicy_apply-before-this-target", self.build(code=2).stderr)
         for parts in ([APPLY, PROJECT], [PROJECT, "archpolicy_apply(OPTON x)"]):
             self.project(INCLUDE, *parts)
             self.assertIn("Call this as the top of", self.configure(code=1))
-        self.project(INCLUDE, "project(app NONE)")
-        self.configure()
 
     def test_a_subproject(self):
         self.export("--gpus=t4", "--format=numbers", name="inner/gpus.cmake")
