@@ -25,8 +25,12 @@ def main() -> None:
         exported = Path(scratch, "gpus.cmake")
         subprocess.run([TOOL, "export", "--no-config", "--output", exported], check=True)
         projects = [
-            write_project(Path(scratch, "exported"), f'include("{exported}")', "archpolicy_apply()"),
-            write_project(Path(scratch, "literal"), f'set(CMAKE_CUDA_ARCHITECTURES "{chosen}")', ""),
+            write_project(
+                Path(scratch, "exported"), f'include("{exported}")', "archpolicy_apply()"
+            ),
+            write_project(
+                Path(scratch, "literal"), f'set(CMAKE_CUDA_ARCHITECTURES "{chosen}")', ""
+            ),
         ]
         ours, theirs = medians([partial(configure, project, True) for project in projects], 5)
     ratio = ours.cpu / theirs.cpu

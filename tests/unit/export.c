@@ -9,6 +9,7 @@
 
 #ifdef ARCHPOLICY_FULL
 #include "lint/files/config.h"
+#endif
 
 #define DECLARED "policy: portable\ngpus: [t4, a100, h100]\noptional_gpus: [v100, rtx5090]\n"
 
@@ -20,11 +21,16 @@ static const char *replaced(struct arena *arena, const char *text, const char *o
 
 static struct export_comparison compared(struct arena *arena, const char *settings,
                                          const char *file) {
-    struct config config = {0};
+    const struct declaration *declaration = NULL;
     struct export_comparison comparison = {EXPORT_NONE, NULL};
     struct error error;
-    if (!config_parse(arena, CONFIG_NAME, span_of(settings), &config, &error) ||
-        !export_compare(arena, config.declaration, span_of(file), &comparison, &error))
+#ifdef ARCHPOLICY_FULL
+    struct config config = {0};
+    if (config_parse(arena, CONFIG_NAME, span_of(settings), &config, &error))
+        declaration = config.declaration;
+#endif
+    (void)settings;
+    if (!export_compare(arena, declaration, span_of(file), &comparison, &error))
         puts(error.message);
     return comparison;
 }
@@ -37,13 +43,17 @@ int main(void) {
     if (!file_read(arena, span_copy(arena, sample), CONFIG_SIZE_LIMIT, &sample, &error) ||
         !export_text(arena, &(struct declaration){0}, (struct list_format){0}, &options, &error))
         return puts(error.message) != 0;
-    const char *old = sample.data, *edited = replaced(arena, old, "75-real", "86-real");
+    const char *old = sample.data;
+#ifdef ARCHPOLICY_FULL
+    const char *edited = replaced(arena, old, "75-real", "86-real");
     const char *fresh = compared(arena, DECLARED, edited).fresh;
     const char *licensed = text_format(arena, "\xEF\xBB\xBF# Licence\r\n\r\n%s", fresh);
+#endif
     const struct {
         const char *settings, *file;
         enum export_state state;
     } cases[] = {
+#ifdef ARCHPOLICY_FULL
         {DECLARED, old, EXPORT_OLDER_TOOL},
         {DECLARED "exclude: [old/]\n", old, EXPORT_OLDER_TOOL},
         {DECLARED "closed: true\n", old, EXPORT_CHANGED},
@@ -54,6 +64,7 @@ int main(void) {
         {DECLARED, replaced(arena, licensed, "\nendif()", "\r\n  endif(\n)"), EXPORT_CURRENT},
         {DECLARED "also: 89-real\n", licensed, EXPORT_CHANGED},
         {DECLARED, replaced(arena, old, "up to CUDA ", "up to CUDA 99."), EXPORT_NEWER_TOOL},
+#endif
         {DECLARED, replaced(arena, old, "version 1", "version 99"), EXPORT_NEWER_TOOL},
         {"gpus: t4", old, EXPORT_ORPHANED},
         {DECLARED, options, EXPORT_FROM_OPTIONS},
@@ -73,8 +84,3 @@ int main(void) {
     arena_free(arena);
     return failures;
 }
-#else
-int main(void) {
-    return 77;
-}
-#endif
