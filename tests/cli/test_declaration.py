@@ -82,7 +82,11 @@ class Commands(_DeclarationCase):
 
     def test_settings_without_a_policy_change_nothing(self):
         plain = self.tool("check", "90")
-        for text in ("gpus: t4\n# policy: portable\n", "gpus: [\n", "exclude: [policy/]\nwrong: 1"):
+        for text in (
+            "gpus: t4\n# policy: portable\n",
+            "gpus: [\n",
+            "exclude: [a, policy, b]\nwrong: 1",
+        ):
             self.write(NAME, text)
             for minimal in (False, True):
                 result = self.tool("check", "90", minimal=minimal)
@@ -93,6 +97,7 @@ class Commands(_DeclarationCase):
         for content in (
             text.replace("\n", "\r\n").encode("utf-8-sig"),
             text.encode("utf-16"),
+            "? policy\n: portable\ngpus: t4\n",
             '{"gpus": ["t4"], "policy": "portable"}',
             "---\n  gpus: t4\n  'policy' :\n    portable\n",
         ):
@@ -146,6 +151,7 @@ class Schema(_DeclarationCase):
         output = run(checker, "--schemafile", self.schema, "-o", "json", *paths, code=1).stdout
         refused = {error["filename"] for error in json.loads(output)["errors"]}
         (self.folder / "empty").mkdir()
+        self.write("k.cu", KERNEL)
         for path in paths:
             code = self.tool("lint", "--config", path.name, "empty", code=None).returncode
             self.assertEqual(code == 2, str(path) in refused, path.read_text())

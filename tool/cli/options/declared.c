@@ -62,32 +62,42 @@ static const struct option *option_to_supply(const struct invocation *invocation
     return command_option(command, key->option);
 }
 
-/* Whether the text has the key `policy`. It needs no YAML reader, and works on a broken file. */
-static bool text_has_policy(struct span text) {
+/* Whether the text looks as if it had the key `policy`, for a file that cannot be parsed. */
+static bool text_has_policy(struct arena *arena, struct span text) {
+    text = encoding_mend_line_ends(arena, encoding_to_utf8(arena, text));
     while (text.length) {
-        struct span line = span_take_line(&text), part, key;
+        struct span line = span_take_line(&text), part;
         line = span_slice(line, 0, span_find(line, "#"));
-        while (span_take_word(&line, "{,", &part))
-            if (span_take_word(&part, ":", &key) &&
+        while (span_take_word(&line, "{,", &part)) {
+            struct span key = span_slice(part, 0, span_find(part, ":"));
+            if ((key.length < part.length || span_contains(key, "? ")) &&
                 span_equals(span_trim(key, "?\"'" WHITESPACE), "policy"))
                 return true;
+        }
     }
     return false;
 }
 
+/* What is wrong with a file that has no `policy` is lint's business alone. */
 static bool load_declaration(struct invocation *invocation, const char *path) {
-#ifdef ARCHPOLICY_FULL
-    struct config config;
-    if (!config_read(invocation->arena, path, &config, &invocation->error))
+    struct span text;
+    struct error error;
+    if (!file_read(invocation->arena, path, CONFIG_SIZE_LIMIT, &text, &invocation->error))
         return false;
-    invocation->declaration = config.declaration;
-    return true;
+#ifdef ARCHPOLICY_FULL
+    struct config config = {0};
+    if (config_parse(invocation->arena, path, text, &config, &error)) {
+        invocation->declaration = config.declaration;
+        return true;
+    }
 #else
-    return FAIL(&invocation->error,
-                "%s is a declaration, and this minimal build has no YAML reader. Use the full "
-                "build, or give --no-config and the GPUs as options",
-                path);
+    error_set(&error,
+              "%s is a declaration, and this minimal build has no YAML reader. Use the full "
+              "build, or give --no-config and the GPUs as options",
+              path);
 #endif
+    return !text_has_policy(invocation->arena, text) ||
+           FAIL(&invocation->error, "%s", error.message);
 }
 
 static bool find_declaration(struct invocation *invocation) {
@@ -98,10 +108,7 @@ static bool find_declaration(struct invocation *invocation) {
         struct span name = span_of(path);
         path = path_take_folder(&name, span_of(here)) ? name.data : path;
     }
-    struct span text;
-    if (path && (!file_read(arena, path, CONFIG_SIZE_LIMIT, &text, &invocation->error) ||
-                 (text_has_policy(encoding_mend_line_ends(arena, encoding_to_utf8(arena, text))) &&
-                  !load_declaration(invocation, path))))
+    if (path && !load_declaration(invocation, path))
         return false;
     return !named || invocation->declaration ||
            FAIL(&invocation->error, "%s has no key 'policy', so it is for lint alone", named);
