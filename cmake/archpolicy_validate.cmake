@@ -25,16 +25,8 @@ function(archpolicy_validate)
     _archpolicy_judging_options("${ARGN}" options)
     _archpolicy_choosing_options("${ARGN}" "${CMAKE_CURRENT_SOURCE_DIR}" choosing)
     set(records "")
-    _archpolicy_record(
-        records
-        request
-        call
-        OPTIONS
-        "${options};${choosing}"
-        GIVEN
-        "${arg_LIST}"
-        IS_VALIDATED
-        TRUE
+    _archpolicy_record(records request call
+        OPTIONS "${options};${choosing}"  GIVEN "${arg_LIST}"  IS_VALIDATED TRUE
     )
     _archpolicy_ask(select "${records}" report)
     _archpolicy_show_messages()

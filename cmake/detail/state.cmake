@@ -3,6 +3,7 @@
 
 # Sets a variable for each of the keys that follow to what <directory> has under it.
 function(_archpolicy_get directory)
+    # gersemi: ignore
     foreach(key IN LISTS ARGN)
         get_property(value DIRECTORY "${directory}" PROPERTY _archpolicy_${key})
         set(${key} "${value}" PARENT_SCOPE)
@@ -11,6 +12,7 @@ endfunction()
 
 # The reverse, for pairs of a key and a value.
 function(_archpolicy_set directory)
+    # gersemi: ignore
     foreach(value RANGE 2 ${ARGC} 2)
         math(EXPR key "${value} - 1")
         set_property(DIRECTORY "${directory}" PROPERTY _archpolicy_${ARGV${key}} "${ARGV${value}}")
@@ -68,6 +70,7 @@ endmacro()
 # Queues a message, whose parts follow <mode>. A message from a variable's watch would have a
 # nonsense line in its call stack, so it waits for _archpolicy_show_messages.
 function(_archpolicy_say mode)
+    # gersemi: ignore
     string(ASCII 2 text)
     math(EXPR last "${ARGC} - 1")
     string(APPEND text "${mode} ")
@@ -79,6 +82,7 @@ endfunction()
 
 # Says that a request is not what gets built. That stops the configure if <is_strict>.
 function(_archpolicy_say_shortfall is_strict text)
+    # gersemi: ignore
     if(is_strict)
         string(APPEND text " To build anyway, configure with -DARCHPOLICY_STRICT=OFF")
         _archpolicy_say(FATAL_ERROR "${text}")

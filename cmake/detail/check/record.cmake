@@ -4,6 +4,7 @@
 # Sets <out> to the records of <targets>, as of <kind> target or library, with the properties that
 # the tool reads and those that follow.
 function(_archpolicy_record_targets kind targets out)
+    # gersemi: ignore
     string(ASCII 30 record)
     string(ASCII 31 field)
     set(properties
@@ -14,13 +15,14 @@ function(_archpolicy_record_targets kind targets out)
         INTERFACE_SOURCES
         ${ARGN}
     )
+    list(TRANSFORM properties REPLACE ".+" "${field}\\0=@_archpolicy_\\0@" OUTPUT_VARIABLE template)
+    string(JOIN "" template "${record}${kind}${field}@target@" ${template})
     set(records "")
     foreach(target IN LISTS targets)
-        set(text "${record}${kind}${field}${target}")
         foreach(property IN LISTS properties)
-            get_target_property(value ${target} ${property})
-            string(APPEND text "${field}${property}=${value}")
+            get_property(_archpolicy_${property} TARGET ${target} PROPERTY ${property})
         endforeach()
+        string(CONFIGURE "${template}" text @ONLY)
         string(APPEND records "${text}")
     endforeach()
     set(${out} "${records}" PARENT_SCOPE)
@@ -60,12 +62,11 @@ function(_archpolicy_record_directory directory configurations out)
         list(APPEND switches INTERPROCEDURAL_OPTIMIZATION)
     endif()
     get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
-    # gersemi: off
-    _archpolicy_record_targets(target "${targets}" of_targets
-        SOURCES CUDA_ARCHITECTURES COMPILE_FLAGS COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_LIBRARIES
-        INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
-        ${switches})
-    # gersemi: on
+    _archpolicy_record_targets(target
+        "${targets}" of_targets SOURCES CUDA_ARCHITECTURES COMPILE_FLAGS COMPILE_OPTIONS
+        COMPILE_DEFINITIONS LINK_LIBRARIES INCLUDE_DIRECTORIES INTERFACE_INCLUDE_DIRECTORIES
+        INTERFACE_SYSTEM_INCLUDE_DIRECTORIES ${switches}
+    )
     string(REGEX MATCHALL "${field}SOURCES=[^${field}]*" sources "${of_targets}")
     string(REPLACE "${field}SOURCES=" "" sources "${sources}")
     _archpolicy_record_sources("${directory}" "${sources}" of_sources)
@@ -82,7 +83,7 @@ function(_archpolicy_source_paths directory sources out)
     if(sources MATCHES "\\$<")
         list(TRANSFORM sources REPLACE "^(.*[>A-Z][:,])?([^<>,]*\\.cu)([>,].*)?$" "\\2")
     endif()
-    list(FILTER sources EXCLUDE REGEX "\\.(h|hh|hpp|hxx|cuh|inc|inl|o|obj)$|[<>]|^$|-NOTFOUND$")
+    list(FILTER sources EXCLUDE REGEX "\\.(h|hh|hpp|hxx|cuh|inc|inl|o|obj)$|[<>]|^$")
     set(relative "${sources}")
     list(FILTER relative INCLUDE REGEX "^[^/][^:].*cu$")
     foreach(source IN LISTS relative)

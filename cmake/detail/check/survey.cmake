@@ -41,10 +41,8 @@ function(_archpolicy_survey directories described out)
     foreach(target IN LISTS described)
         _archpolicy_record(marks target ${target} DESCRIBE TRUE)
     endforeach()
-    _archpolicy_ask(
-        survey
-        "${records}${libraries}${imported}${requests}${validated}${options}${marks}${build}"
-        report
+    _archpolicy_ask(survey
+        "${records}${libraries}${imported}${requests}${validated}${options}${marks}${build}" report
     )
     _archpolicy_show_messages()
     _archpolicy_read("${report}" changes targets)
@@ -61,8 +59,7 @@ endfunction()
 function(_archpolicy_end_without_cuda requests)
     if(ARCHPOLICY OR ARCHPOLICY_FORCE)
         _archpolicy_own_policy("POLICY;${ARCHPOLICY}" policy)
-        _archpolicy_say_shortfall(
-            "${ARCHPOLICY_STRICT}"
+        _archpolicy_say_shortfall("${ARCHPOLICY_STRICT}"
             "ArchPolicy: the policy ${policy} reached no target: CUDA was not enabled."
         )
     elseif(requests)
@@ -74,8 +71,7 @@ endfunction()
 function(_archpolicy_require_directory_watch directories)
     get_property(first GLOBAL PROPERTY _archpolicy_first_directories)
     if(first AND NOT first STREQUAL directories)
-        _archpolicy_say(
-            WARNING
+        _archpolicy_say(WARNING
             "ArchPolicy did not see CMake ${CMAKE_VERSION} leave a directory, so it cannot check "
             "the flags and the lists of libraries that a subdirectory imports."
         )
@@ -104,11 +100,10 @@ function(_archpolicy_record_requests directories out)
         if(FORMAT OR NUMBERS)
             set(is_rewritten TRUE)
         endif()
-        # gersemi: off
         _archpolicy_record(records request "${directory}"
             OPTIONS "${options}"  IS_BUILDERS "${is_builders}"  IS_UNKNOWN ${is_unknown}
-            IS_REWRITTEN ${is_rewritten}  IS_PASSED_ON "${COMPILER}${children}")
-        # gersemi: on
+            IS_REWRITTEN ${is_rewritten}  IS_PASSED_ON "${COMPILER}${children}"
+        )
         foreach(
             key
             state
@@ -142,17 +137,18 @@ function(_archpolicy_record_build configurations out)
         set(builders_list "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     endif()
     set(record "")
-    # gersemi: off
     _archpolicy_record(record build "${CMAKE_SOURCE_DIR}"
         OPTIONS "${options}"  CONFIGURATIONS "${configurations}"  HAS_CUDA "${languages}"
         CUDA_COMPILER_ID "${compiler}"  PLATFORM_ID "${CMAKE_SYSTEM_NAME}"
-        CMAKE_CUDA_COMPILER_ARG1 "${CMAKE_CUDA_COMPILER_ARG1}"
-        BUILDERS_LIST "${builders_list}"  CUDAARCHS "${_ARCHPOLICY_CUDAARCHS}")
+        CMAKE_CUDA_COMPILER_ARG1 "${CMAKE_CUDA_COMPILER_ARG1}"  BUILDERS_LIST "${builders_list}"
+        CUDAARCHS "${_ARCHPOLICY_CUDAARCHS}"
+    )
     if(compiler STREQUAL "NVIDIA")
         _archpolicy_record(record build "${CMAKE_SOURCE_DIR}"
-            NVCC_PREPEND_FLAGS "$ENV{NVCC_PREPEND_FLAGS}"  NVCC_APPEND_FLAGS "$ENV{NVCC_APPEND_FLAGS}")
+            NVCC_PREPEND_FLAGS "$ENV{NVCC_PREPEND_FLAGS}"
+            NVCC_APPEND_FLAGS "$ENV{NVCC_APPEND_FLAGS}"
+        )
     endif()
-    # gersemi: on
     set(${out} "${record}" PARENT_SCOPE)
 endfunction()
 

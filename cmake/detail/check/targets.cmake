@@ -37,6 +37,7 @@ endfunction()
 
 # Gives <to> each of the properties that follow as <from> has it.
 function(_archpolicy_copy_properties from to)
+    # gersemi: ignore
     foreach(property IN LISTS ARGN)
         get_property(value TARGET ${from} PROPERTY ${property})
         if(DEFINED value)

@@ -3,6 +3,7 @@
 # Runs `archpolicy <command> <option>... --json -- <operand>` and sets <out> to the report. If there
 # is none, it queues an error and gives an empty report. Only --config reads a declaration.
 function(_archpolicy_run out operand)
+    # gersemi: ignore
     set(${out} "{}" PARENT_SCOPE)
     _archpolicy_tool(tool)
     if(NOT tool)
@@ -21,8 +22,7 @@ function(_archpolicy_run out operand)
     if(schema STREQUAL "1")
         set(${out} "${report}" PARENT_SCOPE)
     else()
-        _archpolicy_say(
-            FATAL_ERROR
+        _archpolicy_say(FATAL_ERROR
             "ArchPolicy: ${tool} gave no report (${code}). It must be of the same release as the "
             "module.\n${complaint}"
         )
@@ -31,6 +31,7 @@ endfunction()
 
 # Sets a variable for each of the keys that follow to its value in the JSON <object>, or to nothing.
 function(_archpolicy_read object)
+    # gersemi: ignore
     foreach(key IN LISTS ARGN)
         string(JSON value ERROR_VARIABLE absent GET "${object}" ${key})
         if(absent)
@@ -56,6 +57,7 @@ endfunction()
 # Appends a record to the variable <out>. Pairs of a field and its value follow. The separators are
 # characters that no value has; tool/configure/record.c reads this.
 function(_archpolicy_record out kind name)
+    # gersemi: ignore
     set(text "${${out}}")
     string(ASCII 30 record)
     string(ASCII 31 field)
@@ -70,14 +72,14 @@ endfunction()
 # Has the tool take a <step> (select, trace or survey) on <records>. Queues its messages, and sets
 # <out> to its report.
 function(_archpolicy_ask step records out)
+    # gersemi: ignore
     get_property(said GLOBAL PROPERTY _archpolicy_said)
     get_property(queued GLOBAL PROPERTY _archpolicy_queued)
-    # gersemi: off
     _archpolicy_record(records build "${CMAKE_SOURCE_DIR}"
         STEP ${step}  CMAKE_VERSION ${CMAKE_VERSION}  CMAKE_MODULE_PATH "${CMAKE_MODULE_PATH}"
         POLICY "${ARCHPOLICY}"  FORCE "${ARCHPOLICY_FORCE}"  STRICT "${ARCHPOLICY_STRICT}"
-        ALLOW "${ARCHPOLICY_ALLOW}"  SAID "${said}${queued}")
-    # gersemi: on
+        ALLOW "${ARCHPOLICY_ALLOW}"  SAID "${said}${queued}"
+    )
     _archpolicy_compiler_options(options)
     string(LENGTH "${records}" length)
     if(length GREATER 8000) # a command line on Windows takes no more
@@ -87,7 +89,10 @@ function(_archpolicy_ask step records out)
         set(records "")
     endif()
     _archpolicy_run(report "${records}" cmake ${options})
-    _archpolicy_read("${report}" error messages)
+    _archpolicy_read("${report}" error messages cuda)
+    if(cuda AND "${options}" MATCHES "--nvcc=([^;]*)")
+        set_property(GLOBAL PROPERTY "_archpolicy_version_of_${CMAKE_MATCH_1}" ${cuda})
+    endif()
     if(error)
         _archpolicy_say(FATAL_ERROR "ArchPolicy cannot go on:\n  ${error}")
     endif()

@@ -80,8 +80,7 @@ function(_archpolicy_build_helper out)
     set(${out} "" PARENT_SCOPE)
     get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../tool" ABSOLUTE)
     if(NOT EXISTS "${root}/sources.cmake")
-        _archpolicy_say(
-            FATAL_ERROR
+        _archpolicy_say(FATAL_ERROR
             "ArchPolicy has no tool to run. Copy its tool/ folder beside its cmake/ folder, or set "
             "ARCHPOLICY_EXECUTABLE."
         )
@@ -94,8 +93,7 @@ function(_archpolicy_build_helper out)
         string(APPEND helper .exe)
     endif()
 
-    _archpolicy_minimal_unit("${CMAKE_HOST_WIN32}" unit HELPER)
-    _archpolicy_helper_stamp("${unit}" "${root}" stamp)
+    _archpolicy_helper_stamp("${root}" stamp)
     if(EXISTS "${helper}" AND EXISTS "${folder}/stamp" AND EXISTS "${folder}/compiler")
         file(READ "${folder}/stamp" built)
         if(built STREQUAL stamp)
@@ -105,6 +103,7 @@ function(_archpolicy_build_helper out)
     endif()
 
     file(REMOVE "${folder}/stamp")
+    _archpolicy_minimal_unit("${CMAKE_HOST_WIN32}" unit HELPER)
     file(WRITE "${folder}/helper.c" "${unit}")
     _archpolicy_host_compilers(compilers)
     set(log "")
@@ -119,22 +118,23 @@ function(_archpolicy_build_helper out)
         endif()
         string(APPEND log "  ${compiler}: ${problem}\n")
     endforeach()
-    _archpolicy_say(
-        FATAL_ERROR
+    _archpolicy_say(FATAL_ERROR
         "ArchPolicy could not build its helper for this machine. Name a C11 compiler in "
         "ARCHPOLICY_HOST_C_COMPILER, or a built tool in ARCHPOLICY_EXECUTABLE.\n${log}"
     )
 endfunction()
 
-# Sets <out> to a text that changes with any file of the folders that <unit> is made from.
-function(_archpolicy_helper_stamp unit root out)
-    _archpolicy_glob(inputs "${root}" "*/*.[ch];base/*/*.[ch];cli/*/*.[ch];model/*/*.[ch]")
+# Sets <out> to a text that changes with any file of the folders that the helper is made from.
+function(_archpolicy_helper_stamp root out)
+    set(patterns "sources.cmake;*/*.[ch];base/*/*.[ch];cli/*/*.[ch];model/*/*.[ch]")
+    _archpolicy_glob(inputs "${root}" "${patterns}")
     list(FILTER inputs EXCLUDE REGEX "/(lint|full|verify)/[^/]*$")
+    string(MD5 stamp "${inputs}")
     foreach(input IN LISTS inputs)
         file(TIMESTAMP "${input}" time "%s")
-        string(APPEND unit " ${time}")
+        string(APPEND stamp " ${time}")
     endforeach()
-    set(${out} "${unit}" PARENT_SCOPE)
+    set(${out} "${stamp}" PARENT_SCOPE)
 endfunction()
 
 # Sets <out> to the command that makes <program> of the C file of the same name, run in its folder.
@@ -145,7 +145,9 @@ function(_archpolicy_compile_command compiler root program out)
     if(name MATCHES "^(clang-)?cl$")
         set(flags "/nologo;/std:c11;/utf-8;/Od;/I${root};${unit}.c;/Fe${program}")
     else()
-        set(flags "-x;c;-std=c11;-O0;-w;-pipe;-I${root};${unit}.c;-o;${program}")
+        set(flags
+            "-x;c;-std=c11;-O0;-w;-pipe;--param=ggc-min-heapsize=500000;-I${root};${unit}.c;-o;${program}"
+        )
         if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
             list(APPEND flags -ldl)
         endif()

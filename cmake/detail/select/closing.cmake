@@ -3,8 +3,7 @@
 function(_archpolicy_close_requests directories)
     get_property(step GLOBAL PROPERTY _archpolicy_toolchain_step)
     if(step MATCHES "awaited|reading" AND CMAKE_TOOLCHAIN_FILE)
-        _archpolicy_say(
-            FATAL_ERROR
+        _archpolicy_say(FATAL_ERROR
             "ArchPolicy did not see CMake ${CMAKE_VERSION} read the toolchain file. Call "
             "archpolicy_select after project()."
         )
@@ -25,8 +24,7 @@ function(_archpolicy_close_request directory)
     _archpolicy_current_settings(late)
     list(REMOVE_ITEM late "" ${settings})
     if(state STREQUAL "pending" AND has_cuda)
-        _archpolicy_say(
-            FATAL_ERROR
+        _archpolicy_say(FATAL_ERROR
             "ArchPolicy did not see CMake ${CMAKE_VERSION} enable CUDA. Call archpolicy_select "
             "after the project() or enable_language() that enables it."
         )
@@ -34,8 +32,7 @@ function(_archpolicy_close_request directory)
         _archpolicy_withdraw() # the placeholder
     elseif(late AND directory STREQUAL CMAKE_SOURCE_DIR)
         list(JOIN late " and " late)
-        _archpolicy_say_shortfall(
-            "${STRICT}"
+        _archpolicy_say_shortfall("${STRICT}"
             "ArchPolicy: ${late} came after the list was made. Set that before archpolicy_select."
         )
     endif()
@@ -78,8 +75,7 @@ function(_archpolicy_refuse_forwarded_placeholder directories)
         get_target_property(folder ${child} SOURCE_DIR)
         file(READ "${folder}/CMakeLists.txt" code)
         if(arguments MATCHES "=\"?all-major\"?;" AND NOT code MATCHES "all-major")
-            _archpolicy_say(
-                FATAL_ERROR
+            _archpolicy_say(FATAL_ERROR
                 "ArchPolicy: the external project ${child} would get the placeholder all-major, "
                 "since no list is made until CUDA is enabled. To make it at once, call "
                 "archpolicy_select(COMPILER <path of nvcc>). If ${child} builds no CUDA, configure "

@@ -60,12 +60,8 @@ function(_archpolicy_watch_toolchain variable access)
         set_property(GLOBAL PROPERTY _archpolicy_toolchain_step reading)
         if(may_yield)
             _archpolicy_normal_value(CMAKE_CUDA_ARCHITECTURES normal)
-            _archpolicy_set(
-                "${directory}"
-                aside_normal
-                "${normal}"
-                aside_entry
-                "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
+            _archpolicy_set("${directory}"
+                aside_normal "${normal}"  aside_entry "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
             )
             _archpolicy_withdraw()
             _archpolicy_set("${directory}" kept_entry "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
@@ -97,11 +93,10 @@ function(_archpolicy_after_toolchain directory)
     endif()
     set(given "${CMAKE_CUDA_ARCHITECTURES}")
     _archpolicy_state_for("${given}" state)
-    # gersemi: off
     _archpolicy_set("${directory}"
         state ${state}  policy ""  given "${given}"  list "${given}"  chooser toolchain
-        origin "the toolchain file")
-    # gersemi: on
+        origin "the toolchain file"
+    )
 endfunction()
 
 # Sets <out> to hide, reveal or nothing.

@@ -62,17 +62,7 @@ endfunction()
 
 function(_archpolicy_note_option directory name value kind)
     set(record "")
-    _archpolicy_record(
-        record
-        option
-        ${name}
-        VALUE
-        "${value}"
-        REQUEST
-        "${directory}"
-        ${kind}
-        TRUE
-    )
+    _archpolicy_record(record option ${name} VALUE "${value}" REQUEST "${directory}" ${kind} TRUE)
     set_property(GLOBAL APPEND_STRING PROPERTY _archpolicy_option_records "${record}")
     set_property(GLOBAL APPEND PROPERTY _archpolicy_noted_options ${name})
     if(NOT kind STREQUAL "IS_UNLIKELY")

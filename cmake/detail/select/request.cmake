@@ -19,15 +19,7 @@ function(_archpolicy_open_request arguments)
     _archpolicy_note_options("${directory}" "${arguments}")
     _archpolicy_decide("${arguments}")
     _archpolicy_reconsider("${directory}")
-    _archpolicy_get(
-        "${directory}"
-        state
-        policy
-        given
-        chooser
-        parent
-        replaced
-    )
+    _archpolicy_get("${directory}" state policy given chooser parent replaced)
     _archpolicy_torch_is_loaded(has_torch)
     _archpolicy_is_left_to_option("${directory}" is_left_to_option)
     if(COMPILER)
@@ -137,12 +129,11 @@ function(_archpolicy_decide arguments)
             set(keeps_default TRUE)
         endif()
     endif()
-    # gersemi: off
     _archpolicy_set("${CMAKE_CURRENT_SOURCE_DIR}"
         arguments "${arguments}"  policy "${policy}"  given "${given}"  chooser ${chooser}
         origin "${origin}"  parent "${parent}"  replaced ""  keeps_default ${keeps_default}
-        settings undecided)
-    # gersemi: on
+        settings undecided
+    )
 endfunction()
 
 function(_archpolicy_own_policy arguments out)
@@ -156,16 +147,8 @@ endfunction()
 # Applies what whoever builds has set. A toolchain file or a project's include may set more later,
 # so the hooks call this again. A request whose settings have changed is pending once more.
 function(_archpolicy_reconsider directory)
-    _archpolicy_get(
-        "${directory}"
-        arguments
-        settings
-        policy
-        given
-        chooser
-        origin
-        replaced
-        keeps_default
+    _archpolicy_get("${directory}"
+        arguments settings policy given chooser origin replaced keeps_default
     )
     _archpolicy_keywords("${arguments}" OPTION)
     _archpolicy_builders_value("${OPTION}" value)
@@ -206,11 +189,10 @@ function(_archpolicy_reconsider directory)
         set(chooser policy)
     endif()
     _archpolicy_state_for("${given}" state)
-    # gersemi: off
     _archpolicy_set("${directory}"
         settings "${current}"  state ${state}  policy "${policy}"  given "${given}"
-        chooser ${chooser}  origin "${origin}"  replaced "${replaced}")
-    # gersemi: on
+        chooser ${chooser}  origin "${origin}"  replaced "${replaced}"
+    )
 endfunction()
 
 # Sets <out> to the list that the project or the toolchain file has set so far, and <setter> to

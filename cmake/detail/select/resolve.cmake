@@ -7,15 +7,7 @@
 
 # Sets <out> to the tool's report on the request of <directory>. More options follow.
 function(_archpolicy_ask_for_list directory out)
-    _archpolicy_get(
-        "${directory}"
-        arguments
-        policy
-        given
-        chooser
-        origin
-        parent
-    )
+    _archpolicy_get("${directory}" arguments policy given chooser origin parent)
     _archpolicy_judging_options("${arguments}" options)
     _archpolicy_choosing_options("${arguments}" "${directory}" choosing)
     set(variable "")
@@ -41,11 +33,11 @@ function(_archpolicy_ask_for_list directory out)
     endif()
     string(COMPARE EQUAL ${chooser} option is_option)
     _archpolicy_record_ancestors(records)
-    # gersemi: off
     _archpolicy_record(records request call
         OPTIONS "${options};${choosing};${ARGN}"  POLICY "${policy}"  GIVEN "${given}"
-        ORIGIN "${origin}"  VARIABLE "${variable}"  IS_OPTION ${is_option}  IS_INHERITED "${parent}")
-    # gersemi: on
+        ORIGIN "${origin}"  VARIABLE "${variable}"  IS_OPTION ${is_option}
+        IS_INHERITED "${parent}"
+    )
     _archpolicy_ask(select "${records}" report)
     set(${out} "${report}" PARENT_SCOPE)
 endfunction()
@@ -54,8 +46,7 @@ endfunction()
 function(_archpolicy_usable_policy policy arguments out)
     _archpolicy_keywords("${arguments}" FALLBACK)
     if(CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CUDA_COMPILER_ID MATCHES "^(NVIDIA|Clang)$")
-        _archpolicy_say(
-            FATAL_ERROR
+        _archpolicy_say(FATAL_ERROR
             "ArchPolicy makes lists for nvcc and clang: the CUDA compiler is "
             "${CMAKE_CUDA_COMPILER} (${CMAKE_CUDA_COMPILER_ID}). To build anyway, give a list: "
             "-DCMAKE_CUDA_ARCHITECTURES=<list>"
@@ -64,8 +55,7 @@ function(_archpolicy_usable_policy policy arguments out)
     elseif(policy STREQUAL "native" AND CMAKE_CROSSCOMPILING)
         set(policy "${FALLBACK}")
         if(NOT policy)
-            _archpolicy_say(
-                FATAL_ERROR
+            _archpolicy_say(FATAL_ERROR
                 "ArchPolicy: native cannot see the GPUs in a cross build. To let another policy "
                 "stand in, configure with -DARCHPOLICY_FALLBACK=portable"
             )
@@ -90,16 +80,7 @@ function(_archpolicy_resolve directory)
         list(PREPEND judging ${options})
     endif()
     _archpolicy_ask_for_list("${directory}" report)
-    _archpolicy_read(
-        "${report}"
-        exact
-        numbers
-        formatted
-        source
-        images
-        options
-        depends
-    )
+    _archpolicy_read("${report}" exact numbers formatted source images options depends)
     if(exact STREQUAL "")
         return()
     endif()
@@ -117,11 +98,10 @@ function(_archpolicy_resolve directory)
         _archpolicy_get("${parent}" list)
     endif()
     list(APPEND judging ${options})
-    # gersemi: off
     _archpolicy_set("${directory}"
         state resolved  list "${list}"  exact "${exact}"  images "${images}"
-        formatted "${formatted}"  source "${source}"  options "${judging}")
-    # gersemi: on
+        formatted "${formatted}"  source "${source}"  options "${judging}"
+    )
     _archpolicy_assign_output("${directory}" "${formatted}")
     # An edit of a guard may change the list.
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${depends})

@@ -78,13 +78,13 @@ function(_archpolicy_resolve_torch directory out)
     endif()
     _archpolicy_is_builders(${torch_chooser} is_builders)
     set(record "")
-    # gersemi: off
     _archpolicy_record(record torch "${CMAKE_CURRENT_SOURCE_DIR}"
         REQUEST "${directory}"  IMAGES "${images}"  IS_BUILDERS "${is_builders}"
-        STATUS "TORCH_CUDA_ARCH_LIST=${list} (${source})")
+        STATUS "TORCH_CUDA_ARCH_LIST=${list} (${source})"
+    )
     _archpolicy_set("${CMAKE_CURRENT_SOURCE_DIR}"
-        torch_list "${list}"  torch_chooser ${torch_chooser}  torch_record "${record}")
-    # gersemi: on
+        torch_list "${list}"  torch_chooser ${torch_chooser}  torch_record "${record}"
+    )
     set(${out} "${list}" PARENT_SCOPE)
 endfunction()
 
@@ -174,11 +174,10 @@ function(
     endif()
     _archpolicy_torch_flags("${list}" flags)
     _archpolicy_record_ancestors(records)
-    # gersemi: off
     _archpolicy_record(records request call
         OPTIONS "${options}"  GIVEN "${list}"  ORIGIN "${origin}"  VARIABLE "${variable}"
-        IS_TORCH TRUE  TORCH_FLAGS "${flags}")
-    # gersemi: on
+        IS_TORCH TRUE  TORCH_FLAGS "${flags}"
+    )
     _archpolicy_ask(select "${records}" report)
     set(${out} "${report}" PARENT_SCOPE)
 endfunction()
@@ -238,13 +237,8 @@ function(_archpolicy_turn_torch_flags_into_lists)
         endif()
         string(MD5 key "${own}")
         if(NOT DEFINED report_${key})
-            _archpolicy_run(
-                report_${key}
-                "${own}"
-                check
-                --dialect=cmake
-                ${compiler}
-                "--flags=${CMAKE_CUDA_FLAGS}"
+            _archpolicy_run(report_${key}
+                "${own}" check --dialect=cmake ${compiler} "--flags=${CMAKE_CUDA_FLAGS}"
             )
         endif()
         _archpolicy_read("${report_${key}}" cmake_list)

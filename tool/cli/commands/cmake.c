@@ -172,6 +172,10 @@ static enum exit_code run_cmake(struct invocation *invocation) {
 
     struct reply reply = {invocation->arena, &records, .warnings = 0};
     struct emitter json = report_json_begin(invocation, &(struct findings){0});
+    struct toolkit known;
+    if (compiler.toolkit && toolkit_from_table(compiler.toolkit->version, &known) &&
+        image_set_equals(&known.targets, &compiler.toolkit->targets))
+        emit_string(&json, "cuda", version_name(known.version).text);
     if (record_is(records.build, "STEP", "select"))
         reply_select(&reply, &compiler, &json);
     else if (record_is(records.build, "STEP", "trace"))
