@@ -83,7 +83,7 @@ static bool has_torch_flags(struct survey *survey, const struct surveyed_target 
 static bool has_stray_default(struct survey *survey, const struct surveyed_target *target) {
     const struct record *directory = target->record->directory;
     const char *own = record_get(target->record, "CUDA_ARCHITECTURES");
-    if (!record_holds(target->request->record, "WAS_MISSED") ||
+    if (!target->request || !record_holds(target->request->record, "WAS_MISSED") ||
         !record_is(directory, "CMAKE_CUDA_ARCHITECTURES", own) ||
         (*own && !cmake_is_true(span_of(own))))
         return false;

@@ -112,8 +112,9 @@ function(_archpolicy_record_sources directory sources out)
             get_source_file_property(idle "${path}" DIRECTORY "${directory}" HEADER_FILE_ONLY)
             string(
                 APPEND records
-                "${record}source${field}${path}${field}LANGUAGE=${language}${field}HEADER_FILE_ONLY="
-                "${idle}${field}COMPILE_FLAGS=${flags}${field}COMPILE_OPTIONS=${options}"
+                "${record}source${field}${path}${field}LANGUAGE=${language}"
+                "${field}HEADER_FILE_ONLY=${idle}${field}COMPILE_FLAGS=${flags}"
+                "${field}COMPILE_OPTIONS=${options}"
             )
         endif()
     endforeach()

@@ -105,8 +105,8 @@ function(_archpolicy_ask step records out)
     set(${out} "${report}" PARENT_SCOPE)
 endfunction()
 
-# Sets <out> to the records of the current directory and of those above it, where the tool looks for the
-# command that has set a list.
+# Sets <out> to the records of the current directory and of those above it, where the tool looks for
+# the command that has set a list.
 function(_archpolicy_record_ancestors out)
     set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
     set(records "")

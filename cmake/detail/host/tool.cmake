@@ -145,9 +145,8 @@ function(_archpolicy_compile_command compiler root program out)
     if(name MATCHES "^(clang-)?cl$")
         set(flags "/nologo;/std:c11;/utf-8;/Od;/I${root};${unit}.c;/Fe${program}")
     else()
-        set(flags
-            "-x;c;-std=c11;-O0;-w;-pipe;--param=ggc-min-heapsize=500000;-I${root};${unit}.c;-o;${program}"
-        )
+        set(flags "-x;c;-std=c11;-O0;-w;-pipe;-I${root};${unit}.c;-o;${program}")
+        list(APPEND flags --param=ggc-min-heapsize=500000) # gcc then collects less garbage
         if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
             list(APPEND flags -ldl)
         endif()

@@ -28,6 +28,8 @@ function(_archpolicy_close_request directory)
             "ArchPolicy did not see CMake ${CMAKE_VERSION} enable CUDA. Call archpolicy_select "
             "after the project() or enable_language() that enables it."
         )
+    elseif(state STREQUAL "refused")
+        _archpolicy_say(FATAL_ERROR "ArchPolicy could make no list for ${directory}.")
     elseif(state STREQUAL "pending")
         _archpolicy_withdraw() # the placeholder
     elseif(late AND directory STREQUAL CMAKE_SOURCE_DIR)
