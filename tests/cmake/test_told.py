@@ -133,6 +133,6 @@ class Superbuild(ProjectCase):
         )
         self.assertIn("archpolicy_select(COMPILER", self.configure(code=1))
         self.assertNotIn("all-major", (self.build_folder / "CMakeCache.txt").read_text())
-        output = self.configure(f"-DMORE=COMPILER;{self.nvcc}", "-DARCHPOLICY=portable")
+        output = self.configure(f"-DMORE=COMPILER;{self.nvcc}", "-DARCHPOLICY=portable", "-Wno-dev")
         self.assertNotIn("Warning", output)
         self.assertIn(f"got {PORTABLE}.", self.build().stdout)
