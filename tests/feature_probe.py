@@ -2,7 +2,7 @@
 
 import re
 
-from support import Case, run
+from support import Case, rules, run
 
 MMA = "{f0,f1,f2,f3}, {r0,r1,r2,r3}, {r4,r5}, {f0,f1,f2,f3}"
 INSTRUCTIONS = {
@@ -17,6 +17,15 @@ INSTRUCTIONS = {
     "block-scaled-mma": "mma.sync.aligned.m16n8k32.row.col.kind::mxf8f6f4.block_scale"
     f".scale_vec::1X.f32.e4m3.e4m3.f32.ue8m0 {MMA}, r6, {{0,0}}, r7, {{0,0}}",
 }
+# The other rows of the table of instructions, and other ways to write one.
+MORE_INSTRUCTIONS = [
+    f"mma.sync.aligned.m16n8k32.row.col.f32.e5m2.e5m2.f32 {MMA}",
+    "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [d0], [r0], 16",
+    "@p0 cp.async.wait_all",
+    "{ again: mapa.u64 d0, d1, r0; } ret",
+    "mov.b32 r0, 0; getctarank.u64 r0, d0",
+    "/* wgmma.fence; */ cvt.rn.f32.u32 f0, r0; // ; tcgen05.mma\n ret",
+]
 
 
 class FeatureCase(Case):
@@ -25,7 +34,8 @@ class FeatureCase(Case):
         return {feature["name"]: feature["targets"] for feature in features}
 
     def check_table(self, nvcc):
-        """Each feature's targets are exactly those for which ptxas assembles its instruction."""
+        """Each feature's targets are exactly those for which ptxas assembles its instruction, and
+        bad-ptx is raised for exactly the others."""
         ptx = run(nvcc, "-ptx", self.write("empty.cu", ""), "-o", "-").stdout
         version = re.search(r"\.version \S+", ptx).group()
 
@@ -37,7 +47,12 @@ class FeatureCase(Case):
                 f"{instruction}; ret; }}\n",
             )
             command = [nvcc.with_name("ptxas"), f"-arch=sm_{target}", source, "-o", "out.cubin"]
-            return run(*command, cwd=self.folder, code=None).returncode == 0
+            is_taken = run(*command, cwd=self.folder, code=None).returncode == 0
+            report = self.report(
+                "inspect", source, "--kernels", "--gpus", target.rstrip("af"), code=None
+            )
+            self.assertEqual("bad-ptx" not in rules(report), is_taken, (instruction, target))
+            return is_taken
 
         targets = self.report("probe", "--nvcc", nvcc)["targets"]
         measured = {
@@ -45,6 +60,9 @@ class FeatureCase(Case):
             for name, instruction in INSTRUCTIONS.items()
         }
         self.assertEqual(self.table(nvcc), measured)
+        for instruction in MORE_INSTRUCTIONS:
+            for target in {"75", "80", "89", "90"} & set(targets):
+                assembles(instruction, target)
 
     def check_guards(self, nvcc):
         """Each device guard is 1 in exactly the passes of the feature's targets."""

@@ -3,7 +3,7 @@
 from inspection import InspectCase, gencode, messages
 from stub_sources import StubCase
 from support import WINDOWS, program, rules, run
-from synthetic import container, entry, library
+from synthetic import container, entry, library, ptx
 
 HOPPER_GEMM = r"""
 #include <cstdio>
@@ -70,6 +70,7 @@ class Findings(InspectCase):
     def stubs(self, name, gpu, **options):
         report = self.inspect(name, "--kernels", "--gpus", gpu, code=None, **options)
         found = [f for f in report["findings"] if f["rule"] == "stub-kernel" and "guess" not in f]
+        self.assertEqual(report["gpus"][0]["suspect_stubs"] > 0, bool(found))
         text = " ".join(f"{f['message']}; {f.get('advice')}" for f in found)
         return report["files"][0]["gpus"][0]["stubs"], text
 
@@ -98,6 +99,26 @@ class Findings(InspectCase):
                 self.assertIn(name, stub["message"])
                 self.assertEqual(stub["severity"], "note" if name in meant else "warning")
                 self.assertEqual("--allow stub-kernel" in stub["message"], name in meant)
+
+    def test_what_is_real_beside_a_stub_decides_whether_it_is_a_warning(self):
+        def cubin(*stubs, real=None):
+            text = "".join(f".entry {name}() {{ ret; }}\n" for name in stubs)
+            text += f".entry {real}() {{ bar.sync 0; }}\n" * bool(real)
+            return container(entry("compute_90", text=ptx("90", "empty") + text.encode()))
+
+        hopper, ampere = "_Z4gemmI4Sm90Li64EEvPf", "_Z4gemmI4Sm80Li64EEvPf"
+        for fatbins, severity in [
+            ([cubin(hopper, real=ampere)], "warning"),
+            ([cubin(hopper), cubin(real="_Z4gemmI4Sm90Li128EEvPd")], "note"),
+            ([cubin("unused", real=ampere)], "note"),
+            ([cubin("unused"), cubin(real=ampere)], "warning"),
+            ([cubin(hopper), cubin(ampere), cubin("third")], "warning"),
+        ]:
+            arguments = [library(*fatbins), "--kernels", "--gpus=h100", "--allow=jit-only"]
+            (stub,) = self.inspect(*arguments)["findings"]
+            self.assertEqual(stub["severity"], severity, stub["message"])
+            row = self.tool("inspect", "input", *arguments[1:]).stdout
+            self.assertEqual("no suspect stub" in row, severity == "note")
 
     def test_a_stub_on_purpose_is_only_counted(self):
         self.assertEqual(self.stubs(self.gemm("sm_80", "sm_90a", "sm_100"), "a100,b200"), (4, ""))

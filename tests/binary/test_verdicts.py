@@ -92,7 +92,7 @@ class Statuses(InspectCase):
 
     def test_counts_and_bytes(self):
         data = library(PORTABLE, PORTABLE, leftovers=[HOPPER], embedded=[cubin(75)])
-        found = self.inspect(data)["files"][0]
+        found = self.inspect(data, "--allow=missing-link")["files"][0]
         self.assertEqual(found["images"], {"sm_80": 2, "sm_90": 2, "compute_90": 2})
         self.assertEqual(found["leftover_images"], {"sm_90a": 1})
         self.assertEqual(found["embedded_images"], {"sm_75": 1})

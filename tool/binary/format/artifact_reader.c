@@ -1,8 +1,11 @@
 #include "binary/format/artifact_reader.h"
 
+#include "base/table.h"
 #include "binary/format/ar.h"
 #include "binary/format/fatbin_roles.h"
 #include "binary/format/symbol_names.h"
+
+#include <string.h>
 
 static bool read_device_code(struct scan *scan, enum file_format format, struct region file,
                              struct artifact *artifact, struct error *error);
@@ -77,11 +80,27 @@ static void add_to_groups(const struct scanner *scanner, struct fatbin *fatbin,
     artifact_add_group(scanner->arena, artifact, &one);
 }
 
+static void mark_real_siblings(struct arena *scratch, const struct fatbins *fatbins) {
+    struct table real = {0};
+    for (int is_marking = 0; is_marking <= 1; is_marking++) {
+        for (size_t i = 0; i < fatbins->count; i++) {
+            for (size_t j = 0; j < fatbins->items[i].kernels.count; j++) {
+                struct kernel *kernel = &fatbins->items[i].kernels.items[j];
+                if (is_marking)
+                    kernel->has_real_sibling = table_find(&real, kernel->family, NO_NAME) != NULL;
+                else if (kernel->family && strchr(kernel->states, KERNEL_REAL))
+                    table_mark(scratch, &real, kernel->family, NO_NAME);
+            }
+        }
+    }
+}
+
 bool artifact_read(struct scanner *scanner, struct arena *scratch, enum file_format format,
                    struct region file, struct artifact *artifact, struct error *error) {
     struct scan scan = {.scanner = scanner, .arena = scratch, .compiler = artifact->compiler};
     if (!read_device_code(&scan, format, file, artifact, error))
         return false;
+    mark_real_siblings(scratch, &scan.fatbins);
     for (size_t i = 0; i < scan.fatbins.count; i++)
         add_to_groups(scanner, &scan.fatbins.items[i], artifact);
     artifact->knows_kernels = scanner->options.kernels;

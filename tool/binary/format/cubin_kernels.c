@@ -1,4 +1,5 @@
 #include "binary/format/cubin.h"
+#include "binary/format/cubin_limits.h"
 #include "binary/format/kernel_readers.h"
 #include "binary/format/machine_code.h"
 
@@ -107,6 +108,8 @@ bool cubin_list_kernels(struct arena *arena, struct view image, int target_numbe
     cubin.call_graph = cubin_section_bytes(&cubin, sections_find(&cubin.sections, ".nv.callgraph"));
     cubin.is_debug = sections_find(&cubin.sections, ".nv_debug_info_reg_sass") != NULL &&
                      sections_find(&cubin.sections, ".debug_info") != NULL;
+    const struct kernel_block *blocks =
+        cubin_blocks(arena, cubin.file, &cubin.sections, &cubin.symbols, target_number);
     for (uint32_t i = 0; i < cubin.symbols.count; i++) {
         struct elf_symbol symbol = elf_symbol_at(&cubin.symbols, i);
         if (!cubin_symbol_is_kernel(symbol))
@@ -115,7 +118,10 @@ bool cubin_list_kernels(struct arena *arena, struct view image, int target_numbe
         *PUSH(arena, kernels) = (struct kernel_body){
             view_string(view_slice(cubin.names, symbol.name, LONGEST_KERNEL_NAME), 0),
             state_of_conduct(function_conduct(&cubin, i)),
-            symbol.section < cubin.sections.count ? cubin.sections.items[symbol.section].size : 0};
+            symbol.section < cubin.sections.count ? cubin.sections.items[symbol.section].size : 0,
+            /* A link gives a kernel the registers of all that it calls. */
+            elf.relocatable || !blocks[i].state ? (struct kernel_block){.state = BLOCK_UNKNOWN}
+                                                : blocks[i]};
     }
     return true;
 }

@@ -131,12 +131,12 @@ bool elf_read_sections(struct arena *arena, struct region file, const struct elf
     return true;
 }
 
-struct elf_symbols elf_symbols_of(struct region file, const struct elf *elf,
-                                  const struct sections *sections) {
+static struct elf_symbols elf_table_of_type(struct region file, const struct elf *elf,
+                                            const struct sections *sections, uint32_t type) {
     struct elf_symbols symbols = {.word = elf->word};
     for (size_t i = 0; i < sections->count && !symbols.count; i++) {
         const struct section *section = &sections->items[i];
-        if (section->type != ELF_SECTION_SYMBOLS || section->link >= sections->count)
+        if (section->type != type || section->link >= sections->count)
             continue;
         symbols.table = section_region(file, section);
         symbols.names = section_region(file, &sections->items[section->link]);
@@ -146,6 +146,27 @@ struct elf_symbols elf_symbols_of(struct region file, const struct elf *elf,
         symbols.local_count = offset_min(section->info, symbols.count);
     }
     return symbols;
+}
+
+struct elf_symbols elf_symbols_of(struct region file, const struct elf *elf,
+                                  const struct sections *sections) {
+    return elf_table_of_type(file, elf, sections, ELF_SECTION_SYMBOLS);
+}
+
+bool elf_imports(struct region file, const struct elf *elf, const struct sections *sections,
+                 const char *prefix) {
+    enum { ELF_SECTION_DYNAMIC_SYMBOLS = 11 };
+    struct elf_symbols symbols =
+        elf_table_of_type(file, elf, sections, ELF_SECTION_DYNAMIC_SYMBOLS);
+    if (!symbols.count)
+        symbols = elf_symbols_of(file, elf, sections);
+    for (uint64_t i = symbols.local_count; i < symbols.count; i++) {
+        struct elf_symbol symbol = elf_symbol_at(&symbols, i);
+        struct span name = symbol.section ? span_of("") : elf_symbol_name(&symbols, symbol.name);
+        if (span_take_prefix(&name, prefix))
+            return true;
+    }
+    return false;
 }
 
 struct elf_symbol elf_symbol_at(const struct elf_symbols *symbols, uint64_t index) {

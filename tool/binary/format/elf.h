@@ -53,6 +53,9 @@ bool elf_read_sections(struct arena *arena, struct region file, const struct elf
 /* The symbol table; empty if there is none or a stream no longer has it. */
 struct elf_symbols elf_symbols_of(struct region file, const struct elf *elf,
                                   const struct sections *sections);
+/* Whether it leaves a symbol undefined that begins so. A stream may have let its symbols go. */
+bool elf_imports(struct region file, const struct elf *elf, const struct sections *sections,
+                 const char *prefix);
 struct elf_symbol elf_symbol_at(const struct elf_symbols *symbols, uint64_t index);
 /* Good until the source is next used. */
 struct span elf_symbol_name(const struct elf_symbols *symbols, uint32_t name);

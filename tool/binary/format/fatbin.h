@@ -3,7 +3,7 @@
 #define ARCHPOLICY_BINARY_FORMAT_FATBIN_H
 
 #include "binary/format/byte_source.h"
-#include "model/hardware/image.h"
+#include "model/hardware/instruction.h"
 
 #define FATBIN_MAGIC "\x50\xED\x55\xBA"
 
@@ -20,6 +20,8 @@ struct fatbin_entry {
     bool relocatable;         /* the header shows it; a cubin's never does */
     bool is_tile_ir;          /* which `image` calls PTX */
     struct image false_label; /* its header, if its text is for fewer GPUs; or number 0 */
+    const struct instruction *refused; /* in PTX whose target lacks it, if --kernels found one */
+    bool synchronizes;                 /* PTX that calls cudaDeviceSynchronize, likewise */
     enum packing packing;
     uint64_t size;        /* with its header */
     uint64_t packed_size; /* in a wheel, if that was asked for */

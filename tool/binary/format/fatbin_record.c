@@ -51,6 +51,12 @@ static void shape_add_entry(struct shape *shape, const struct fatbin_entry *entr
     shape->is_tile |= entry->is_tile_ir;
     if (entry->false_label.number > shape->false_label.number)
         shape->false_label = entry->false_label;
+    if (entry->refused) {
+        image_set_add(&shape->faults.refused, entry->image);
+        shape->faults.instruction = entry->refused;
+    }
+    if (entry->synchronizes)
+        image_set_add(&shape->faults.synchronizing, entry->image);
     int toolkit = 0;
     struct lifetime lifetime;
     if (entry->image.kind == IMAGE_PTX && !entry->is_tile_ir) {
@@ -159,7 +165,7 @@ static bool scan_weigh_entry(struct scanner *scanner, struct region file,
 #endif
 }
 
-static bool scan_read_kernels(struct passing_fatbin *passing, const struct fatbin_entry *entry,
+static bool scan_read_kernels(struct passing_fatbin *passing, struct fatbin_entry *entry,
                               struct error *error) {
     struct scanner *scanner = passing->scan->scanner;
     /* Sizes need the PTX itself, to share its bytes out. */

@@ -205,10 +205,11 @@ static bool host_link_is_empty(const struct fatbin *fatbin) {
 
 static void host_settle_links(struct host *host, struct artifact *artifact) {
     struct fatbins *fatbins = &host->scan->fatbins;
-    size_t leftovers = 0, candidates = 0;
+    size_t leftovers = 0, candidates = 0, links = 0;
     struct fatbin *candidate = NULL;
     for (size_t i = host->first; i < fatbins->count; i++) {
         struct fatbin *fatbin = &fatbins->items[i];
+        links += fatbin->role == ROLE_DEVICE_LINK;
         if (fatbin->role == ROLE_RELOCATABLE) {
             fatbin->role = ROLE_LEFTOVER;
             leftovers++;
@@ -222,6 +223,8 @@ static void host_settle_links(struct host *host, struct artifact *artifact) {
             fatbins->items[i].content = CONTENT_EMPTY;
     if (leftovers && !host->knows_links && candidates == 1)
         candidate->role = ROLE_DEVICE_LINK;
+    artifact->lacks_link |=
+        leftovers && !links && host->sections.named && (host->knows_links || !candidates);
     artifact->hides_links |= leftovers && !host->knows_links && candidates > 1;
 }
 
@@ -290,6 +293,10 @@ static bool host_scan_elf(struct host *host, struct artifact *artifact, struct e
                                            : host_scan_elf_file(host, &elf, &position, error);
     if (ok && host->scan->fatbins.count > host->first)
         host_read_symbols(host, &elf, artifact);
+    /* Each -rdc object calls a function of this name, which its device link defines. */
+    if (ok && host->linked && sections_find(&host->sections, "__nv_relfatbin"))
+        artifact->lacks_link |=
+            elf_imports(host->file, &elf, &host->sections, "__cudaRegisterLinkedBinary");
     region_pin(host->file, SIZE_UNKNOWN);
     region_spill(host->file, SIZE_UNKNOWN);
     if (!ok || !scan_range(host->scan, host->file, &position, UINT64_MAX, error))

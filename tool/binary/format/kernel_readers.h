@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/view.h"
 #include "binary/format/conduct.h"
+#include "binary/format/fatbin.h"
 
 enum { LONGEST_KERNEL_NAME = 64 * 1024 };
 
@@ -12,6 +13,7 @@ struct kernel_body {
     struct span name; /* borrowed from the image */
     enum kernel_state state;
     uint64_t size;
+    struct kernel_block block;
 };
 
 struct kernel_bodies {
@@ -23,5 +25,7 @@ bool cubin_list_kernels(struct arena *arena, struct view image, int target_numbe
                         struct kernel_bodies *kernels, struct error *error);
 bool ptx_list_kernels(struct arena *arena, struct view image, struct kernel_bodies *kernels,
                       struct error *error);
+/* Notes in the entry of that PTX what would keep it from compiling. */
+void ptx_find_faults(struct view image, struct fatbin_entry *entry);
 
 #endif

@@ -1,12 +1,14 @@
 #include "binary/format/kernel_table.h"
 
 #include "binary/format/kernel_readers.h"
-#include "binary/format/symbol_names.h"
+
+#include <string.h>
 
 struct kernel_row {
     struct kernel kernel;
     size_t index;
     char states[KERNEL_TABLE_IMAGES]; /* by the table's slots; 0 for absent */
+    struct kernel_block blocks[KERNEL_TABLE_IMAGES];
 };
 
 /* The slot of an image, or KERNEL_TABLE_IMAGES if it has none. */
@@ -45,6 +47,7 @@ static void kernel_table_add_bodies(struct kernel_table *table, size_t slot,
         struct kernel_row *row = kernel_table_row(table, bodies->items[i].name);
         if (row->states[slot] != KERNEL_REAL)
             row->states[slot] = (char)bodies->items[i].state;
+        row->blocks[slot] = bodies->items[i].block;
         table->has_unclear[slot] |= bodies->items[i].state == KERNEL_UNKNOWN;
         /* An image's tables and notes are shared out like its code. */
         double share = total > 0 ? (double)bodies->items[i].size / total : 0;
@@ -55,12 +58,13 @@ static void kernel_table_add_bodies(struct kernel_table *table, size_t slot,
 
 bool kernel_table_has_twin(const struct kernel_table *table, const struct fatbin_entry *entry) {
     size_t cubin = kernel_table_slot(table, image_as(entry->image, IMAGE_CUBIN));
-    return entry->image.kind == IMAGE_PTX && cubin < KERNEL_TABLE_IMAGES &&
+    /* Relocatable PTX may have a call that only later GPUs refuse. */
+    return entry->image.kind == IMAGE_PTX && !entry->relocatable && cubin < KERNEL_TABLE_IMAGES &&
            !table->has_unclear[cubin];
 }
 
 bool kernel_table_add(struct kernel_table *table, struct image_loader *loader, struct region file,
-                      const struct fatbin_entry *entry, struct error *error) {
+                      struct fatbin_entry *entry, struct error *error) {
     struct view image;
     if (!image_load(loader, file, entry, UINT64_MAX, &image, error))
         return false;
@@ -74,6 +78,8 @@ bool kernel_table_add(struct kernel_table *table, struct image_loader *loader, s
     bool ok = entry->image.kind == IMAGE_PTX
                   ? ptx_list_kernels(&scratch, image, &bodies, error)
                   : cubin_list_kernels(&scratch, image, entry->image.number, &bodies, error);
+    if (entry->image.kind == IMAGE_PTX)
+        ptx_find_faults(image, entry);
     if (ok)
         kernel_table_add_bodies(table, slot, entry, &bodies);
     arena_free(&scratch);
@@ -92,25 +98,25 @@ static char row_state(const struct kernel_table *table, const struct kernel_row 
     return KERNEL_UNKNOWN;
 }
 
-static struct span template_name(struct kernel_table *table, size_t row) {
-    const char *name =
-        name_of_kernel(&table->scratch, span_of(table->rows.items[row]->kernel.name));
-    return span_of(name ? name : "");
-}
-
-/* Only of a kernel that is empty in every image is that ever asked. */
-static void mark_real_siblings(struct kernel_table *table, struct kernels *kernels) {
-    struct table real = {0};
-    bool has_looked = false;
-    for (size_t i = 0; i < kernels->count; i++) {
-        if (!kernel_is_always(&kernels->items[i], KERNEL_EMPTY))
-            continue;
-        for (size_t j = 0; j < kernels->count && !has_looked; j++)
-            if (kernel_is_always(&kernels->items[j], KERNEL_REAL))
-                table_mark(&table->scratch, &real, 0, template_name(table, j));
-        has_looked = true;
-        kernels->items[i].has_real_sibling = table_find(&real, 0, template_name(table, i)) != NULL;
+static struct kernel kernel_of_row(struct arena *arena, const struct kernel_table *table,
+                                   const struct kernel_row *row, const struct image_set *images,
+                                   bool keeps_name) {
+    struct kernel kernel = row->kernel;
+    char *states = arena_allocate(arena, images->count + 1, 1);
+    struct kernel_block *blocks = arena_allocate(arena, images->count, sizeof *blocks);
+    for (size_t i = 0; i < images->count; i++) {
+        size_t slot = kernel_table_slot(table, images->items[i]);
+        states[i] = row_state(table, row, images->items[i]);
+        blocks[i] = slot < KERNEL_TABLE_IMAGES && row->states[slot]
+                        ? row->blocks[slot]
+                        : (struct kernel_block){.state = BLOCK_UNKNOWN};
+        keeps_name |= states[i] != KERNEL_REAL || blocks[i].state == BLOCK_SMALL;
     }
+    kernel.states = states;
+    kernel.blocks = blocks;
+    kernel.family = kernel_family(span_of(kernel.name));
+    kernel.name = keeps_name ? span_copy(arena, span_of(kernel.name)) : NULL;
+    return kernel;
 }
 
 void kernel_table_finish(struct arena *arena, struct kernel_table *table, bool keeps_all_names,
@@ -124,18 +130,14 @@ void kernel_table_finish(struct arena *arena, struct kernel_table *table, bool k
             fatbin->has_unread_images = true;
     }
     fatbin->has_unread_images |= !table->image_count && images->count;
+    bool has_real = false;
     for (size_t i = 0; i < table->rows.count; i++) {
-        struct kernel kernel = table->rows.items[i]->kernel;
-        char *states = arena_allocate(arena, images->count + 1, 1);
-        for (size_t j = 0; j < images->count; j++)
-            states[j] = row_state(table, table->rows.items[i], images->items[j]);
-        kernel.states = states;
-        kernel.name = keeps_all_names || !kernel_is_always(&kernel, KERNEL_REAL)
-                          ? span_copy(arena, span_of(kernel.name))
-                          : NULL;
-        *PUSH(arena, &fatbin->kernels) = kernel;
+        *PUSH(arena, &fatbin->kernels) =
+            kernel_of_row(arena, table, table->rows.items[i], images, keeps_all_names);
+        has_real |= strchr(fatbin->kernels.items[i].states, KERNEL_REAL) != NULL;
     }
-    mark_real_siblings(table, &fatbin->kernels);
+    for (size_t i = 0; i < fatbin->kernels.count; i++)
+        fatbin->kernels.items[i].is_beside_real = has_real;
 }
 
 void kernel_table_close(struct kernel_table *table) {

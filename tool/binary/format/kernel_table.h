@@ -24,8 +24,9 @@ struct kernel_table {
 
 /* Whether the entry is PTX, and the cubin that was compiled from it has told all. */
 bool kernel_table_has_twin(const struct kernel_table *table, const struct fatbin_entry *entry);
+/* Also notes the faults of PTX in its entry. */
 bool kernel_table_add(struct kernel_table *table, struct image_loader *loader, struct region file,
-                      const struct fatbin_entry *entry, struct error *error);
+                      struct fatbin_entry *entry, struct error *error);
 /* Gives the fatbin its kernels. */
 void kernel_table_finish(struct arena *arena, struct kernel_table *table, bool keeps_all_names,
                          struct fatbin *fatbin);

@@ -148,11 +148,22 @@ bool ptx_list_kernels(struct arena *arena, struct view image, struct kernel_bodi
             kernels->items[kernels->count - 1].size -= (uint64_t)(end - name.data);
         ptx.calls_left = PTX_CALLS_FOLLOWED;
         enum kernel_state state = state_of_conduct(ptx_body_conduct(&ptx, &rest));
-        *PUSH(arena, kernels) = (struct kernel_body){name, state, (uint64_t)(end - name.data)};
+        *PUSH(arena, kernels) = (struct kernel_body){
+            name, state, (uint64_t)(end - name.data), {.state = BLOCK_UNKNOWN}};
     }
     struct span last = kernels->count ? kernels->items[kernels->count - 1].name : span_of("");
     struct examination ignored;
     return !last.length ||
            ptx_examine(arena, (struct span){last.data, (size_t)(end - last.data)}, &ignored) ||
            FAIL(error, "damaged: PTX is cut short or malformed");
+}
+
+void ptx_find_faults(struct view image, struct fatbin_entry *entry) {
+    struct span text = view_string(image, 0), rest = text;
+    while ((entry->refused = instruction_take(&rest)) &&
+           feature_in_target(instruction_feature(entry->refused), entry->image))
+        continue;
+    /* The compiler declares only what is called. */
+    for (rest = text; !entry->synchronizes && ptx_skip_to_directive(&rest, ".extern");)
+        entry->synchronizes = span_equals(ptx_take_name(&rest), "cudaDeviceSynchronize");
 }

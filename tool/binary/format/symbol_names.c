@@ -45,6 +45,10 @@ const char *name_of_device_source(struct arena *arena, struct span text) {
 const char *name_of_kernel(struct arena *arena, struct span symbol) {
     struct buffer name = {.arena = arena};
     struct span rest = symbol, part;
+    /* Under -rdc, a static kernel has a prefix: __nv_static_32__b4148644_10_name_cu_fdf47990__Z...
+     */
+    if (span_take_prefix(&rest, "__nv_static_"))
+        rest = span_slice(rest, span_find(rest, "__Z") + 1, SIZE_MAX);
     if (span_take_prefix(&rest, "_Z")) {
         bool nested = span_take_prefix(&rest, "N");
         span_take_prefix(&rest, "L");

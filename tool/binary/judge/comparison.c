@@ -53,6 +53,7 @@ static void report_losses(struct comparison_job *job, struct arena *scratch, enu
     static const enum rule rules[LOSS_COUNT] = {[LOSS_ALL] = RULE_LOST_GPU,
                                                 [LOSS_PART] = RULE_LOST_GPU,
                                                 [LOSS_KERNELS] = RULE_LOST_KERNEL,
+                                                [LOSS_BLOCKS] = RULE_SMALLER_BLOCK,
                                                 [LOSS_CUBIN] = RULE_LOST_CUBIN,
                                                 [LOSS_FEATURES] = RULE_LOST_FEATURES,
                                                 [LOSS_DRIVER] = RULE_NEWER_DRIVER,
@@ -101,7 +102,7 @@ static void compare_with_file(struct comparison_job *job, const struct holdings 
             continue;
         losses_between(&scratch, before, &after, i, losses[i]);
         if (job->with_kernels) {
-            loss_of_kernels(&scratch, before, &after, i, &losses[i][LOSS_KERNELS]);
+            losses_of_kernels(&scratch, before, &after, i, losses[i]);
             losses[i][LOSS_FEATURES].count = 0;
         }
         losses[i][LOSS_DRIVER].count = 0; /* a package needs one driver for all its files */

@@ -3,9 +3,11 @@
 #include "base/path.h"
 #include "binary/format/symbol_names.h"
 
-/* Of kernels that are there to ask about the device, or to time a launch. */
-static const char *const idle_words[] = {" empty ", " dummy ",  " noop ",    " nop ",
-                                         " no op ", " warmup ", " warm up ", " null kernel "};
+/* Of kernels that are there to ask about the device or to time a launch, and of libraries that
+ * instantiate a kernel for a function that does nothing. */
+static const char *const idle_words[] = {" empty ",  " dummy ",  " noop ",    " nop ",
+                                         " no op ",  " warmup ", " warm up ", " null kernel ",
+                                         " thrust ", " cub "};
 
 /* " cub empty kernel " for cub::EmptyKernel. */
 static struct span kernel_words(struct arena *arena, const char *name) {
@@ -24,7 +26,8 @@ static struct span kernel_words(struct arena *arena, const char *name) {
     return span_of(buffer_text(&words));
 }
 
-bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, int capability) {
+static bool name_suggests_stub(const struct kernel *kernel, enum kernel_state state,
+                               int capability) {
     struct arena scratch = {0};
     const char *name = name_of_kernel(&scratch, span_of(kernel->name));
     struct span words = kernel_words(&scratch, name ? name : "");
@@ -37,6 +40,27 @@ bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, i
                     number / 10 != capability / 10;
     arena_free(&scratch);
     return is_meant;
+}
+
+const char *guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state,
+                                int capability) {
+    const struct {
+        bool applies;
+        const char *reason;
+    } rows[] = {
+        {name_suggests_stub(kernel, state, capability), "the name suggests that this is meant"},
+        {kernel->has_real_sibling, "other instances of the template are real, so this looks meant"},
+        {state == KERNEL_EMPTY && !kernel->family && kernel->is_beside_real,
+         "beside real kernels, an empty one looks like a placeholder"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].applies)
+            return rows[i].reason;
+    return NULL;
+}
+
+const char *guess_absence_is_meant(const struct kernel *kernel) {
+    return kernel->family ? "a template often has instances that are for some GPUs only" : NULL;
 }
 
 static bool has_registered_code(const struct artifact *library) {

@@ -5,8 +5,11 @@
 
 #include "model/verdict/artifact.h"
 
-/* Whether the name says that the kernel has no work to do on this GPU. */
-bool guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state, int capability);
+/* Why a kernel that is real in no image may be a stub on purpose; or NULL. */
+const char *guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state,
+                                int capability);
+/* The same for one that some images lack. */
+const char *guess_absence_is_meant(const struct kernel *kernel);
 
 enum maker { MAKER_OWN, MAKER_NVIDIA, MAKER_PROFILER };
 

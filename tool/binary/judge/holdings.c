@@ -3,7 +3,6 @@
 #include "binary/format/symbol_names.h"
 #include "binary/judge/alternatives.h"
 #include "binary/judge/package_verdict.h"
-#include "binary/judge/stubs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +40,13 @@ static void add_kernels(struct arena *arena, struct holdings *holdings,
             held.real |= (uint64_t)(state == KERNEL_REAL) << j;
             held.gone |= (uint64_t)(state != KERNEL_REAL && state != KERNEL_UNKNOWN) << j;
             held.state = state != KERNEL_REAL && state != KERNEL_UNKNOWN ? state : held.state;
+            if (state != KERNEL_REAL || !held.kernel->blocks)
+                continue;
+            held.full |= (uint64_t)(held.kernel->blocks[used[j]].state == BLOCK_FULL) << j;
+            held.small |= (uint64_t)(held.kernel->blocks[used[j]].state == BLOCK_SMALL) << j;
+            held.shrunk |= (uint64_t)(kernel_larger_block(held.kernel, &group->shape->images,
+                                                          used[j]) != SIZE_MAX)
+                           << j;
         }
         *PUSH(arena, &holdings->kernels) = held;
     }
@@ -156,6 +162,9 @@ struct held_kernel holdings_kernel(const struct holdings *holdings, uint64_t key
     for (; low < holdings->kernels.count && holdings->kernels.items[low].kernel->key == key;
          low++) {
         sum.real |= holdings->kernels.items[low].real;
+        sum.full |= holdings->kernels.items[low].full;
+        sum.small |= holdings->kernels.items[low].small;
+        sum.kernel = holdings->kernels.items[low].kernel;
         sum.gone |= holdings->kernels.items[low].gone;
     }
     return sum;

@@ -27,6 +27,9 @@ struct held_kernel {
     const struct kernel *kernel;
     uint64_t real, gone;     /* a bit for each GPU on which it is real; a stub or absent */
     enum kernel_state state; /* on one of the latter */
+    /* The same for BLOCK_FULL and BLOCK_SMALL, and for a block that is full on an older GPU only.
+     */
+    uint64_t full, small, shrunk;
 };
 
 /* GPUs are in the order of the fleet. */

@@ -100,26 +100,36 @@ void losses_between(struct arena *arena, const struct holdings *before,
     losses[LOSS_DRIVER].new_driver = losses[LOSS_CUBIN].new_driver = now.driver;
 }
 
-void loss_of_kernels(struct arena *arena, const struct holdings *before,
-                     const struct holdings *after, size_t gpu, struct loss *loss) {
-    uint64_t bit = (uint64_t)1 << gpu, last_key = 0;
-    *loss = (struct loss){0};
-    for (size_t i = 0; i < after->kernels.count; i++) {
-        const struct held_kernel *held = &after->kernels.items[i];
-        const struct kernel *kernel = held->kernel;
-        if (!(held->gone & bit) || kernel->key == last_key)
-            continue;
-        /* Several sources may have one instance of a template, real in some and not in others. */
-        struct held_kernel then = holdings_kernel(before, kernel->key);
-        if (!(then.real & bit) ||
-            (then.gone & bit && holdings_kernel(after, kernel->key).real & bit))
-            continue;
-        last_key = kernel->key;
-        loss->count++;
-        loss->state = held->state;
-        const char *name = name_of_kernel(arena, span_of(kernel->name ? kernel->name : "?"));
+static void loss_add_kernel(struct arena *arena, struct loss *loss,
+                            const struct held_kernel *held) {
+    const struct kernel *kernel = held->kernel;
+    loss->count++;
+    loss->state = held->state;
+    const char *name = kernel->name ? name_of_kernel(arena, span_of(kernel->name)) : NULL;
+    if (name)
         *PUSH(arena, &loss->names) =
             kernel->source ? text_format(arena, "%s of %s", name, kernel->source) : name;
+}
+
+void losses_of_kernels(struct arena *arena, const struct holdings *before,
+                       const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]) {
+    uint64_t bit = (uint64_t)1 << gpu, last_key = 0;
+    for (size_t i = 0; i < after->kernels.count; i++) {
+        const struct held_kernel *held = &after->kernels.items[i];
+        uint64_t key = held->kernel->key;
+        if (!((held->gone | held->small) & bit) || key == last_key)
+            continue;
+        /* Several sources may have one instance of a template, real in some and not in others. */
+        struct held_kernel then = holdings_kernel(before, key);
+        bool is_lost =
+            held->gone & then.real & bit && !(then.gone & holdings_kernel(after, key).real & bit);
+        /* A GPU that gets its first cubin is compared with the older GPUs. */
+        bool is_smaller = held->small & ~then.small & (then.full | held->shrunk) & bit &&
+                          then.kernel && then.kernel->blocks;
+        if (is_lost || is_smaller) {
+            last_key = key;
+            loss_add_kernel(arena, &losses[is_lost ? LOSS_KERNELS : LOSS_BLOCKS], held);
+        }
     }
 }
 
@@ -157,6 +167,11 @@ const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss 
                            deed        ? deed
                            : count > 1 ? "are absent"
                                        : "is absent");
+    case LOSS_BLOCKS:
+        return text_format(
+            arena,
+            "cannot launch 1,024 threads in a block of %s%s, as the old build or an older GPU can",
+            text_counted(arena, count, "kernel"), names);
     case LOSS_CUBIN:
         return text_format(arena, "drop%s from a cubin to JIT%s%s", s, names,
                            loss->new_driver

@@ -9,6 +9,7 @@ enum loss_kind {
     LOSS_ALL,
     LOSS_PART,
     LOSS_KERNELS,
+    LOSS_BLOCKS,
     LOSS_CUBIN,
     LOSS_FEATURES,
     LOSS_DRIVER,
@@ -24,11 +25,12 @@ struct loss {
     enum kernel_state state; /* that a lost kernel is now in */
 };
 
-/* `gpu` is an index of the fleet. Fills every kind but LOSS_KERNELS, which is the next one's. */
+/* `gpu` is an index of the fleet. Fills every kind but LOSS_KERNELS and LOSS_BLOCKS, which are the
+ * next one's. */
 void losses_between(struct arena *arena, const struct holdings *before,
                     const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]);
-void loss_of_kernels(struct arena *arena, const struct holdings *before,
-                     const struct holdings *after, size_t gpu, struct loss *loss);
+void losses_of_kernels(struct arena *arena, const struct holdings *before,
+                       const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]);
 
 /* "loses its code", to follow the names of one GPU or of several. Sorts the loss's names. */
 const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss *loss, bool several,

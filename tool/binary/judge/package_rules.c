@@ -1,7 +1,7 @@
 #include "binary/judge/package_rules.h"
 
 #include "binary/judge/compilers.h"
-#include "binary/judge/stubs.h"
+#include "binary/judge/kernel_rules.h"
 #include "model/rules/rules.h"
 #include "model/rules/wording.h"
 
@@ -135,7 +135,7 @@ static void check_package(struct package_check *job, const struct package *packa
         add_spared_gap(job, artifact, &spared, is_profiler);
         check_link_limit(job, artifact);
         if (artifact->knows_kernels && !criteria->context.inapplicable.has[RULE_STUB_KERNEL])
-            stubs_check(job->arena, artifact, criteria, job->findings);
+            kernels_check(job->arena, artifact, criteria, job->findings);
         for (size_t j = first; j < job->findings->count; j++) {
             struct finding *finding = &job->findings->items[j];
             finding->for_user =

@@ -1,23 +1,35 @@
-/* The kernels that a GPU would find compiled out, and the rule stub-kernel. */
+/* What is amiss with the kernels in the images that a GPU runs. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_STUBS_H
 #define ARCHPOLICY_BINARY_JUDGE_STUBS_H
 
 #include "model/verdict/verdict.h"
 
-/* In the images that the GPU runs. */
+/* A kernel that a GPU may well be asked to run, and cannot. */
+struct suspect {
+    enum rule rule; /* stub-kernel, absent-kernel or smaller-block */
+    const struct kernel *kernel;
+    enum kernel_state state;
+    struct image image;  /* that the GPU runs */
+    struct image better; /* in which the kernel is sound; number 0 if there is none */
+    const char *guess;   /* why it may be meant, or NULL */
+    struct gpu gpu;
+};
+
+struct suspects {
+    struct suspect *items;
+    size_t count, capacity;
+};
+
+void suspects_find(struct arena *arena, const struct artifact *artifact, struct gpu gpu, int driver,
+                   struct suspects *suspects);
+
 struct kernel_counts {
     uint64_t all, stubs, unknown;
+    uint64_t suspect_stubs; /* that get a warning */
 };
 struct kernel_counts artifact_kernel_counts(const struct artifact *artifact, int capability,
                                             int driver);
 struct kernel_counts artifacts_kernel_counts(const struct artifacts *artifacts, int capability,
                                              int driver);
-
-/* Adds a note if some images were not read. */
-void stubs_note_unread(struct arena *arena, const struct artifact *artifact,
-                       struct findings *findings);
-/* Adds stub-kernel for the suspect ones, and that note. */
-void stubs_check(struct arena *arena, const struct artifact *artifact,
-                 const struct criteria *criteria, struct findings *findings);
 
 #endif

@@ -1,6 +1,6 @@
 #include "cli/commands/diff.h"
 
-#include "binary/judge/stubs.h"
+#include "binary/judge/kernel_rules.h"
 #include "cli/options/artifact_options.h"
 #include "cli/output/diff_report.h"
 
@@ -33,7 +33,7 @@ static bool diff_read_side(struct invocation *invocation, struct difference *dif
         for (size_t j = 0; file->path && j < restricted->count; j++)
             artifact_restrict(file, &restricted->items[j].images);
         if (difference->with_kernels)
-            stubs_note_unread(invocation->arena, file, &difference->notes);
+            kernels_note_unread(invocation->arena, file, &difference->notes);
     }
     return true;
 }

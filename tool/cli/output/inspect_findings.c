@@ -16,7 +16,8 @@ static bool warning_is_needless(const struct finding *finding, bool has_named, b
     if (!has_rows || !finding->is_in_distribution)
         return has_rows && finding->cause == CAUSE_FOR_OTHERS;
     if (!has_named)
-        return rule != RULE_STUB_KERNEL && rule != RULE_OLD_DRIVER && rule != RULE_LINK_LIMIT;
+        return rule != RULE_STUB_KERNEL && rule != RULE_ABSENT_KERNEL && rule != RULE_OLD_DRIVER &&
+               rule != RULE_LINK_LIMIT;
     return finding->cause == CAUSE_FOR_OTHERS || rule == RULE_JIT_ONLY ||
            rule == RULE_UNKNOWN_COVERAGE || (is_crowded && rule == RULE_PARTIAL_COVERAGE);
 }

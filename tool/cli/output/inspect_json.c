@@ -34,11 +34,15 @@ static void emit_artifact_images(struct arena *arena, struct emitter *json,
 /* Most kernels are real in every image, and their keys are all that diff needs of them. */
 static void emit_group_kernels(struct arena *arena, struct emitter *json,
                                const struct group *group) {
-    struct buffer real = {.arena = arena};
+    struct buffer real = {.arena = arena}, real_blocks = {.arena = arena};
     emit_array(json, "other_kernels");
     for (size_t i = 0; i < group->kernels.count; i++) {
         const struct kernel *kernel = &group->kernels.items[i];
+        char blocks[IMAGE_SET_LIMIT + 1] = "";
+        for (size_t j = 0; j < group->shape->images.count; j++)
+            blocks[j] = kernel->blocks[j].state;
         if (kernel_is_always(kernel, KERNEL_REAL)) {
+            buffer_join(&real_blocks, " ", blocks);
             buffer_format(&real, "%s%016llx", real.length ? " " : "",
                           (unsigned long long)kernel->key);
             continue;
@@ -48,10 +52,12 @@ static void emit_group_kernels(struct arena *arena, struct emitter *json,
         if (kernel->source)
             emit_string(json, "source", kernel->source);
         emit_string(json, "states", kernel->states);
+        emit_string(json, "blocks", blocks);
         emit_object_end(json);
     }
     emit_array_end(json);
     emit_string(json, "real_kernels", buffer_text(&real));
+    emit_string(json, "real_blocks", buffer_text(&real_blocks));
 }
 
 static void emit_group(struct arena *arena, struct emitter *json, const struct group *group) {
@@ -66,6 +72,10 @@ static void emit_group(struct arena *arena, struct emitter *json, const struct g
         emit_boolean(json, "tile", true);
     if (shape->false_label.number)
         emit_string(json, "false_label", image_name(shape->false_label).text);
+    if (shape->faults.refused.count)
+        report_images_json(json, "refused_ptx", &shape->faults.refused);
+    if (shape->faults.synchronizing.count)
+        report_images_json(json, "synchronizing_ptx", &shape->faults.synchronizing);
     if (shape->ptx_isa)
         emit_string(json, "ptx", version_name(shape->ptx_isa).text);
     if (shape->toolkit)
@@ -86,6 +96,7 @@ static void emit_group(struct arena *arena, struct emitter *json, const struct g
 
 static void emit_kernel_counts(struct emitter *json, struct kernel_counts counts) {
     emit_number(json, "stubs", counts.stubs);
+    emit_number(json, "suspect_stubs", counts.suspect_stubs);
     emit_number(json, "unknown_kernels", counts.unknown);
     emit_number(json, "all_kernels", counts.all);
 }
@@ -136,6 +147,8 @@ static void emit_artifact(struct emitter *json, const struct artifact *artifact,
         emit_boolean(json, "loose", true);
     if (artifact->is_object)
         emit_boolean(json, "object", true);
+    if (artifact->lacks_link)
+        emit_boolean(json, "missing_link", true);
     if (artifact->hides_links)
         emit_boolean(json, "untraced_links", true);
     emit_artifact_images(&scratch, json, artifact);

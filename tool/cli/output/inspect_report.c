@@ -13,8 +13,11 @@ static const char *stubs_in_words(struct arena *arena, struct kernel_counts coun
     const char *unknown =
         counts.unknown ? text_format(arena, ", %llu unknown", (unsigned long long)counts.unknown)
                        : "";
-    return text_format(arena, "%s%s of %s", text_counted(arena, counts.stubs, "stub"), unknown,
-                       text_counted(arena, counts.all, "kernel"));
+    const char *all = text_counted(arena, counts.all, "kernel");
+    if (counts.suspect_stubs)
+        return text_format(arena, "%s, %s%s", all,
+                           text_counted(arena, counts.suspect_stubs, "suspect stub"), unknown);
+    return text_format(arena, "%s, no %sstub%s", all, counts.stubs ? "suspect " : "", unknown);
 }
 
 static struct gpu_rows inspection_rows(struct arena *arena, const struct artifact *artifact,

@@ -1,7 +1,6 @@
 #include "cli/output/kernel_search.h"
 
 #include "base/wildcard.h"
-#include "binary/judge/stubs.h"
 #include "cli/output/report.h"
 #include "probe/demangle.h"
 
@@ -91,6 +90,7 @@ bool kernels_search(struct invocation *invocation, const struct artifacts *files
 struct kernel_place {
     enum kernel_state state;
     const char *image; /* or NULL */
+    struct kernel_block block;
 };
 
 static struct kernel_place place_of(struct arena *arena, const struct kernel_match *match,
@@ -99,10 +99,11 @@ static struct kernel_place place_of(struct arena *arena, const struct kernel_mat
     if (used != SIZE_MAX)
         return (struct kernel_place){
             (enum kernel_state)match->kernel->states[used],
-            text_format(arena, "%s", image_name(match->group->shape->images.items[used]).text)};
+            text_format(arena, "%s", image_name(match->group->shape->images.items[used]).text),
+            match->kernel->blocks[used]};
     bool is_open =
         group_verdict(match->artifact, match->group, capability, driver).status == STATUS_UNKNOWN;
-    return (struct kernel_place){is_open ? KERNEL_UNKNOWN : KERNEL_ABSENT, NULL};
+    return (struct kernel_place){.state = is_open ? KERNEL_UNKNOWN : KERNEL_ABSENT};
 }
 
 static bool is_linked_twin(const struct kernel_match *a, const struct kernel_match *b) {
@@ -158,6 +159,10 @@ void kernel_matches_json(struct arena *arena, struct emitter *json,
             emit_string(json, "state", kernel_state_name(places[j].state));
             if (places[j].image)
                 emit_string(json, "image", places[j].image);
+            if (places[j].block.max_threads) {
+                emit_number(json, "registers", places[j].block.registers);
+                emit_number(json, "max_threads", places[j].block.max_threads);
+            }
             emit_object_end(json);
         }
         emit_array_end(json);
@@ -168,8 +173,13 @@ void kernel_matches_json(struct arena *arena, struct emitter *json,
 
 static const char *place_in_words(struct arena *arena, struct kernel_place place) {
     const char *deed = kernel_state_deed(place.state, false);
-    return text_format(arena, "%-7s %s%s%s", kernel_state_name(place.state),
-                       place.image ? place.image : "", deed ? ", where it " : "", deed ? deed : "");
+    const char *more =
+        deed ? text_format(arena, ", where it %s", deed)
+        : place.block.max_threads
+            ? text_format(arena, ", up to %d threads in a block", place.block.max_threads)
+            : "";
+    return text_format(arena, "%-7s %s%s", kernel_state_name(place.state),
+                       place.image ? place.image : "", more);
 }
 
 /* A line for each run of GPUs that fare alike. */

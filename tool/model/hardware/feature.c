@@ -32,6 +32,17 @@ bool feature_is_plain(const struct feature *feature) {
     return feature->roots[0].variant == VARIANT_PLAIN;
 }
 
+const char *feature_describe_targets(struct arena *arena, const struct feature *feature) {
+    struct strings roots = {0};
+    for (const struct image *root = feature->roots; root->number; root++)
+        *PUSH(arena, &roots) = text_format(arena, "%d", root->number);
+    const char *numbers = text_enumerate(arena, &roots, "or");
+    if (feature->roots->variant == VARIANT_FAMILY)
+        return text_format(arena, "an a or f target of the %s family", numbers);
+    return text_format(arena, "the target %s%s", numbers,
+                       feature_is_plain(feature) ? " or later" : "a");
+}
+
 bool feature_in_gpu(const struct feature *feature, int capability) {
     for (const struct image *root = feature->roots; root->number; root++)
         if (image_runs_on(image_as(*root, IMAGE_PTX), capability))

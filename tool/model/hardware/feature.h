@@ -23,6 +23,8 @@ bool feature_find(struct arena *arena, struct span name, const struct feature **
 
 /* Whether plain targets have it, and not only `a` and `f` ones. */
 bool feature_is_plain(const struct feature *feature);
+/* "the target 80 or later" */
+const char *feature_describe_targets(struct arena *arena, const struct feature *feature);
 bool feature_in_gpu(const struct feature *feature, int capability);
 /* Whether code for the target of `image` may use the feature. */
 bool feature_in_target(const struct feature *feature, struct image image);

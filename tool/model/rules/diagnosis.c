@@ -78,9 +78,47 @@ static void diagnose_hidden_tail(const struct artifact *artifact, uint64_t fatbi
         found->warnings.has[RULE_SPECIFIC_PTX_TAIL] = true;
 }
 
-static void diagnose_ptx(const struct subject *subject, struct diagnosis *found) {
+/* The rule that answers for a GPU with no code. */
+static enum rule rule_for_none(enum cause cause) {
+    switch (cause) {
+    case CAUSE_TOOLKIT_DRIVER:
+    case CAUSE_ZSTD_DRIVER:
+    case CAUSE_GPU_DRIVER:
+        return RULE_OLD_DRIVER;
+    case CAUSE_RETIRED:
+        return RULE_RETIRED_GPU;
+    case CAUSE_BAD_PTX:
+        return RULE_BAD_PTX;
+    case CAUSE_PLATFORM:
+        return RULE_WRONG_PLATFORM;
+    default:
+        return RULE_UNCOVERED_GPU;
+    }
+}
+
+static void diagnose_none(struct gpu gpu, enum cause cause, struct diagnosis *found) {
+    enum rule rule = rule_for_none(cause);
+    /* An old toolkit or compression is one finding for all GPUs, which diagnose_driver makes. */
+    if (rule == RULE_OLD_DRIVER && cause != CAUSE_GPU_DRIVER && found->floor.oldest)
+        return;
+    fleet_add(rule == RULE_OLD_DRIVER       ? &found->ahead_of_driver
+              : rule == RULE_BAD_PTX        ? &found->refused
+              : rule == RULE_RETIRED_GPU    ? &found->retired
+              : rule == RULE_WRONG_PLATFORM ? &found->other_platform
+                                            : &found->uncovered,
+              gpu);
+    (cause == CAUSE_JETPACK_UNKNOWN ? &found->warnings : &found->errors)->has[rule] = true;
+}
+
+static void diagnose_ptx(const struct subject *subject, const struct criteria *criteria,
+                         struct diagnosis *found) {
     const struct list *list = subject->list;
     struct verdict future = artifact_verdict(subject->artifact, CAPABILITY_FUTURE, 0);
+    if (future.cause == CAUSE_BAD_PTX) {
+        if (!criteria->named.count)
+            diagnose_none((struct gpu){CAPABILITY_FUTURE, NULL}, future.cause, found);
+        return;
+    }
     if (future.status == STATUS_PARTIAL) {
         diagnose_hidden_tail(subject->artifact, future.fatbins, found);
         return;
@@ -106,22 +144,6 @@ static void diagnose_ptx(const struct subject *subject, struct diagnosis *found)
         found->warnings.has[RULE_SPECIFIC_PTX_TAIL] = has_none || !is_special;
 }
 
-/* The rule that answers for a GPU with no code. */
-static enum rule rule_for_none(enum cause cause) {
-    switch (cause) {
-    case CAUSE_TOOLKIT_DRIVER:
-    case CAUSE_ZSTD_DRIVER:
-    case CAUSE_GPU_DRIVER:
-        return RULE_OLD_DRIVER;
-    case CAUSE_RETIRED:
-        return RULE_RETIRED_GPU;
-    case CAUSE_PLATFORM:
-        return RULE_WRONG_PLATFORM;
-    default:
-        return RULE_UNCOVERED_GPU;
-    }
-}
-
 /* An explicit --min counts as the lowest target, since the user has said that it must work. */
 static void diagnose_default_fleet(const struct subject *subject, const struct criteria *criteria,
                                    struct diagnosis *found) {
@@ -138,7 +160,10 @@ static void diagnose_default_fleet(const struct subject *subject, const struct c
         struct verdict verdict = artifact_verdict(subject->artifact, capability, criteria->driver);
         if (criteria_excuse(criteria, capability))
             continue;
-        if (verdict.status == STATUS_PARTIAL)
+        if (cause_is_broken_build(verdict.cause)) {
+            if (!criteria->closed || capability <= highest)
+                diagnose_none(fleet.items[i], verdict.cause, found);
+        } else if (verdict.status == STATUS_PARTIAL)
             fleet_add(&found->partial, fleet.items[i]);
         else if (!criteria->closed && (criteria->minimum || capability >= lowest) &&
                  capability <= highest && verdict.status == STATUS_NONE &&
@@ -150,7 +175,8 @@ static void diagnose_default_fleet(const struct subject *subject, const struct c
 
 bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
                      int driver) {
-    if (verdict.cause == CAUSE_MISLABELLED || mix_of(artifact, capability).is_too_new)
+    if (verdict.cause == CAUSE_MISLABELLED || cause_is_broken_build(verdict.cause) ||
+        mix_of(artifact, capability).is_too_new)
         return true;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
@@ -165,19 +191,6 @@ bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, in
             return true;
     }
     return false;
-}
-
-static void diagnose_none(struct gpu gpu, enum cause cause, struct diagnosis *found) {
-    enum rule rule = rule_for_none(cause);
-    /* An old toolkit or compression is one finding for all GPUs, which diagnose_driver makes. */
-    if (rule == RULE_OLD_DRIVER && cause != CAUSE_GPU_DRIVER && found->floor.oldest)
-        return;
-    fleet_add(rule == RULE_OLD_DRIVER       ? &found->ahead_of_driver
-              : rule == RULE_RETIRED_GPU    ? &found->retired
-              : rule == RULE_WRONG_PLATFORM ? &found->other_platform
-                                            : &found->uncovered,
-              gpu);
-    (cause == CAUSE_JETPACK_UNKNOWN ? &found->warnings : &found->errors)->has[rule] = true;
 }
 
 static void diagnose_named(const struct subject *subject, const struct criteria *criteria,
@@ -260,14 +273,16 @@ static void diagnose_driver(const struct artifact *artifact, const struct criter
 }
 
 struct diagnosis diagnose_subject(const struct subject *subject, const struct criteria *criteria) {
-    struct diagnosis found = {0};
+    struct diagnosis found = {.errors.has[RULE_MISSING_LINK] = subject->artifact->lacks_link};
+    if (subject->artifact->lacks_link)
+        return found;
     if (!subject->is_built) {
         diagnose_targets(subject->list, criteria->toolkit, &found);
         diagnose_conflicts(&subject->list->images, &found);
     }
     found.errors.has[RULE_LINK_MISMATCH] = artifact_link_differs(subject->artifact, &found.link);
     if (!criteria->closed && !criteria_excuse(criteria, CAPABILITY_FUTURE))
-        diagnose_ptx(subject, &found);
+        diagnose_ptx(subject, criteria, &found);
     if (criteria->named.count == 0)
         diagnose_default_fleet(subject, criteria, &found);
     if (criteria->driver)

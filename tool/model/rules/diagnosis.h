@@ -25,7 +25,7 @@ struct diagnosis {
     struct image tail;            /* the highest PTX */
     const struct group *stranded; /* fatbins with nothing for later GPUs, beside some that have */
     struct link_targets link;
-    struct fleet uncovered, gaps, newer, jit_only, partial, unknown, other_platform;
+    struct fleet uncovered, gaps, newer, jit_only, partial, unknown, other_platform, refused;
 
     struct driver_need floor; /* that the driver misses on every GPU, if any */
     int floor_toolkit;

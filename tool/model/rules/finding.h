@@ -40,7 +40,11 @@ enum rule {
     RULE_UNKNOWN_COVERAGE,
     RULE_WRONG_PLATFORM,
     RULE_LINK_MISMATCH,
+    RULE_MISSING_LINK,
     RULE_STUB_KERNEL,
+    RULE_ABSENT_KERNEL,
+    RULE_BAD_PTX,
+    RULE_SMALLER_BLOCK, /* and diff */
     RULE_OLD_COMPILER,
     RULE_LINK_LIMIT,
     /* diff */
@@ -84,6 +88,9 @@ enum cause {
     CAUSE_FOR_OTHERS,      /* all that is missing looks meant for other generations */
     CAUSE_MISLABELLED,     /* the PTX that its header offers is for another GPU */
     CAUSE_COMPILER,        /* a compiler that is shipped does not know it */
+    CAUSE_NO_LINK,         /* relocatable code never had a device link, so the file does not load */
+    CAUSE_DROPPED,         /* a device link left out an object that had nothing for its target */
+    CAUSE_BAD_PTX,         /* the PTX for the GPU does not compile */
     CAUSE_COUNT
 };
 

@@ -91,14 +91,7 @@ static struct refusal find_refusal(const struct use_check *job, const struct fea
 static const char *say_who_has(struct arena *arena, const struct feature *feature, int toolkit) {
     if (toolkit && toolkit < feature->first_toolkit)
         return text_format(arena, "CUDA %s or later", version_name(feature->first_toolkit).text);
-    struct strings roots = {0};
-    for (const struct image *root = feature->roots; root->number; root++)
-        *PUSH(arena, &roots) = text_format(arena, "%d", root->number);
-    const char *numbers = text_enumerate(arena, &roots, "or");
-    if (feature->roots->variant == VARIANT_FAMILY)
-        return text_format(arena, "an a or f target of the %s family", numbers);
-    return text_format(arena, "the target %s%s", numbers,
-                       feature_is_plain(feature) ? " or later" : "a");
+    return feature_describe_targets(arena, feature);
 }
 
 static const char *say_more_places(struct arena *arena, const struct refusal *refusal) {

@@ -108,6 +108,11 @@ static void add_finding(const struct ruling_job *job, struct finding finding,
     if (finding.cause == CAUSE_FOR_OTHERS && finding.rule == RULE_PARTIAL_COVERAGE)
         finding.advice =
             "their targets suggest that they are meant for other GPUs; --restricted says so";
+    const char *cure = wording_cure(&finding);
+    if (cure) {
+        finding.advice = cure;
+        finding.fix = NULL;
+    }
     finding.message = wording_of(job->arena, job->subject, job->criteria, &job->found, &finding);
     *PUSH(job->arena, job->findings) = finding;
 }
@@ -164,6 +169,7 @@ static void add_for_rule(const struct ruling_job *job, struct finding finding) {
     const struct fleet *const one_by_one[RULE_COUNT] = {
         [RULE_UNCOVERED_GPU] = &found->uncovered,
         [RULE_WRONG_PLATFORM] = &found->other_platform,
+        [RULE_BAD_PTX] = &found->refused,
         [RULE_RETIRED_GPU] = &found->retired,
         [RULE_NEWER_GPU] = &found->newer,
         [RULE_JIT_ONLY] = &found->jit_only,
@@ -188,7 +194,9 @@ static void add_all(struct ruling_job *job) {
     } order[] = {
         {RULE_UNSUPPORTED_ARCH, true},
         {RULE_CONFLICT, true},
+        {RULE_MISSING_LINK, false},
         {RULE_LINK_MISMATCH, false},
+        {RULE_BAD_PTX, false},
         {RULE_WRONG_PLATFORM, false},
         {RULE_UNCOVERED_GPU, true},
         {RULE_SPECIFIC_PTX_TAIL, true},

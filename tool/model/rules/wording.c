@@ -187,7 +187,8 @@ static const char *say_of_gpus(const struct phrasing *job, const struct finding 
         [RULE_UNCOVERED_GPU] = {"gets", "get"},    [RULE_WRONG_PLATFORM] = {"exists", "exist"},
         [RULE_OLD_DRIVER] = {"needs", "need"},     [RULE_RETIRED_GPU] = {"needs", "need"},
         [RULE_PARTIAL_COVERAGE] = {"has", "have"}, [RULE_UNKNOWN_COVERAGE] = {"may", "may"},
-        [RULE_NEWER_GPU] = {"is", "are"},          [RULE_JIT_ONLY] = {"runs", "run"},
+        [RULE_BAD_PTX] = {"gets", "get"},          [RULE_NEWER_GPU] = {"is", "are"},
+        [RULE_JIT_ONLY] = {"runs", "run"},
     };
     return text_format(job->arena, "%s %s %s", fleet_describe(job->arena, finding->gpus),
                        verbs[finding->rule][finding->gpus->count > 1],
@@ -208,6 +209,9 @@ const char *wording_of(struct arena *arena, const struct subject *subject,
         return say_unsupported(&job);
     case RULE_CONFLICT:
         return say_conflict(&job);
+    case RULE_MISSING_LINK:
+        return "it has -rdc code that no device link took, so loading it fails on the undefined "
+               "symbol __cudaRegisterLinkedBinary";
     case RULE_LINK_MISMATCH:
         return wording_link(arena, &found->link);
     case RULE_SPECIFIC_PTX_TAIL:

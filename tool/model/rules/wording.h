@@ -41,4 +41,10 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
 /* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names; SIZE_MAX gives all, and uncut. */
 const char *group_describe(struct arena *arena, const struct group *group, size_t most);
 
+/* For a build that no list mends: what is wrong for a GPU, and what to do. The latter is NULL for
+ * any other finding. */
+const char *wording_broken_build(struct arena *arena, const struct artifact *artifact,
+                                 struct verdict verdict, int capability);
+const char *wording_cure(const struct finding *finding);
+
 #endif

@@ -28,7 +28,7 @@ const char *wording_advice(struct arena *arena, const struct artifact *artifact,
                            const char *name) {
     if (finding->severity != SEVERITY_ERROR)
         return NULL;
-    switch (finding->rule) {
+    switch (finding->cause == CAUSE_DROPPED ? RULE_LINK_MISMATCH : finding->rule) {
     case RULE_UNCOVERED_GPU:
         return advise_uncovered(arena, artifact, finding, named, name);
     case RULE_OLD_DRIVER:
@@ -47,6 +47,8 @@ const char *wording_advice(struct arena *arena, const struct artifact *artifact,
         return text_format(arena, "install the aarch64 build of %s", name);
     case RULE_SPECIFIC_PTX_TAIL:
     case RULE_LINK_MISMATCH:
+    case RULE_MISSING_LINK:
+    case RULE_BAD_PTX:
         return text_format(arena, "only a new build of %s can mend this; tell its maintainers",
                            name);
     default:

@@ -215,6 +215,8 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
     struct verdict verdict = artifact_verdict(subject->artifact, capability, criteria->driver);
     const char *hints = wording_hints(arena, subject, criteria, &(struct fleet){1, {gpu}});
     const char *share = share_by_jit(arena, verdict);
+    if (cause_is_broken_build(verdict.cause))
+        return wording_broken_build(arena, subject->artifact, verdict, capability);
     switch (rule) {
     case RULE_UNCOVERED_GPU:
         return text_format(arena, "%s%s",
@@ -255,12 +257,16 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
         [CAUSE_EMBEDDED_FITS] = "only images that the library loads by itself fit",
         [CAUSE_EMBEDDED_ONLY] = "the library loads its images by itself, and none fits",
         [CAUSE_RESTRICTED_ONLY] = "there are only restricted kernels",
+        [CAUSE_NO_LINK] = "the file does not load",
+        [CAUSE_DROPPED] = "the device link left out an object",
+        [CAUSE_BAD_PTX] = "its PTX does not compile",
         [CAUSE_PLATFORM] = "needs a build for aarch64",
         [CAUSE_MISLABELLED] = "the PTX under its header is for another GPU",
         [CAUSE_JETPACK] = "other 8.x cubins need JetPack 7.2 (driver 595)",
         [CAUSE_JETPACK_UNKNOWN] = "other 8.x cubins need JetPack 7.2 (driver 595)",
     };
-    if (verdict.status == STATUS_PARTIAL && verdict.cause != CAUSE_EMBEDDED_FITS)
+    if (verdict.status == STATUS_PARTIAL && verdict.cause != CAUSE_EMBEDDED_FITS &&
+        !cause_is_broken_build(verdict.cause))
         return text_format(arena, "no image in %llu of %llu fatbins%s",
                            (unsigned long long)verdict.missing, (unsigned long long)verdict.fatbins,
                            verdict.cause == CAUSE_FOR_OTHERS ? ", all for other generations"

@@ -13,7 +13,10 @@ bool shape_equals(const struct shape *a, const struct shape *b) {
            image_set_equals(&a->zstd, &b->zstd) && a->has_unknown == b->has_unknown &&
            a->is_tile == b->is_tile && !image_compare(a->false_label, b->false_label) &&
            a->trusts_headers == b->trusts_headers && a->is_unresolved == b->is_unresolved &&
-           image_set_equals(&a->images, &b->images);
+           image_set_equals(&a->images, &b->images) &&
+           a->faults.instruction == b->faults.instruction &&
+           image_set_equals(&a->faults.refused, &b->faults.refused) &&
+           image_set_equals(&a->faults.synchronizing, &b->faults.synchronizing);
 }
 
 const struct artifact *artifact_of_shape(struct listed_artifact *room, const struct shape *shape) {
@@ -115,9 +118,11 @@ void artifacts_append(struct arena *arena, struct artifacts *all, const struct a
 bool artifacts_are_twins(const struct artifact *a, const struct artifact *b) {
     if (a->groups.count != 1 || b->groups.count != 1 || a->is_x86_64 != b->is_x86_64 ||
         a->is_object != b->is_object || a->is_loose != b->is_loose ||
-        a->hides_links != b->hides_links)
+        a->hides_links != b->hides_links || a->lacks_link || b->lacks_link)
         return false;
     const struct group *one = a->groups.items, *other = b->groups.items;
+    if (one->shape->faults.refused.count || one->shape->faults.synchronizing.count)
+        return false; /* the finding names their sources */
     return one->role == other->role && one->content == other->content &&
            one->restricted == other->restricted && one->count == other->count &&
            (one->shape == other->shape || shape_equals(one->shape, other->shape));

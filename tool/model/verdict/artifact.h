@@ -3,6 +3,7 @@
 #define ARCHPOLICY_MODEL_VERDICT_ARTIFACT_H
 
 #include "model/hardware/compiler.h"
+#include "model/hardware/instruction.h"
 #include "model/verdict/kernel.h"
 
 /* How a fatbin reaches the GPU. */
@@ -23,6 +24,13 @@ enum content {
     CONTENT_KERNELS
 };
 
+/* PTX that does not compile. Only --kernels reads enough to tell. */
+struct ptx_faults {
+    struct image_set refused;              /* for any GPU */
+    const struct instruction *instruction; /* that one of those lacks; NULL in a saved report */
+    struct image_set synchronizing;        /* calls cudaDeviceSynchronize, so from 9.0 on */
+};
+
 /* What decides the GPUs that a fatbin serves. */
 struct shape {
     struct image_set images;
@@ -30,6 +38,7 @@ struct shape {
     int toolkit; /* it was built by this toolkit or a later one; 0 if nothing shows which */
     struct image_set
         zstd; /* those of its images that are so compressed, which old drivers cannot read */
+    struct ptx_faults faults;
     bool trusts_headers;      /* for PTX whose text this build cannot decompress */
     bool is_unresolved;       /* flags that do not tell their images, such as -arch=native */
     bool has_unknown;         /* it has an entry that this version cannot interpret */
@@ -112,7 +121,8 @@ struct artifact {
     bool lost_symbols;          /* a stream could not keep them, so sources have no names */
     bool guesses_toolkit;       /* a report of 0.1, which did not read it from cubins */
     bool knows_kernels;         /* every image was looked into */
-    bool hides_links;           /* any ordinary fatbin without PTX may be a device link */
+    bool lacks_link;  /* it is linked, and some relocatable code in it had no device link */
+    bool hides_links; /* any ordinary fatbin without PTX may be a device link */
     struct {
         struct group *items;
         size_t count, capacity;

@@ -1,6 +1,7 @@
 #include "model/verdict/device_link.h"
 
-#include "model/hardware/toolkit.h"
+#include "model/hardware/drivers.h"
+#include "model/verdict/coverage.h"
 
 /* A link for sm_90a is marked sm_90 by some toolkits, so only numbers are compared. */
 static bool has_target_number(const struct image_set *images, int number) {
@@ -51,4 +52,33 @@ bool artifact_link_differs(const struct artifact *artifact, struct link_targets 
     }
     /* Then the program chose these targets, and the objects are a library's. */
     return !image_set_equals(&whole_programs, &targets->of_link) && link_targets_differ(targets);
+}
+
+static bool link_takes(const struct shape *input, int capability) {
+    struct image_set images = {0};
+    for (size_t i = 0; i < input->images.count; i++) {
+        struct image image = input->images.items[i];
+        image_set_add(&images, image.kind == IMAGE_LTO ? image_as(image, IMAGE_PTX) : image);
+    }
+    return input->has_unknown || coverage_of(&images, capability, true).status != STATUS_NONE ||
+           (input->toolkit >= ORIN_SHARING_TOOLKIT && coverage_is_cautious(&images, capability));
+}
+
+bool link_dropped_group(const struct artifact *artifact, const struct group *group,
+                        int capability) {
+    bool has_cubin = false;
+    if (group->role != ROLE_LEFTOVER || group->content < CONTENT_UNREAD || group->restricted)
+        return false;
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *link = &artifact->groups.items[i];
+        if (link->role != ROLE_DEVICE_LINK || link->content == CONTENT_EMPTY)
+            continue;
+        struct coverage linked = coverage_of(&link->shape->images, capability, false);
+        if (linked.status != STATUS_CUBIN)
+            continue;
+        if (link_takes(group->shape, capability_of_number(linked.image.number)))
+            return false;
+        has_cubin = true;
+    }
+    return has_cubin;
 }

@@ -34,6 +34,17 @@ bool kernel_is_always(const struct kernel *kernel, enum kernel_state state) {
     return !kernel->states[strspn(kernel->states, (const char[]){(char)state, '\0'})];
 }
 
+size_t kernel_larger_block(const struct kernel *kernel, const struct image_set *images,
+                           size_t used) {
+    if (!kernel->blocks || kernel->blocks[used].state != BLOCK_SMALL)
+        return SIZE_MAX;
+    for (size_t i = used; i-- > 0;)
+        if (kernel->blocks[i].state == BLOCK_FULL && kernel->states[i] == KERNEL_REAL &&
+            images->items[i].number < images->items[used].number)
+            return i;
+    return SIZE_MAX;
+}
+
 static uint64_t hash_more(uint64_t hash, struct span text) {
     for (size_t i = 0; i < text.length; i++) /* FNV-1a */
         hash = (hash ^ (unsigned char)text.data[i]) * 0x100000001B3;
@@ -72,4 +83,33 @@ uint64_t kernel_key(struct span name) {
         hash = hash_more(hash, span_slice(name, 0, start));
         name = span_slice(name, end, SIZE_MAX);
     }
+}
+
+/* A mangled name has each identifier after its length. Other digits are values, as in Li64E, or
+ * references, as in S1_. */
+uint64_t kernel_family(struct span name) {
+    uint64_t hash = 0xCBF29CE484222325;
+    bool is_template = false;
+    char last = 0;
+    if (!span_skip_past(&name, "_Z"))
+        return 0;
+    while (name.length) {
+        int length;
+        if (!is_digit(name.data[0]) || !span_take_number(&name, &length)) {
+            last = name.data[0];
+            is_template |= last == 'I';
+            name = (struct span){name.data + 1, name.length - 1};
+            continue;
+        }
+        struct span word = span_slice(name, 0, (size_t)length);
+        bool is_value = name.length > 1 && name.data[0] == 'E' && name.data[1] < 'a';
+        if (is_value || last == 'S' || last == 'T')
+            continue;
+        name = span_slice(name, word.length, SIZE_MAX);
+        last = 0;
+        /* A name of internal linkage has a part that differs from source to source. */
+        if (!span_take_prefix(&word, "_GLOBAL__N") && !span_take_prefix(&word, "_INTERNAL_"))
+            hash = hash_more(hash, word);
+    }
+    return is_template ? hash : 0;
 }

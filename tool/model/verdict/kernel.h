@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_MODEL_VERDICT_KERNEL_H
 #define ARCHPOLICY_MODEL_VERDICT_KERNEL_H
 
-#include "base/text.h"
+#include "model/hardware/image.h"
 
 #include <stdint.h>
 
@@ -19,12 +19,31 @@ enum kernel_state {
     KERNEL_PRINTS_AND_TRAPS = 'b',
 };
 
+/* What limits the threads of a block. Saved reports hold these letters too. */
+enum block_state {
+    BLOCK_UNKNOWN = '?', /* no finished cubin has the kernel */
+    BLOCK_FULL = 'f',    /* nothing but the hardware's 1,024 */
+    BLOCK_BOUND = 'b',   /* its source, by __launch_bounds__ */
+    BLOCK_SMALL = 's',   /* its registers */
+};
+
+struct kernel_block {
+    char state;           /* enum block_state */
+    uint8_t registers;    /* of a thread */
+    uint16_t max_threads; /* 0 where it is not known, as in a saved report */
+};
+
 struct kernel {
     uint64_t key;
-    const char *name;      /* mangled; as a rule NULL for one that is real in every image */
-    const char *source;    /* or NULL */
-    const char *states;    /* an enum kernel_state for each image of the fatbin, in their order */
-    bool has_real_sibling; /* another instance of its template is real in every image */
+    uint64_t family; /* shared by instances of a template that differ only in numbers and built-in
+                        types; 0 for no template */
+    const char
+        *name; /* mangled; as a rule NULL for one that is real everywhere, with no small block */
+    const char *source; /* or NULL */
+    const char *states; /* an enum kernel_state for each image of the fatbin, in their order */
+    const struct kernel_block *blocks; /* likewise; NULL in a report of 0.2 */
+    bool has_real_sibling;             /* one of its family is real in an image of the file */
+    bool is_beside_real;               /* any kernel of its fatbin is */
     uint64_t bytes, packed_bytes;
 };
 
@@ -36,7 +55,12 @@ struct kernels {
 /* The same for a kernel in every build of its source. Saved reports hold it, so it never changes.
  */
 uint64_t kernel_key(struct span name);
+uint64_t kernel_family(struct span name);
 bool kernel_is_always(const struct kernel *kernel, enum kernel_state state);
+/* For a kernel whose block is small in images->items[used]: the newest older cubin in which it is
+ * full, as an index. Otherwise SIZE_MAX. */
+size_t kernel_larger_block(const struct kernel *kernel, const struct image_set *images,
+                           size_t used);
 
 bool kernel_state_is_stub(enum kernel_state state);
 /* real, stub, absent or unknown */

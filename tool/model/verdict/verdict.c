@@ -2,6 +2,7 @@
 
 #include "base/view.h"
 #include "model/hardware/drivers.h"
+#include "model/verdict/device_link.h"
 #include "model/verdict/generations.h"
 
 /* A library picks among the images that it loads by itself, so as a rule a GPU needs only some of
@@ -74,6 +75,13 @@ static struct verdict verdict_for_orin(const struct shape *shape, const struct i
     return otherwise;
 }
 
+bool shape_refuses_ptx(const struct shape *shape, struct image ptx, int capability) {
+    enum { FIRST_WITHOUT_DEVICE_SYNC = 90 };
+    return image_set_has(&shape->faults.refused, ptx) ||
+           (capability >= FIRST_WITHOUT_DEVICE_SYNC &&
+            image_set_has(&shape->faults.synchronizing, ptx));
+}
+
 static struct verdict verdict_of_images(const struct shape *shape, const struct image_set *images,
                                         int capability, int driver) {
     struct coverage coverage = coverage_of(images, capability, true);
@@ -86,6 +94,9 @@ static struct verdict verdict_of_images(const struct shape *shape, const struct 
     if (verdict.status == STATUS_JIT && shape->false_label.number > verdict.image.number &&
         image_runs_on(shape->false_label, capability))
         return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_MISLABELLED};
+    if (verdict.status == STATUS_JIT && shape_refuses_ptx(shape, verdict.image, capability))
+        return (struct verdict){
+            .status = STATUS_NONE, .cause = CAUSE_BAD_PTX, .image = verdict.image};
     if (verdict.status == STATUS_NONE && shape->is_unresolved)
         return (struct verdict){.status = STATUS_UNKNOWN, .cause = CAUSE_UNRESOLVED};
     if (verdict.status == STATUS_NONE && shape->has_unknown)
@@ -137,6 +148,8 @@ struct verdict group_verdict(const struct artifact *artifact, const struct group
                              int capability, int driver) {
     const struct verdict undecided = {.status = STATUS_UNKNOWN, .cause = CAUSE_LINK_DECIDES};
     const struct shape *shape = group->shape;
+    if (link_dropped_group(artifact, group, capability))
+        return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_DROPPED};
     if (group->role == ROLE_LEFTOVER)
         return verdict_of_relink(artifact, capability, driver);
     struct verdict verdict = verdict_of_images(shape, &shape->images, capability, driver);
@@ -171,11 +184,16 @@ struct votes {
     int driver, lost_jit;
 };
 
+bool cause_is_broken_build(enum cause cause) {
+    return cause == CAUSE_DROPPED || cause == CAUSE_BAD_PTX;
+}
+
 static void votes_add(struct votes *votes, const struct group *group, struct verdict verdict) {
     votes->total += group->count;
     votes->fatbins[verdict.status] += group->count;
-    if (group->count > votes->largest[verdict.status]) {
-        votes->largest[verdict.status] = group->count;
+    uint64_t weight = cause_is_broken_build(verdict.cause) ? UINT64_MAX : group->count;
+    if (weight > votes->largest[verdict.status]) {
+        votes->largest[verdict.status] = weight;
         votes->leading[verdict.status] = verdict;
     }
     if (verdict.status != STATUS_NONE && verdict.driver > votes->driver)
@@ -275,12 +293,15 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
     bool has_kernels = false;
     if (artifact->is_x86_64 && capability_needs_arm(capability))
         return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_PLATFORM};
+    if (artifact->lacks_link)
+        return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_NO_LINK};
     for (size_t i = 0; i < artifact->groups.count; i++)
         has_kernels |= group_counts(artifact, &artifact->groups.items[i]) &&
                        artifact->groups.items[i].content >= CONTENT_UNREAD;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        bool is_loaded = group_is_loaded(artifact, group);
+        bool is_loaded =
+            group_is_loaded(artifact, group) || link_dropped_group(artifact, group, capability);
         bool is_embedded = group->role == ROLE_EMBEDDED && group->content != CONTENT_EMPTY &&
                            !group->restricted && !is_loaded;
         if ((!is_embedded && !is_loaded) ||

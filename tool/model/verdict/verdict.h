@@ -28,6 +28,11 @@ struct verdict group_verdict(const struct artifact *artifact, const struct group
                              int capability, int driver);
 struct verdict artifact_verdict(const struct artifact *artifact, int capability, int driver);
 
+/* Whether the GPU's driver would fail to compile that PTX of the shape. */
+bool shape_refuses_ptx(const struct shape *shape, struct image ptx, int capability);
+/* Whether code was built for the GPU and is of no use. That is never on purpose. */
+bool cause_is_broken_build(enum cause cause);
+
 /* Which of the group's images the GPU runs, as an index; SIZE_MAX for none. */
 size_t group_image_for(const struct artifact *artifact, const struct group *group, int capability,
                        int driver);

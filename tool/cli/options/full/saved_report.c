@@ -39,6 +39,17 @@ static const char *saved_copy(struct arena *arena, const json_t *object, const c
     return *saved_text(object, key) ? span_copy(arena, span_of(saved_text(object, key))) : NULL;
 }
 
+/* NULL unless there is a letter for each image. */
+static const struct kernel_block *saved_blocks(struct arena *arena, struct span letters,
+                                               size_t images) {
+    if (letters.length != images)
+        return NULL;
+    struct kernel_block *blocks = arena_allocate(arena, images, sizeof *blocks);
+    for (size_t i = 0; i < images; i++)
+        blocks[i].state = letters.data[i];
+    return blocks;
+}
+
 static bool saved_kernels(struct arena *arena, const json_t *object, size_t images,
                           struct kernels *kernels) {
     const json_t *others = json_object_get(object, "other_kernels");
@@ -49,15 +60,20 @@ static bool saved_kernels(struct arena *arena, const json_t *object, size_t imag
                                 .states = saved_copy(arena, other, "states")};
         if (!kernel.states || strlen(kernel.states) != images)
             return false;
+        kernel.blocks = saved_blocks(arena, span_of(saved_text(other, "blocks")), images);
         kernel.key = kernel_key(span_of(kernel.name ? kernel.name : ""));
         *PUSH(arena, kernels) = kernel;
     }
     char *real = memset(arena_allocate(arena, images + 1, 1), KERNEL_REAL, images);
     struct span rest = span_of(saved_text(object, "real_kernels"));
+    struct span blocks = span_of(saved_text(object, "real_blocks"));
     for (struct span key; span_take_word(&rest, " ", &key);) {
         char *end;
-        *PUSH(arena, kernels) =
-            (struct kernel){.key = strtoull(key.data, &end, 16), .states = real};
+        struct span letters = {0};
+        span_take_word(&blocks, " ", &letters);
+        *PUSH(arena, kernels) = (struct kernel){.key = strtoull(key.data, &end, 16),
+                                                .states = real,
+                                                .blocks = saved_blocks(arena, letters, images)};
         if (end != key.data + key.length)
             return false;
     }
@@ -68,6 +84,8 @@ static bool saved_group(struct scanner *scanner, const json_t *object, struct gr
     struct shape shape = {.has_unknown = saved_flag(object, "unknown_entries"),
                           .is_tile = saved_flag(object, "tile")};
     image_parse(span_of(saved_text(object, "false_label")), &shape.false_label);
+    saved_images(object, "refused_ptx", &shape.faults.refused);
+    saved_images(object, "synchronizing_ptx", &shape.faults.synchronizing);
     json_int_t count = json_integer_value(json_object_get(object, "fatbins"));
     int role = 0, content = 0;
     while (role < ROLE_COUNT && strcmp(role_name((enum role)role), saved_text(object, "role")) != 0)
@@ -126,6 +144,7 @@ static bool saved_file(struct scanner *scanner, const json_t *report, const json
         .member = *member ? span_copy(arena, span_of(member)) : NULL,
         .is_loose = *member && saved_flag(object, "loose"),
         .is_object = saved_flag(object, "object"),
+        .lacks_link = saved_flag(object, "missing_link"),
         .hides_links = saved_flag(object, "untraced_links"),
         .is_x86_64 = !strcmp(saved_text(object, "platform"), platform_name(PLATFORM_X86_64)),
         .is_aarch64 = !strcmp(saved_text(object, "platform"), platform_name(PLATFORM_AARCH64)),
