@@ -21,6 +21,7 @@
     X(load_module, cuModuleLoadData, (void **module, const void *image))                     \
     X(unload_module, cuModuleUnload, (void *module))                                         \
     X(get_function, cuModuleGetFunction, (void **function, void *module, const char *name))  \
+    X(get_function_attribute, cuFuncGetAttribute, (int *value, int attribute, void *function)) \
     X(allocate, cuMemAlloc_v2, (unsigned long long *address, size_t size))                   \
     X(release, cuMemFree_v2, (unsigned long long address))                                   \
     X(upload, cuMemcpyHtoD_v2, (unsigned long long address, const void *bytes, size_t size)) \
@@ -46,7 +47,11 @@ enum {
     DRIVER_ECC_UNCORRECTABLE = 214,
     DRIVER_CONTEXT_IN_USE = 216,
     DRIVER_INVALID_PTX = 218,
+    DRIVER_JIT_COMPILER_NOT_FOUND = 221,
     DRIVER_UNSUPPORTED_PTX_VERSION = 222,
+    DRIVER_JIT_DISABLED = 223,
+    DRIVER_CONTAINED = 226,
+    DRIVER_OPERATING_SYSTEM = 304,
     DRIVER_NOT_FOUND = 500,
     DRIVER_ILLEGAL_ADDRESS = 700,
     DRIVER_LAUNCH_TIMEOUT = 702,
@@ -59,6 +64,7 @@ enum {
     DRIVER_MPS_LAST_ERROR = 810,
     DRIVER_ATTRIBUTE_MAJOR = 75,
     DRIVER_ATTRIBUTE_MINOR = 76,
+    DRIVER_FUNCTION_MAX_THREADS = 0,
 };
 
 enum driver_state { DRIVER_ABSENT, DRIVER_STUB, DRIVER_FAILING, DRIVER_EMPTY, DRIVER_READY };

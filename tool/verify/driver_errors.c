@@ -8,13 +8,22 @@ const char *driver_error_of_machine(int code) {
         return "is out of memory";
     if (code == DRIVER_DEVICE_UNAVAILABLE || code == DRIVER_CONTEXT_IN_USE)
         return "is busy, or another process has it exclusively";
-    if (code >= DRIVER_SYSTEM_NOT_READY && code <= DRIVER_MPS_LAST_ERROR)
+    if (driver_error_is_lack_of_jit(code))
+        return "cannot compile PTX, as the driver's compiler is missing or turned off";
+    if (code == DRIVER_ECC_UNCORRECTABLE || code == DRIVER_CONTAINED)
+        return "has a hardware fault";
+    if (code == DRIVER_OPERATING_SYSTEM ||
+        (code >= DRIVER_SYSTEM_NOT_READY && code <= DRIVER_MPS_LAST_ERROR))
         return "cannot be used";
     return NULL;
 }
 
+bool driver_error_is_lack_of_jit(int code) {
+    return code == DRIVER_JIT_COMPILER_NOT_FOUND || code == DRIVER_JIT_DISABLED;
+}
+
 bool driver_error_is_sticky(int code) {
-    return code == DRIVER_ECC_UNCORRECTABLE || code == DRIVER_ILLEGAL_ADDRESS ||
+    return code == DRIVER_ILLEGAL_ADDRESS ||
            code == DRIVER_LAUNCH_TIMEOUT || code == DRIVER_ASSERT ||
            (code >= DRIVER_HARDWARE_STACK_ERROR && code <= DRIVER_LAUNCH_FAILED);
 }

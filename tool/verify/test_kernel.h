@@ -1,4 +1,4 @@
-/* The host's half of cmake/test_kernel.cu. */
+/* The host's half of cmake/test_kernel.cu, and a built-in kernel that does the same. */
 #ifndef ARCHPOLICY_VERIFY_TEST_KERNEL_H
 #define ARCHPOLICY_VERIFY_TEST_KERNEL_H
 
@@ -14,5 +14,7 @@ struct kernel_run {
 
 /* Launches `function` in the current context and checks its result. */
 struct kernel_run test_kernel_run(const struct driver_calls *call, void *function);
+/* The same for the built-in kernel, which the driver compiles for any GPU. */
+struct kernel_run builtin_kernel_run(const struct driver_calls *call);
 
 #endif

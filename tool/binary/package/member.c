@@ -70,12 +70,17 @@ static void member_read_binary(struct member_reading *reading, struct member_pla
         (format == FILE_FORMAT_ELF || format == FILE_FORMAT_PE))
         artifact.compiler = compiler_of_name(place.name);
     struct error error;
-    if (!artifact_read(&reading->scanner, &scratch, format, bytes, &artifact, &error)) {
+    bool ok = reading->store
+                  ? code_store_read(reading->store, &reading->scanner,
+                                    place.nesting ? NULL : reading->path, format, bytes, &artifact, &error)
+                  : artifact_read(&reading->scanner, &scratch, format, bytes, &artifact, &error);
+    if (!ok) {
         holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);
     } else if (place.is_named || artifact.compiler.kind || artifact_has_code(&artifact)) {
         struct artifact *kept = arena_allocate(reading->arena, 1, sizeof *kept);
         *kept = artifact;
-        kept->fatbins = (struct fatbins){0};
+        if (!reading->store)
+            kept->fatbins = (struct fatbins){0};
         holding->artifact = kept;
     }
     arena_free(&scratch);
@@ -190,7 +195,7 @@ void member_read(struct member_reading *reading, struct member_place place, stru
                  struct file_holding *holding) {
     const struct source *source = bytes.source;
     member_read_content(reading, place, bytes, holding);
-    if (bytes.size == SIZE_UNKNOWN)
+    if (bytes.size == SIZE_UNKNOWN && (place.nesting || place.is_digested || !holding->problem))
         region_finish(bytes);
     /* A failed read looks like a short file, but its own message says more. */
     if (source->failed) {

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_PACKAGE_MEMBER_H
 #define ARCHPOLICY_BINARY_PACKAGE_MEMBER_H
 
-#include "binary/format/artifact_reader.h"
+#include "binary/package/code_store.h"
 #include "binary/package/listing.h"
 
 /* One thread's state for one piece of work. None of it outlasts the piece, so that a result does
@@ -11,6 +11,8 @@ struct member_reading {
     struct scanner scanner; /* its arena keeps the artifacts */
     struct arena *arena;    /* for listings and holdings */
     const struct strings *excluded;
+    struct code_store *store; /* or NULL */
+    const char *path; /* of the file on disk that is being read, or NULL */
     uint64_t allowance; /* the bytes that may yet come out of packages */
     bool is_open_ended; /* the input's size is unknown, and the allowance grows as it is read */
     uint64_t kept;      /* about how much memory the listings take */
@@ -28,7 +30,8 @@ struct member_place {
     bool is_digested;
 };
 
-/* Reads a stream to its end, where a package checks its sum. A failure is part of the result. */
+/* Reads a stream to its end, where a package checks its sum; but not standard input, once that has
+ * failed. A failure is part of the result. */
 void member_read(struct member_reading *reading, struct member_place place, struct region bytes,
                  struct file_holding *holding);
 /* The same for a file of the archive at `archive`. */

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_BINARY_PACKAGE_READER_H
 #define ARCHPOLICY_BINARY_PACKAGE_READER_H
 
-#include "binary/format/artifact_reader.h"
+#include "binary/package/code_store.h"
 #include "model/rules/finding.h"
 
 /* Starts as {.scanner.arena = arena}, with any options; end it with reader_close. */
@@ -13,6 +13,7 @@ struct reader {
     size_t jobs;             /* threads, at most THREAD_LIMIT; 0 for one to a processor */
     bool has_platform;       /* to choose among the images of an index */
     enum platform platform;
+    struct code_store *store; /* if set, artifacts keep their fatbins, and one thread reads */
     struct view input_head; /* what the caller has already taken from standard input */
     /* Called now and then while a package is read, on any thread but one at a time; or NULL.
      * `total` is UINT64_MAX if it is unknown. */

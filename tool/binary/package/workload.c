@@ -15,6 +15,8 @@ enum { WORKLOAD_SMALL_FILE = 1024 * 1024 };
 /* Each thread may hold tens of megabytes, and few packages have more large members than this. */
 enum { WORKLOAD_MOST_THREADS_UNASKED = 16 };
 enum { WORKLOAD_INPUT_BLOCK = 128 * 1024 };
+/* Standard input may have no end. */
+enum { INPUT_BINARY_LIMIT_GIB = 8, INPUT_PACKAGE_LIMIT_GIB = 128 };
 
 struct workload_task {
     const struct workload_file *input;
@@ -45,6 +47,7 @@ struct workload_input {
     struct member_reading *reading;
     struct view head;
     uint64_t size;
+    bool is_package;
     unsigned char block[WORKLOAD_INPUT_BLOCK];
 };
 
@@ -77,7 +80,10 @@ static bool workload_next_input(void *context, struct view *block, struct error 
         member_allowance(input->size + block->size) - member_allowance(input->size);
     input->size += block->size;
     input->reading->advance(input->reading, "-", block->size);
-    return true;
+    uint64_t limit = input->is_package ? INPUT_PACKAGE_LIMIT_GIB : INPUT_BINARY_LIMIT_GIB;
+    return input->size <= limit << 30 ||
+           FAIL(error, "past the limit for standard input: %d GiB for a binary, %d GiB for a package",
+                INPUT_BINARY_LIMIT_GIB, INPUT_PACKAGE_LIMIT_GIB);
 }
 
 /* Puts a large file off until the second round, as a whole or in parts. */
@@ -150,8 +156,9 @@ static void workload_open_and_read(struct workload *workload, struct member_read
         stream->reading = reading;
         stream->head = workload->reader->input_head;
         reading->is_open_ended = true;
-        workload_read_bytes(workload, reading, task,
-                            source_of_stream(&source, workload_next_input, stream));
+        struct region bytes = source_of_stream(&source, workload_next_input, stream);
+        stream->is_package = file_format_is_package(file_format_of(bytes));
+        workload_read_bytes(workload, reading, task, bytes);
         source_close(&source);
     } else if (file_open(input->path, &file, &error)) {
         workload_read_bytes(workload, reading, task, source_of_file(&source, &file));
@@ -188,6 +195,8 @@ static void workload_work(void *context, size_t thread) {
         struct member_reading reading = {.scanner = fresh,
                                          .arena = &workload->threads[thread].listings,
                                          .excluded = &reader->excluded,
+.store = reader->store,
+.path = task.input->path,
                                          .advance = workload_advance,
                                          .context = workload};
         workload_open_and_read(workload, &reading, &task);
@@ -205,7 +214,7 @@ static int compare_task_costs(const void *a, const void *b) {
 }
 
 void workload_read(struct reader *reader, struct arena *arena, const struct workload_files *files) {
-    size_t threads = reader->jobs
+    size_t threads = reader->store ? 1 : reader->jobs
                          ? reader->jobs
                          : (size_t)offset_min(threads_available(), WORKLOAD_MOST_THREADS_UNASKED);
     struct workload workload = {

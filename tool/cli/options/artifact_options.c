@@ -139,10 +139,15 @@ void options_take_local_driver(struct invocation *invocation, struct criteria *c
 
 bool options_read_inspection(struct invocation *invocation, size_t paths,
                              struct inspection *inspection) {
+    return options_store_inspection(invocation, paths, NULL, inspection);
+}
+
+bool options_store_inspection(struct invocation *invocation, size_t paths, struct code_store *store,
+                              struct inspection *inspection) {
     size_t *ends = inspection->ends =
         arena_allocate(invocation->arena, inspection->inputs.count, sizeof *ends);
     struct reader reader = {
-        .scanner = {.arena = invocation->arena, .options = inspection->options}};
+        .scanner = {.arena = invocation->arena, .options = inspection->options}, .store = store};
     bool ok = options_read_all_artifacts(invocation, &reader,
                                          &(struct strings){inspection->inputs.items, paths, paths},
                                          &inspection->files, ends);
