@@ -3,8 +3,10 @@
 import gzip
 import json
 import random
+import subprocess
 import zipfile
 
+from support import EMULATOR, TOOL
 from synthetic import fatbin, library, ptx
 from trees import GOOD, HOPPER, TreeCase, members, placeless, tar_tree, unread, zip_tree
 
@@ -26,6 +28,16 @@ class StandardInput(TreeCase):
         for data, words in cases.items():
             self.assertIn(words, self.piped(data, "inspect", "good.so", "-", code=2)["error"])
         self.assertIn("only once", self.piped(GOOD, "inspect", "-", "-", code=2)["error"])
+
+    def test_an_endless_stream_of_no_known_format_is_refused_at_once(self):
+        for line in (b"y\n", b"\0", b"// a comment\n"):
+            pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+            with subprocess.Popen([*EMULATOR, TOOL, "inspect", "-"], **pipes) as process:
+                with self.assertRaises(BrokenPipeError):
+                    for _ in range(64):
+                        process.stdin.write(line * (2**20 // len(line)))
+                self.assertIn(b"neither a binary nor a package", process.stderr.read())
+            self.assertEqual(process.returncode, 2)
 
     def test_diff_tells_a_list_from_a_report(self):
         report = json.dumps(self.inspect(GOOD)).encode()

@@ -4,8 +4,8 @@ Each leaves its rows in gpu-report/, from which scripts/test prints one block.
 """
 
 from cmake_project import ProjectCase
-from experiments import TEST_KERNEL, ExperimentCase
-from support import BUILD, ROOT, rules, statuses
+from experiments import ExperimentCase, Untried, summary
+from support import BUILD, ROOT
 
 
 class _GpuCase(ExperimentCase, ProjectCase):
@@ -17,17 +17,12 @@ class _GpuCase(ExperimentCase, ProjectCase):
         self.targets, self.devices = probe["targets"], probe["devices"]
 
     def record(self, title, rows):
-        """Fails unless each row's prediction was observed. Only those that were not are listed."""
-        rows = list(rows)
-        wrong = [f"  {what}: predicted {p}, observed {o}" for what, p, o in rows if p != o]
+        """Fails unless each row was tried, and its prediction observed."""
+        heading, *faults = summary(title, list(rows))
         (BUILD / "gpu-report").mkdir(exist_ok=True)
         with open(BUILD / "gpu-report" / type(self).__name__, "a") as file:
-            summary = f"{title}: {len(rows) - len(wrong)} of {len(rows)} as predicted"
-            print(summary, *wrong, sep="\n", file=file)
-        if any("error 222" in line for line in wrong):
-            self.skipTest("the driver is older than the toolkit, and has no JIT for it")
-        self.assertTrue(rows)
-        self.assertEqual(wrong, [])
+            print(heading, *faults, sep="\n", file=file)
+        self.assertFalse(faults, heading)
 
     def on_each_kind_of_gpu(self, title, experiment):
         for cc, device in {d["cc"]: i for i, d in enumerate(self.devices)}.items():
@@ -43,32 +38,26 @@ class Examples(_GpuCase):
             self.source = ROOT / "examples" / example
             self.build_folder = self.folder / example
             for policy in ("portable", "max-perf", "native"):
-                self.configure(f"-DARCHPOLICY={policy}", "-DARCHPOLICY_REQUIRE_GPU=ON")
-                self.build("--parallel", "4")
+                what = f"{example}, {policy}"
+                try:
+                    self.configure(f"-DARCHPOLICY={policy}", "-DARCHPOLICY_REQUIRE_GPU=ON")
+                    self.build("--parallel", "4")
+                except AssertionError as error:
+                    print(error)
+                    yield what, "built", Untried("it does not build; see the log")
+                    continue
                 outcome = self.ctest(code=None)
                 output = outcome.pop("output")
                 print(output)
-                yield f"{example}, {policy}: the test kernel ran", True, "kernel ran" in output
+                yield f"{what}: the test kernel ran", True, "the test kernel ran" in output
                 for test, result in outcome.items():
-                    yield f"{example}, {policy}: {test}", "Passed", result
+                    yield f"{what}: {test}", "Passed", result
 
     def test_each_policy_runs_on_every_gpu(self):
         self.record("The examples under each policy", self.outcomes())
 
 
 class Model(_GpuCase):
-    def launches(self):
-        for image in (f"{kind}_{target}" for target in self.targets for kind in ("sm", "compute")):
-            model = statuses(self.report("check", image, "--gpus=local", code=None))
-            report = self.report("verify", self.fatbin(TEST_KERNEL, [image]), code=None)
-            faults = {"load-failed", "wrong-result", "model-mismatch"} & {*rules(report)}
-            if "error 222" in str(report["findings"]):
-                faults = "error 222"
-            for device in report["devices"]:
-                observed = faults or ("runs" if device["launched"] else "refused")
-                predicted = "refused" if model[device["cc"]] == "none" else "runs"
-                yield f"{image} on {device['cc']}", predicted, observed
-
     def test_the_driver_runs_exactly_the_images_that_the_model_predicts(self):
         self.record("Which images run", self.launches())
 
@@ -82,3 +71,14 @@ class Images(_GpuCase):
 
     def test_the_driver_picks_the_image_that_is_shown(self):
         self.on_each_kind_of_gpu("The choice between two images", self.choices)
+
+
+class Kernels(_GpuCase):
+    def test_block_limits(self):
+        self.on_each_kind_of_gpu("Block limits", self.block_limits)
+
+    def test_kernels_that_are_not_there(self):
+        self.on_each_kind_of_gpu("Absent kernels and bad PTX", self.missing_kernels)
+
+    def test_verify(self):
+        self.on_each_kind_of_gpu("verify on a folder", self.verification)

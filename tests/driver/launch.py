@@ -1,4 +1,4 @@
-"""Runs one kernel on one GPU, with none of the tool's code: launch.py DEVICE FATBIN KERNEL.
+"""Runs one kernel on one GPU, with none of the tool's code: launch.py DEVICE FATBIN KERNEL THREADS.
 
 The kernel takes what cmake/test_kernel.cu takes. Prints "error N", or the first two words.
 """
@@ -31,7 +31,7 @@ call("cuModuleLoadData", ctypes.byref(module), Path(sys.argv[2]).read_bytes())
 call("cuModuleGetFunction", ctypes.byref(function), module, sys.argv[3].encode())
 call("cuMemAlloc_v2", ctypes.byref(address), size)
 call("cuMemcpyHtoD_v2", address, words, size)
-call("cuLaunchKernel", function, 1, 1, 1, 64, 1, 1, 0, None, parameters, None)
+call("cuLaunchKernel", function, 1, 1, 1, int(sys.argv[4]), 1, 1, 0, None, parameters, None)
 call("cuCtxSynchronize")
 call("cuMemcpyDtoH_v2", words, address, size)
 print("words", words[0], words[1])

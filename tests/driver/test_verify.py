@@ -1,10 +1,15 @@
 """verify, on files from the real nvcc, against the scripted driver."""
 
+import json
+import os
+import shutil
+import subprocess
 import tempfile
+import zipfile
 from pathlib import Path
 
 from scripted_driver import UNCOMPRESSED, scripted
-from support import ROOT, Case, program, rules, run
+from support import EMULATOR, ROOT, TOOL, Case, program, rules, run
 
 MIXED = "A100:8.0,L4:8.9,H100:9.0"
 
@@ -83,6 +88,12 @@ class Verify(Case):
             ({"LOAD": 2}, "out of memory"),
             ({"LOAD": 700}, "has failed"),
             ({"LAUNCH": 2}, "out of memory"),
+            ({"LOAD": 221}, "cannot compile PTX"),
+            ({"LOAD": 223}, "cannot compile PTX"),
+            ({"LOAD": 304}, "cannot be used"),
+            ({"LAUNCH": 226}, "hardware fault"),
+            ({"SICK": 719}, "cannot run ArchPolicy's built-in kernel"),
+            ({"SICK": 1}, "wrong result from ArchPolicy's built-in kernel"),
         ):
             with self.subTest(setting):
                 report = self.verify(MIXED, self.kernel, code=2, **setting)
@@ -103,6 +114,67 @@ class Verify(Case):
         report = self.verify("A100:8.0", self.relocatable, "--allow=nothing-tested", code=1)
         self.assertEqual(self.counts(report), [("8.0", 0, 1, 0)])
         self.assertEqual(rules(report), ["nothing-tested"])
+
+    def test_the_test_kernel_proves_nothing_about_the_files_beside_it(self):
+        for other in (self.relocatable, self.write("host.txt", "no device code")):
+            report = self.verify("A100:8.0", other, self.kernel, code=1)
+            self.assertEqual(rules(report), ["nothing-tested"])
+            self.assertIn("nothing but the test kernel", report["findings"][0]["message"])
+
+    def test_each_kernel_is_looked_up_and_its_block_limit_compared(self):
+        (device,) = self.verify("A100:8.0", self.library, self.kernel)["devices"]
+        self.assertEqual((device["builtin_kernel"], device["kernels"]), (True, 2))
+        report = self.verify("A100:8.0", self.library, LOSES="_Z", code=1)
+        self.assertRegex(str(report["findings"]), "load-failed.*could not find 1 kernel .*: _Z")
+        report = self.verify("A100:8.0", self.library, THREADS=512)
+        self.assertRegex(str(report["findings"]), "model-mismatch.*512 threads and not 1024")
+
+    def test_cubins_are_verified_where_the_driver_has_no_compiler(self):
+        report = self.verify("A100:8.0,Next:14.0", self.library, NO_JIT=221, code=2)
+        self.assertEqual([d["builtin_kernel"] for d in report["devices"]], [False, False])
+        self.assertEqual(self.counts(report), [("8.0", 1, 0, 0), ("14.0", 0, 1, 0)])
+        self.assertEqual(rules(report, "error"), [])
+
+    def test_the_drivers_jit_variables_are_ignored_and_compiling_is_told(self):
+        for variable in ("CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT"):
+            env = {**scripted("A100:8.0,Next:14.0"), variable: 1}
+            lines = self.tool("verify", self.library, env=env).stderr.splitlines()
+            self.assertEqual(len(lines), 2)
+            self.assertIn(f"ignoring {variable}", lines[0])
+            self.assertRegex(lines[1], r"14\.0.*compiling the PTX of fatbin \d of \d in .*libkernels")
+
+    def wheel(self, files):
+        self.need_full_build()
+        path = self.folder / "app-1.0-py3-none-any.whl"
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as wheel:
+            wheel.writestr("app-1.0.dist-info/METADATA", "Name: app\nVersion: 1.0\n")
+            for name, file in files.items():
+                wheel.write(file, f"app/{name}")
+        return path
+
+    def test_packages_folders_and_standard_input(self):
+        wheel = self.wheel({"a.so": self.library, "host": TOOL, "k.o": self.kernel})
+        shutil.unpack_archive(wheel, self.folder / "site-packages", "zip")
+        nested = shutil.make_archive(self.folder / "all", "gztar", self.folder, wheel.name)
+        plain = shutil.make_archive(self.folder / "all", "tar", self.folder, "site-packages")
+        expected = self.verify(MIXED, self.library, self.kernel)["devices"]
+        for path in (wheel, "site-packages", nested, plain):
+            self.assertEqual(self.verify(MIXED, path)["devices"], expected)
+        with open(nested, "rb") as stream:
+            command, env = [*EMULATOR, TOOL, "verify", "-", "--json"], os.environ | scripted(MIXED)
+            output = subprocess.check_output(command, stdin=stream, env=env)
+        self.assertEqual(json.loads(output)["devices"], expected)
+        report = self.verify(MIXED, wheel, "--exclude=k.o", LOAD=209, code=1)
+        self.assertEqual(report["findings"][0]["path"], f"{wheel}!app/a.so")
+        cut = self.write("cut.whl", wheel.read_bytes()[:-50])
+        self.assertEqual(rules(self.verify(MIXED, wheel, cut, code=2)), ["unread-file"])
+
+    def test_a_package_is_judged_as_a_whole(self):
+        wheel = self.wheel({"k_sm80.so": self.library, "k_sm90.so": self.hopper})
+        report = self.verify("A100:8.0,H100:9.0", wheel)
+        self.assertEqual(self.counts(report), [("8.0", 1, 1, 0), ("9.0", 2, 0, 1)])
+        self.assertEqual(report["findings"], [])
+        self.assertIn("uncovered-gpu", rules(self.verify("V100:7.0", wheel, code=1)))
 
     def test_a_device_link_is_loaded_and_its_inputs_are_not(self):
         (device,) = self.verify("A100:8.0", self.linked)["devices"]
@@ -125,7 +197,7 @@ class Verify(Case):
     def test_trouble_is_never_a_skip(self):
         self.assertIn("803", self.verify(MIXED, self.kernel, INIT=803, code=2)["error"])
         self.assertIn(
-            "nothing to verify", self.verify("", self.write("a.txt", "x"), code=2)["error"]
+            "no device code", self.verify("", self.write("a.txt", "x"), code=2)["error"]
         )
         cut = self.write("cut.so", self.library.read_bytes()[:20000])
         self.assertIn("damaged", self.verify("", cut, code=2)["error"])

@@ -2,6 +2,7 @@
 #include "base/system.h"
 #include "cli/commands/check.h"
 #include "cli/commands/cmake.h"
+#include "cli/commands/ctest.h"
 #include "cli/commands/diff.h"
 #include "cli/commands/doctor.h"
 #include "cli/commands/export.h"
@@ -38,7 +39,7 @@ static const struct command *const commands[] = {
     &command_suggest,  &command_check,
 #ifndef ARCHPOLICY_HELPER
     &command_probe,    &command_lint,   &command_inspect, &command_verify, &command_diff,
-    &command_size,     &command_doctor, &command_init,    &command_export,
+    &command_size,     &command_doctor, &command_init,    &command_export, &command_ctest,
 #endif
     &command_features, &command_header, &command_cmake,
 };

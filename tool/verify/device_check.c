@@ -51,9 +51,8 @@ struct driver device_check_open_driver(struct arena *arena, struct strings *igno
 }
 
 static void device_check_report(const struct device_job *job, enum rule rule, const char *what) {
-    bool only_warns = rule == RULE_MODEL_MISMATCH || rule == RULE_ABSENT_KERNEL;
     struct finding *finding =
-        finding_add(job->arena, job->findings, rule, only_warns ? SEVERITY_WARNING : SEVERITY_ERROR,
+        finding_add(job->arena, job->findings, rule, rule == RULE_MODEL_MISMATCH ? SEVERITY_WARNING : SEVERITY_ERROR,
                     "%s %s", job->gpu, what);
     finding->path = job->artifact->path;
     if (job->artifact->is_loose && rule == RULE_LOAD_FAILED)
@@ -241,8 +240,6 @@ static bool try_artifact(struct device_job *job, const struct artifact *artifact
                                         (unsigned long long)file->failures - FAILURES_NAMED));
     report_kernel_faults(job, RULE_LOAD_FAILED, "could not find", file->kernels.lost,
                          "that its image has");
-    report_kernel_faults(job, RULE_ABSENT_KERNEL, "lacks", file->kernels.absent,
-                         "that images for other GPUs have");
     report_kernel_faults(job, RULE_MODEL_MISMATCH, "gives", file->kernels.other_limit,
                          "another block limit than ArchPolicy does");
     return ok;

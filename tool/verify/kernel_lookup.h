@@ -16,7 +16,6 @@ struct kernel_lookup {
     uint64_t resolved;
     uint64_t unlisted;                /* fatbins whose kernels this build cannot read */
     struct kernel_faults lost;        /* in the image, and not found by the driver */
-    struct kernel_faults absent;      /* only in the fatbin's other images */
     struct kernel_faults other_limit; /* the driver's block limit is not ours */
 };
 
