@@ -225,8 +225,8 @@ int cuModuleLoadData(void **module, const void *image) {
         return code;
     const char *entry = cubin ? cubin_entry : ptx_entry;
     bool is_compressed = field<std::uint64_t>(entry, 0x28) & 0xF000;
-    std::string image(entry + field<std::uint32_t>(entry, 4), field<std::uint64_t>(entry, 8));
-    *module = new Module{cubin ? cubin : ptx, is_compressed ? std::string(bytes, size) : image,
+    std::string payload(entry + field<std::uint32_t>(entry, 4), field<std::uint64_t>(entry, 8));
+    *module = new Module{cubin ? cubin : ptx, is_compressed ? std::string(bytes, size) : payload,
                          is_compressed, false};
     return 0;
 }

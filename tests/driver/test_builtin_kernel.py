@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from scripted_driver import scripted
-from support import Case, program, run
+from support import TOOL, Case, program, run
 
 MODULE = ".version 7.0\n.target sm_75\n.address_size 64\n.visible .entry work()\n{\nret;\n}\n"
 
@@ -55,6 +55,9 @@ def execute(lines, thread, memory, parameters):
 class Builtin(_BuiltinCase):
     def test_ptxas_takes_it_for_every_target(self):
         self.assemble_for_every_target(Path(program("nvcc")).resolve())
+
+    def test_the_tool_does_not_pass_for_a_gpu_library(self):
+        self.assertIn("no device code", self.report("inspect", TOOL, code=2)["error"])
 
     def test_it_computes_what_the_test_kernel_does(self):
         lines = re.findall(r"(?m)^([a-z]\S+) (.*);", self.path.read_text())

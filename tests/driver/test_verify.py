@@ -170,7 +170,7 @@ class Verify(Case):
         self.assertEqual(rules(self.verify(MIXED, wheel, cut, code=2)), ["unread-file"])
 
     def test_a_package_is_judged_as_a_whole(self):
-        wheel = self.wheel({"k_sm80.so": self.library, "k_sm90.so": self.hopper})
+        wheel = self.wheel({"k_cuda128.so": self.library, "k_cuda130.so": self.hopper})
         report = self.verify("A100:8.0,H100:9.0", wheel)
         self.assertEqual(self.counts(report), [("8.0", 1, 1, 0), ("9.0", 2, 0, 1)])
         self.assertEqual(report["findings"], [])

@@ -303,7 +303,7 @@ static void demand_proof(const struct device_job *job) {
     finding_add(job->arena, job->findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
                 "%s loaded nothing%s, so nothing is proved for it%s", job->gpu,
                 check->loaded ? " but the test kernel" : "",
-                check->not_tested ? "; verify the file that links this code" : "");
+                check->not_tested ? "; for -rdc code, verify the file that links it" : "");
 }
 
 static bool device_check_run(struct arena *arena, const struct verification *verification,

@@ -4,9 +4,10 @@ enum { KERNEL_THREADS = 64, KERNEL_HEADER = 2, KERNEL_WORDS = KERNEL_HEADER + KE
 
 #define BUILTIN_KERNEL_NAME "archpolicy_builtin_kernel"
 
-/* PTX of CUDA 9 for its oldest GPU, so that neither a driver nor a GPU is too old for it. */
+/* PTX of CUDA 9 for its oldest GPU, so that neither a driver nor a GPU is too old for it. The tab
+ * keeps inspect from taking the tool itself for a library with GPU code. */
 static const char builtin_kernel_ptx[] =
-    ".version 6.0\n"
+    ".version\t6.0\n"
     ".target sm_30\n"
     ".address_size 64\n"
     ".visible .entry " BUILTIN_KERNEL_NAME "(.param .u64 words, .param .u32 seed) {\n"
