@@ -25,10 +25,10 @@ KERNEL(or_nothing, GUARD())
 KERNEL(or_prints, GUARD(if (!threadIdx.x) printf("compiled out\n");))
 KERNEL(or_traps, GUARD(__trap();))
 """
-# Any block is safe for these. The last wants more than 64 registers, which 1,024 threads cannot have.
+# Any block is safe for these. The last has too many registers for 1,024 threads.
 LIMITED = r"""
 extern "C" __global__ void light(unsigned *words, unsigned) { words[0] = 1; }
-extern "C" __global__ __launch_bounds__(192) void bounded(unsigned *words, unsigned) { words[0] = 1; }
+extern "C" __global__ __launch_bounds__(192) void bounded(unsigned *out, unsigned) { *out = 1; }
 extern "C" __global__ void heavy(volatile unsigned *words, unsigned seed) {
     unsigned values[120];
 #pragma unroll
@@ -111,7 +111,9 @@ class ExperimentCase(Case):
             report = self.report("verify", path, code=None, env=self.env)
             for device in report["devices"]:
                 own = [f for f in report["findings"] if f"({device['cc']})" in f["message"]]
-                faults = {"load-failed", "wrong-result", "model-mismatch"} & {f["rule"] for f in own}
+                faults = {"load-failed", "wrong-result", "model-mismatch"} & {
+                    f["rule"] for f in own
+                }
                 observed = device.get("error") or ", ".join(sorted(faults))
                 if observed == "load-failed" and "error 222" in str(own):
                     observed = OLD_DRIVER

@@ -3,6 +3,7 @@
 //
 //   SCRIPTED_GPUS        name:major.minor, with ',' between
 //   SCRIPTED_INIT        what cuInit returns
+//   SCRIPTED_VERSION     its version of CUDA, if not 12080
 //   SCRIPTED_LOAD        what a load returns on the last GPU
 //   SCRIPTED_LAUNCH      what a launch ends with on the last GPU
 //   SCRIPTED_CONTEXT     what taking the last GPU's context returns
@@ -10,8 +11,8 @@
 //   SCRIPTED_RUNS_ALL    any image runs anywhere
 //   SCRIPTED_PTX         the newest PTX ISA that the JIT takes, such as 88
 //   SCRIPTED_NO_JIT      what a load of any PTX returns
-//   SCRIPTED_SICK        on the last GPU, the built-in kernel gets a wrong result (1), or this error
-//   SCRIPTED_LOSES       a part of the names of kernels that it does not find
+//   SCRIPTED_SICK        on the last GPU, the built-in kernel gets a wrong result (1), or this
+//   error SCRIPTED_LOSES       a part of the names of kernels that it does not find
 //   SCRIPTED_THREADS     every kernel's block limit, if not 1024
 //   SCRIPTED_KEEP        a file for the built-in kernel's PTX
 //
@@ -131,7 +132,7 @@ int cuInit(unsigned) {
 }
 
 int cuDriverGetVersion(int *version) {
-    *version = 12080;
+    *version = setting("SCRIPTED_VERSION") ? setting("SCRIPTED_VERSION") : 12080;
     return 0;
 }
 
@@ -283,7 +284,8 @@ int cuLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned thread
         for (threadIdx.x = 0; threadIdx.x < threads; threadIdx.x++)
             archpolicy_test_kernel_v1(words, *static_cast<unsigned *>(parameters[1]));
     }
-    words[threads + 1] ^= setting_for_last(running_builtin ? "SCRIPTED_SICK" : "SCRIPTED_WRONG", current);
+    words[threads + 1] ^=
+        setting_for_last(running_builtin ? "SCRIPTED_SICK" : "SCRIPTED_WRONG", current);
     return 0;
 }
 }

@@ -29,7 +29,7 @@ class Verify(Case):
 
         shared = ["-shared", "-Xcompiler=-fPIC"]
         cls.kernel = build("kernel.o", kernel, "sm_80 sm_90 compute_90", "-c")
-        cls.hopper = build("hopper.o", kernel, "sm_90a compute_90a", "-c")
+        cls.hopper = build("hopper.o", kernel, "sm_90a compute_90a", "-c", "-Xcompiler=-fPIC")
         cls.library = build("libkernels.so", library, "sm_80 sm_90 compute_90", *shared)
         cls.relocatable = build("rdc.o", library, "sm_80 compute_80", "-dc", "-Xcompiler=-fPIC")
         cls.linked = build("librdc.so", cls.relocatable, "sm_80 compute_80", *shared)
@@ -141,7 +141,9 @@ class Verify(Case):
             lines = self.tool("verify", self.library, env=env).stderr.splitlines()
             self.assertEqual(len(lines), 2)
             self.assertIn(f"ignoring {variable}", lines[0])
-            self.assertRegex(lines[1], r"14\.0.*compiling the PTX of fatbin \d of \d in .*libkernels")
+            self.assertRegex(
+                lines[1], r"14\.0.*compiling the PTX of fatbin \d of \d in .*libkernels"
+            )
 
     def wheel(self, files):
         self.need_full_build()
@@ -170,8 +172,10 @@ class Verify(Case):
         self.assertEqual(rules(self.verify(MIXED, wheel, cut, code=2)), ["unread-file"])
 
     def test_a_package_is_judged_as_a_whole(self):
-        wheel = self.wheel({"k_cuda128.so": self.library, "k_cuda130.so": self.hopper})
-        report = self.verify("A100:8.0,H100:9.0", wheel)
+        hopper = self.folder / "hopper.so"
+        run(program("c++"), "-shared", self.hopper, "-o", hopper)
+        wheel = self.wheel({"k_sm80.so": self.library, "k_sm90.so": hopper})
+        report = self.verify("A100:8.0,H100:9.0", wheel, VERSION=13000)
         self.assertEqual(self.counts(report), [("8.0", 1, 1, 0), ("9.0", 2, 0, 1)])
         self.assertEqual(report["findings"], [])
         self.assertIn("uncovered-gpu", rules(self.verify("V100:7.0", wheel, code=1)))
@@ -196,8 +200,6 @@ class Verify(Case):
 
     def test_trouble_is_never_a_skip(self):
         self.assertIn("803", self.verify(MIXED, self.kernel, INIT=803, code=2)["error"])
-        self.assertIn(
-            "no device code", self.verify("", self.write("a.txt", "x"), code=2)["error"]
-        )
+        self.assertIn("no device code", self.verify("", self.write("a.txt", "x"), code=2)["error"])
         cut = self.write("cut.so", self.library.read_bytes()[:20000])
         self.assertIn("damaged", self.verify("", cut, code=2)["error"])

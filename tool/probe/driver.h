@@ -6,29 +6,29 @@
 #include "model/hardware/gpu.h"
 
 /* Each returns a CUresult. X(field, symbol, parameters) */
-#define DRIVER_FUNCTIONS(X)                                                                  \
-    X(initialize, cuInit, (unsigned flags))                                                  \
-    X(get_version, cuDriverGetVersion, (int *version))                                       \
-    X(get_error_name, cuGetErrorName, (int code, const char **name))                         \
-    X(count_devices, cuDeviceGetCount, (int *count))                                         \
-    X(get_device, cuDeviceGet, (int *device, int ordinal))                                   \
-    X(get_name, cuDeviceGetName, (char *name, int size, int device))                         \
-    X(get_attribute, cuDeviceGetAttribute, (int *value, int attribute, int device))          \
-    X(retain_context, cuDevicePrimaryCtxRetain, (void **context, int device))                \
-    X(release_context, cuDevicePrimaryCtxRelease_v2, (int device))                           \
-    X(set_context, cuCtxSetCurrent, (void *context))                                         \
-    X(synchronize, cuCtxSynchronize, (void))                                                 \
-    X(load_module, cuModuleLoadData, (void **module, const void *image))                     \
-    X(unload_module, cuModuleUnload, (void *module))                                         \
-    X(get_function, cuModuleGetFunction, (void **function, void *module, const char *name))  \
+#define DRIVER_FUNCTIONS(X)                                                                    \
+    X(initialize, cuInit, (unsigned flags))                                                    \
+    X(get_version, cuDriverGetVersion, (int *version))                                         \
+    X(get_error_name, cuGetErrorName, (int code, const char **name))                           \
+    X(count_devices, cuDeviceGetCount, (int *count))                                           \
+    X(get_device, cuDeviceGet, (int *device, int ordinal))                                     \
+    X(get_name, cuDeviceGetName, (char *name, int size, int device))                           \
+    X(get_attribute, cuDeviceGetAttribute, (int *value, int attribute, int device))            \
+    X(retain_context, cuDevicePrimaryCtxRetain, (void **context, int device))                  \
+    X(release_context, cuDevicePrimaryCtxRelease_v2, (int device))                             \
+    X(set_context, cuCtxSetCurrent, (void *context))                                           \
+    X(synchronize, cuCtxSynchronize, (void))                                                   \
+    X(load_module, cuModuleLoadData, (void **module, const void *image))                       \
+    X(unload_module, cuModuleUnload, (void *module))                                           \
+    X(get_function, cuModuleGetFunction, (void **function, void *module, const char *name))    \
     X(get_function_attribute, cuFuncGetAttribute, (int *value, int attribute, void *function)) \
-    X(allocate, cuMemAlloc_v2, (unsigned long long *address, size_t size))                   \
-    X(release, cuMemFree_v2, (unsigned long long address))                                   \
-    X(upload, cuMemcpyHtoD_v2, (unsigned long long address, const void *bytes, size_t size)) \
-    X(download, cuMemcpyDtoH_v2, (void *bytes, unsigned long long address, size_t size))     \
-    X(launch, cuLaunchKernel,                                                                \
-      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,  \
-       unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **parameters, \
+    X(allocate, cuMemAlloc_v2, (unsigned long long *address, size_t size))                     \
+    X(release, cuMemFree_v2, (unsigned long long address))                                     \
+    X(upload, cuMemcpyHtoD_v2, (unsigned long long address, const void *bytes, size_t size))   \
+    X(download, cuMemcpyDtoH_v2, (void *bytes, unsigned long long address, size_t size))       \
+    X(launch, cuLaunchKernel,                                                                  \
+      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,    \
+       unsigned block_y, unsigned block_z, unsigned shared, void *stream, void **parameters,   \
        void **extra))
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator cannot be parenthesised */

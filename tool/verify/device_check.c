@@ -51,9 +51,9 @@ struct driver device_check_open_driver(struct arena *arena, struct strings *igno
 }
 
 static void device_check_report(const struct device_job *job, enum rule rule, const char *what) {
-    struct finding *finding =
-        finding_add(job->arena, job->findings, rule, rule == RULE_MODEL_MISMATCH ? SEVERITY_WARNING : SEVERITY_ERROR,
-                    "%s %s", job->gpu, what);
+    struct finding *finding = finding_add(
+        job->arena, job->findings, rule,
+        rule == RULE_MODEL_MISMATCH ? SEVERITY_WARNING : SEVERITY_ERROR, "%s %s", job->gpu, what);
     finding->path = job->artifact->path;
     if (job->artifact->is_loose && rule == RULE_LOAD_FAILED)
         finding->guess = "its package may link or change it before use; --exclude leaves it out";
@@ -172,11 +172,10 @@ static void tell_progress(struct device_job *job, size_t index, bool compiles) {
     if (!is_news && system_milliseconds() < job->progress_due)
         return;
     job->progress_due = system_milliseconds() + PROGRESS_MILLISECONDS;
-    job->verification->progress(
-        text_format(job->arena, "%s: %s fatbin %zu of %zu in %s", job->gpu,
-                    compiles ? "compiling the PTX of" : "loading", index + 1,
-                    job->artifact->fatbins.count,
-                    text_printable(job->arena, span_of(job->artifact->path))));
+    job->verification->progress(text_format(
+        job->arena, "%s: %s fatbin %zu of %zu in %s", job->gpu,
+        compiles ? "compiling the PTX of" : "loading", index + 1, job->artifact->fatbins.count,
+        text_printable(job->arena, span_of(job->artifact->path))));
 }
 
 static bool try_fatbins(struct device_job *job, bool is_passed_over, struct error *error) {
@@ -296,7 +295,8 @@ static void add_verdict(const struct device_job *job) {
 /* The test kernel says nothing about the inputs beside it. */
 static void demand_proof(const struct device_job *job) {
     const struct device_check *check = job->check;
-    bool has_others = check->not_tested || job->verification->inspection->inputs.count > check->loaded;
+    bool has_others =
+        check->not_tested || job->verification->inspection->inputs.count > check->loaded;
     if (check->trouble || check->loaded > job->test_fatbins || (check->loaded && !has_others) ||
         job->has_ended)
         return;

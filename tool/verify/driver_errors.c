@@ -23,8 +23,8 @@ bool driver_error_is_lack_of_jit(int code) {
 }
 
 bool driver_error_is_sticky(int code) {
-    return code == DRIVER_ILLEGAL_ADDRESS ||
-           code == DRIVER_LAUNCH_TIMEOUT || code == DRIVER_ASSERT ||
+    return code == DRIVER_ILLEGAL_ADDRESS || code == DRIVER_LAUNCH_TIMEOUT ||
+           code == DRIVER_ASSERT ||
            (code >= DRIVER_HARDWARE_STACK_ERROR && code <= DRIVER_LAUNCH_FAILED);
 }
 

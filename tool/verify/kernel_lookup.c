@@ -16,13 +16,15 @@ static int kernel_look_up(struct arena *arena, const struct driver_calls *call, 
         kernel_fault_add(arena, &lookup->lost, kernel.name, "");
         return 0;
     }
-    code = code ? code : call->get_function_attribute(&limit, DRIVER_FUNCTION_MAX_THREADS, function);
+    code =
+        code ? code : call->get_function_attribute(&limit, DRIVER_FUNCTION_MAX_THREADS, function);
     if (code)
         return code;
     lookup->resolved++;
     if (kernel.max_threads && kernel.max_threads != limit)
-        kernel_fault_add(arena, &lookup->other_limit, kernel.name,
-                         text_format(arena, ", with %d threads and not %d", limit, kernel.max_threads));
+        kernel_fault_add(
+            arena, &lookup->other_limit, kernel.name,
+            text_format(arena, ", with %d threads and not %d", limit, kernel.max_threads));
     return 0;
 }
 

@@ -72,7 +72,8 @@ static void member_read_binary(struct member_reading *reading, struct member_pla
     struct error error;
     bool ok = reading->store
                   ? code_store_read(reading->store, &reading->scanner,
-                                    place.nesting ? NULL : reading->path, format, bytes, &artifact, &error)
+                                    place.nesting ? NULL : reading->path, format, bytes, &artifact,
+                                    &error)
                   : artifact_read(&reading->scanner, &scratch, format, bytes, &artifact, &error);
     if (!ok) {
         holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);

@@ -12,8 +12,8 @@ struct member_reading {
     struct arena *arena;    /* for listings and holdings */
     const struct strings *excluded;
     struct code_store *store; /* or NULL */
-    const char *path; /* of the file on disk that is being read, or NULL */
-    uint64_t allowance; /* the bytes that may yet come out of packages */
+    const char *path;         /* of the file on disk that is being read, or NULL */
+    uint64_t allowance;       /* the bytes that may yet come out of packages */
     bool is_open_ended; /* the input's size is unknown, and the allowance grows as it is read */
     uint64_t kept;      /* about how much memory the listings take */
     /* Told of each block of a package's member, with the bytes of work that it stands for. */

@@ -14,7 +14,7 @@ struct reader {
     bool has_platform;       /* to choose among the images of an index */
     enum platform platform;
     struct code_store *store; /* if set, artifacts keep their fatbins, and one thread reads */
-    struct view input_head; /* what the caller has already taken from standard input */
+    struct view input_head;   /* what the caller has already taken from standard input */
     /* Called now and then while a package is read, on any thread but one at a time; or NULL.
      * `total` is UINT64_MAX if it is unknown. */
     void (*progress)(void *context, const char *path, uint64_t done, uint64_t total);

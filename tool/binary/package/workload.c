@@ -82,7 +82,8 @@ static bool workload_next_input(void *context, struct view *block, struct error 
     input->reading->advance(input->reading, "-", block->size);
     uint64_t limit = input->is_package ? INPUT_PACKAGE_LIMIT_GIB : INPUT_BINARY_LIMIT_GIB;
     return input->size <= limit << 30 ||
-           FAIL(error, "past the limit for standard input: %d GiB for a binary, %d GiB for a package",
+           FAIL(error,
+                "past the limit for standard input: %d GiB for a binary, %d GiB for a package",
                 INPUT_BINARY_LIMIT_GIB, INPUT_PACKAGE_LIMIT_GIB);
 }
 
@@ -195,8 +196,8 @@ static void workload_work(void *context, size_t thread) {
         struct member_reading reading = {.scanner = fresh,
                                          .arena = &workload->threads[thread].listings,
                                          .excluded = &reader->excluded,
-.store = reader->store,
-.path = task.input->path,
+                                         .store = reader->store,
+                                         .path = task.input->path,
                                          .advance = workload_advance,
                                          .context = workload};
         workload_open_and_read(workload, &reading, &task);
@@ -214,7 +215,8 @@ static int compare_task_costs(const void *a, const void *b) {
 }
 
 void workload_read(struct reader *reader, struct arena *arena, const struct workload_files *files) {
-    size_t threads = reader->store ? 1 : reader->jobs
+    size_t threads = reader->store ? 1
+                     : reader->jobs
                          ? reader->jobs
                          : (size_t)offset_min(threads_available(), WORKLOAD_MOST_THREADS_UNASKED);
     struct workload workload = {

@@ -49,9 +49,9 @@ static enum exit_code ctest_run_step(struct arena *arena, const struct ctest_ste
     fflush(stdout);
     if (!words->count)
         return EXIT_FINDINGS;
-    struct invocation own = {
-        .arena = arena,
-        .command = strcmp(words->items[0], "verify") != 0 ? &command_inspect : &command_verify};
+    struct invocation own = {.arena = arena,
+                             .command = strcmp(words->items[0], "verify") != 0 ? &command_inspect
+                                                                               : &command_verify};
     enum exit_code code = command_parse(&own, words->items + 1, words->count - 1)
                               ? own.command->run(&own)
                               : EXIT_TROUBLE;

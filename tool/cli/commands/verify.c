@@ -130,13 +130,15 @@ const struct command command_verify = {
     .operands = "FILE...",
     .takes_paths = true,
     .summary = "load a binary or package, and run a test kernel, on every local GPU",
-    .details = "On every local GPU: runs a built-in kernel, gives inspect's verdict, has the driver\n"
-               "load each fatbin and find its kernels, and launches ArchPolicy's test kernel where a\n"
-               "FILE has it. No other code of a FILE is run. A FILE is whatever inspect takes.\n"
-               "Exits with 77 if there is no GPU.\n",
+    .details =
+        "On every local GPU: runs a built-in kernel, gives inspect's verdict, has the driver\n"
+        "load each fatbin and find its kernels, and launches ArchPolicy's test kernel where a\n"
+        "FILE has it. No other code of a FILE is run. A FILE is whatever inspect takes.\n"
+        "Exits with 77 if there is no GPU.\n",
     .examples = "  archpolicy verify dist/*.whl --require-gpu\n"
                 "  archpolicy verify build/libkernels.so --restricted 90a-real\n",
-    .options = (const struct option *const[]){&option_require_gpu, &option_restricted, &option_exclude, &option_platform, &option_json,
+    .options = (const struct option *const[]){&option_require_gpu, &option_restricted,
+                                              &option_exclude, &option_platform, &option_json,
                                               &option_strict, &option_allow, NULL},
     .run = run_verify,
 };

@@ -146,8 +146,8 @@ bool options_store_inspection(struct invocation *invocation, size_t paths, struc
                               struct inspection *inspection) {
     size_t *ends = inspection->ends =
         arena_allocate(invocation->arena, inspection->inputs.count, sizeof *ends);
-    struct reader reader = {
-        .scanner = {.arena = invocation->arena, .options = inspection->options}, .store = store};
+    struct reader reader = {.scanner = {.arena = invocation->arena, .options = inspection->options},
+                            .store = store};
     bool ok = options_read_all_artifacts(invocation, &reader,
                                          &(struct strings){inspection->inputs.items, paths, paths},
                                          &inspection->files, ends);

@@ -37,7 +37,7 @@ bool options_read_inspection(struct invocation *invocation, size_t paths,
                              struct inspection *inspection);
 /* The same, and `store` keeps the bytes of the artifacts. */
 bool options_store_inspection(struct invocation *invocation, size_t paths, struct code_store *store,
- struct inspection *inspection);
+                              struct inspection *inspection);
 /* Sorts what was read into packages, and takes the platform from it. Fails if there are none. */
 bool options_sort_inspection(struct invocation *invocation, struct inspection *inspection);
 
