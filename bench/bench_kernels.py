@@ -19,7 +19,7 @@ def main() -> None:
         commands = [[TOOL, "inspect", "--kernels", path], [cubloaty, path]]
         ours, theirs = (c.cpu for c in medians([lambda c=c: once(c) for c in commands], RUNS))
         figure = f"{theirs / ours:.1f}x less ({ours:.2f} s, {theirs:.2f} s)"
-        show(f"inspect --kernels {name} / cubloaty", figure, ">= 4x", theirs >= 4 * ours)
+        show(f"inspect --kernels {name} / cubloaty", figure, ">= 8x", theirs >= 8 * ours)
         ours, theirs = map(peak_mebibytes, commands)
         figure = f"{ours / theirs:.2f}x ({ours:.0f} MiB, {theirs:.0f} MiB)"
         show(f"inspect --kernels {name}: memory", figure, "<= 0.25x", 4 * ours <= theirs)

@@ -62,7 +62,7 @@ class RealLibraries(InspectCase):
         bounds = {}
         for section in run(cuobjdump, "-elf", cubin).stdout.split("\n.nv.info.")[1:]:
             found = re.search(
-                r"EIATTR_(?:MAX_THREADS|REQNTID)\n.*\n\s*Value:(.*)", section.split("\n\n")[0]
+                r"EIATTR_(?:MAX_THREADS|REQNTID)\n.*\n\s*Value:(.*)", section.split("\n.")[0]
             )
             if found:
                 bounds[section.split()[0]] = math.prod(int(n, 16) for n in found[1].split())

@@ -4,7 +4,7 @@ import re
 
 from inspection import InspectCase, gencode, messages
 from support import program, provided, rules, run, statuses
-from synthetic import zip_of
+from synthetic import fatbin, library, zip_of
 
 FILL = "__global__ void fill(int *p) { *p = 3; }\nvoid run(int *p) { fill<<<1, 1>>>(p); }\n"
 MAIN = """void run(int *);
@@ -57,6 +57,22 @@ class DeviceLinks(InspectCase):
         objects = [self.separable(MAIN, "main", "sm_80"), self.separable(FILL, "fill", "sm_86")]
         self.nvcc(*objects, *gencode("sm_80"))
         self.assertEqual(self.verdicts("a.out", "rtx3090"), "partial")
+
+    def test_a_dropped_object_in_other_kinds_of_file(self):
+        fill = self.separable(FILL, "fill", "sm_80")
+        self.nvcc("-dlink", fill, *gencode("sm_75", "sm_80"), "-o", "link.o")
+        run("ar", "rc", "resolved.a", fill, "link.o", cwd=self.folder)
+        # With lld's pointers and no symbols, the link cannot be told from the other fatbin.
+        link, rdc = fatbin("sm_75 sm_80"), fatbin("sm_80")
+        self.write("untraced.so", library(link, link, leftovers=[rdc], wrappers=False))
+        for name in ("resolved.a", "untraced.so"):
+            self.assertIn("link left out", messages(self.inspect(name, code=1), "uncovered-gpu"))
+            self.inspect(name, "--gpus=a100", "--closed", "--strict")
+
+    def test_inputs_that_were_pruned_after_the_link(self):
+        link = fatbin("sm_80 sm_90", bulk=bytes(5000))
+        data = library(link, leftovers=[fatbin("compute_90")], links=[0])
+        self.inspect(data, "--gpus=a100,h100", "--strict")
 
     def test_a_missing_link(self):
         objects = [self.separable(FILL, "fill", "sm_80", "compute_80")]

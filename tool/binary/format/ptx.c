@@ -77,11 +77,21 @@ bool ptx_read_header(struct span text, bool is_whole, struct fatbin_entry *entry
     return true;
 }
 
+/* Inside a body only the braces matter, and the comments and strings that may hide one. */
+static struct span ptx_take_in_body(struct span *rest) {
+    static const bool stops[256] = {['{'] = true, ['}'] = true, ['/'] = true, ['"'] = true};
+    size_t length = 0;
+    while (length < rest->length && !stops[(unsigned char)rest->data[length]])
+        length++;
+    *rest = span_slice(*rest, length, SIZE_MAX);
+    return ptx_take_token(rest);
+}
+
 bool ptx_examine(struct arena *arena, struct span text, struct examination *result) {
     *result = (struct examination){.name = name_of_device_source(arena, text)};
     size_t depth = 0;
     bool is_open = false; /* a declaration has begun and not ended */
-    for (struct span token; (token = ptx_take_token(&text)).length;) {
+    for (struct span token; (token = (depth ? ptx_take_in_body : ptx_take_token)(&text)).length;) {
         if (token.data[0] == '{') {
             depth++;
         } else if (token.data[0] == '}' || token.data[0] == ';') {

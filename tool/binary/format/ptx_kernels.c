@@ -2,6 +2,8 @@
 #include "binary/format/kernel_readers.h"
 #include "binary/format/ptx.h"
 
+#include <string.h>
+
 enum { PTX_CALLS_FOLLOWED = 8, PTX_LABELS_KEPT = 64 };
 
 struct ptx_code {
@@ -158,12 +160,25 @@ bool ptx_list_kernels(struct arena *arena, struct view image, struct kernel_bodi
            FAIL(error, "damaged: PTX is cut short or malformed");
 }
 
+/* strstr is many times faster than reading each statement, but needs the NUL that a fatbin's PTX
+ * ends with. */
+static bool ptx_may_hold(struct view image, struct span text, const char *word) {
+    return text.length == image.size || strstr(text.data, word);
+}
+
 void ptx_find_faults(struct view image, struct fatbin_entry *entry) {
+    static const char synchronize[] = "cudaDeviceSynchronize";
     struct span text = view_string(image, 0), rest = text;
-    while ((entry->refused = instruction_take(&rest)) &&
+    const struct instruction *row = instruction_table;
+    while (row->start &&
+           (feature_in_target(instruction_feature(row), entry->image) ||
+            !ptx_may_hold(image, text, *row->qualifier ? row->qualifier : row->start)))
+        row++;
+    while (row->start && (entry->refused = instruction_take(&rest)) &&
            feature_in_target(instruction_feature(entry->refused), entry->image))
         continue;
     /* The compiler declares only what is called. */
-    for (rest = text; !entry->synchronizes && ptx_skip_to_directive(&rest, ".extern");)
-        entry->synchronizes = span_equals(ptx_take_name(&rest), "cudaDeviceSynchronize");
+    rest = ptx_may_hold(image, text, synchronize) ? text : span_of("");
+    while (!entry->synchronizes && ptx_skip_to_directive(&rest, ".extern"))
+        entry->synchronizes = span_equals(ptx_take_name(&rest), synchronize);
 }

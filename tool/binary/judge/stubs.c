@@ -60,7 +60,7 @@ void suspects_find(struct arena *arena, const struct artifact *artifact, struct 
                           : SIZE_MAX;
         /* Then an error has said why kernels are absent. */
         bool is_explained =
-            group->role == ROLE_DEVICE_LINK && link_dropped_any(artifact, gpu.capability);
+            group_may_be_link(artifact, group) && link_dropped_any(artifact, gpu.capability);
         for (size_t j = 0; used != SIZE_MAX && j < group->kernels.count; j++) {
             const struct kernel *kernel = &group->kernels.items[j];
             struct suspect suspect = {.kernel = kernel,

@@ -64,21 +64,45 @@ static bool link_takes(const struct shape *input, int capability) {
            (input->toolkit >= ORIN_SHARING_TOOLKIT && coverage_is_cautious(&images, capability));
 }
 
+static bool group_is_link_input(const struct group *group) {
+    return (group->role == ROLE_LEFTOVER || group->role == ROLE_RELOCATABLE) && !group->is_planned;
+}
+
+/* A cubin with code that none of the inputs could have given: they were cut down after the link, as
+ * TensorFlow's are by nvprune, and no longer tell what it took. */
+static bool inputs_were_pruned(const struct artifact *artifact, const struct group *link,
+                               struct image cubin) {
+    enum { LARGEST_EMPTY_CUBIN = 4096 };
+    for (size_t i = 0; i < artifact->groups.count; i++) {
+        const struct group *input = &artifact->groups.items[i];
+        if (group_is_link_input(input) && input->content != CONTENT_EMPTY &&
+            link_takes(input->shape, capability_of_number(cubin.number)))
+            return false;
+    }
+    return tallies_find(&link->tallies, cubin).bytes / link->count > LARGEST_EMPTY_CUBIN;
+}
+
+bool group_may_be_link(const struct artifact *artifact, const struct group *group) {
+    return group->content != CONTENT_EMPTY &&
+           (group->role == ROLE_DEVICE_LINK ||
+            (artifact->hides_links && group->role == ROLE_ORDINARY && !group->shape->ptx_isa));
+}
+
 bool link_dropped_group(const struct artifact *artifact, const struct group *group,
                         int capability) {
-    bool has_cubin = false;
-    if (group->role != ROLE_LEFTOVER || group->content < CONTENT_UNREAD || group->restricted)
+    bool is_dropped = false;
+    if (!group_is_link_input(group) || group->content < CONTENT_UNREAD || group->restricted)
         return false;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *link = &artifact->groups.items[i];
-        if (link->role != ROLE_DEVICE_LINK || link->content == CONTENT_EMPTY)
+        if (!group_may_be_link(artifact, link))
             continue;
         struct coverage linked = coverage_of(&link->shape->images, capability, false);
         if (linked.status != STATUS_CUBIN)
             continue;
         if (link_takes(group->shape, capability_of_number(linked.image.number)))
             return false;
-        has_cubin = true;
+        is_dropped |= !inputs_were_pruned(artifact, link, linked.image);
     }
-    return has_cubin;
+    return is_dropped;
 }

@@ -16,6 +16,8 @@ bool link_targets_differ(const struct link_targets *targets);
 /* The same for a file that holds both a device link and its inputs; false for any other. */
 bool artifact_link_differs(const struct artifact *artifact, struct link_targets *targets);
 
+/* Whether it is a device link with code, or cannot be told from one. */
+bool group_may_be_link(const struct artifact *artifact, const struct group *group);
 /* Whether the linked cubin that the GPU runs was made without this input. nvlink passes over one
  * that has no image for its target, and its kernels are then not found. */
 bool link_dropped_group(const struct artifact *artifact, const struct group *group, int capability);

@@ -85,6 +85,20 @@ uint64_t kernel_key(struct span name) {
     }
 }
 
+/* Such a part of a name differs from source to source. */
+static bool is_private_part(struct span word) {
+    return span_take_prefix(&word, "_GLOBAL__N") || span_take_prefix(&word, "_INTERNAL_");
+}
+
+/* As in Sm90, MainloopSm100Tma or SM90_TMA_LOAD. */
+static bool names_architecture(struct span word) {
+    for (size_t i = 0; i + 2 < word.length; i++)
+        if (to_lower(word.data[i]) == 's' && to_lower(word.data[i + 1]) == 'm' &&
+            is_digit(word.data[i + 2]))
+            return true;
+    return false;
+}
+
 /* A mangled name has each identifier after its length. Other digits are values, as in Li64E, or
  * references, as in S1_. */
 uint64_t kernel_family(struct span name) {
@@ -107,8 +121,7 @@ uint64_t kernel_family(struct span name) {
             continue;
         name = span_slice(name, word.length, SIZE_MAX);
         last = 0;
-        /* A name of internal linkage has a part that differs from source to source. */
-        if (!span_take_prefix(&word, "_GLOBAL__N") && !span_take_prefix(&word, "_INTERNAL_"))
+        if (is_template ? names_architecture(word) : !is_private_part(word))
             hash = hash_more(hash, word);
     }
     return is_template ? hash : 0;

@@ -35,10 +35,9 @@ struct kernel_block {
 
 struct kernel {
     uint64_t key;
-    uint64_t family; /* shared by instances of a template that differ only in numbers and built-in
-                        types; 0 for no template */
-    const char
-        *name; /* mangled; as a rule NULL for one that is real everywhere, with no small block */
+    uint64_t family; /* see kernel_family */
+    /* Mangled. As a rule NULL for one that is real in every image, with no small block. */
+    const char *name;
     const char *source; /* or NULL */
     const char *states; /* an enum kernel_state for each image of the fatbin, in their order */
     const struct kernel_block *blocks; /* likewise; NULL in a report of 0.2 */
@@ -55,6 +54,8 @@ struct kernels {
 /* The same for a kernel in every build of its source. Saved reports hold it, so it never changes.
  */
 uint64_t kernel_key(struct span name);
+/* The same for the instances of a template, unless their arguments name different architectures, as
+ * those of CUTLASS do. 0 for no template. */
 uint64_t kernel_family(struct span name);
 bool kernel_is_always(const struct kernel *kernel, enum kernel_state state);
 /* For a kernel whose block is small in images->items[used]: the newest older cubin in which it is
