@@ -11,6 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *parts[] = {TARGET_MACRO_PARTS, "OWN"};
     struct scanned_file file = {.path = "k.cu"};
     file.directives = directives_scan(&arena, text, &(struct strings){parts, COUNT_OF(parts), 0});
+    file.instructions = inline_ptx_scan(&arena, text);
     struct scanned_files files = {&file, 1, 1};
     struct macro_table macros = {0};
     macros_define(&arena, &macros, span_of("GIVEN 860"), true);
