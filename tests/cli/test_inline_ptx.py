@@ -112,11 +112,12 @@ class Certainty(Case):
             self.assertEqual(self.severities(source), [("note", "unread-guard")], source)
             self.assertEqual(self.severities(source, images="80"), [])
 
-    def test_a_folder_costs_no_gpu_its_code(self):
-        self.write("src/k.cu", kernel(FENCE))
-        result = self.tool("suggest", *X86, "--sources=src")
-        self.assertEqual(result.stdout, self.tool("suggest", *X86).stdout)
-        self.assertIn("wgmma needs the target 90a", result.stderr)
+    def test_a_folder_costs_no_gpu_its_cubin(self):
+        for body in (FENCE, under("__CUDA_ARCH__ >= 900", FENCE)):
+            self.write("src/k.cu", kernel(body))
+            result = self.tool("suggest", *X86, "--sources=src")
+            self.assertEqual(result.stdout, self.tool("suggest", *X86).stdout)
+            self.assertIn("wgmma needs the target 90a", result.stderr)
 
 
 class Fixes(Case):

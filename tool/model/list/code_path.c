@@ -100,17 +100,19 @@ const char *guard_place(struct arena *arena, const struct code_guard *guard) {
     return text_format(arena, "%s:%zu", guard->path, guard->line);
 }
 
-static void replace_refused_images(struct arena *arena, const struct code_guards *guards,
-                                   const struct criteria *criteria, struct list *list,
-                                   struct strings *notes) {
+/* Returns the certainty from which the list now has no refused image, if it could be mended. */
+static enum certainty replace_refused_images(struct arena *arena, const struct code_guards *guards,
+                                             const struct criteria *criteria, struct list *list,
+                                             struct strings *notes) {
     struct image_set before = list->images;
-    if (!uses_mend_list(guards, CERTAINTY_LIKELY, criteria, list))
-        uses_mend_list(guards, CERTAINTY_SURE, criteria, list);
+    uses_mend_list(guards, CERTAINTY_SURE, criteria, list);
+    enum certainty least = uses_mend_list(guards, CERTAINTY_LIKELY, criteria, list)
+                               ? CERTAINTY_LIKELY
+                               : CERTAINTY_SURE;
     struct image_set gone = image_set_without(&before, &list->images);
     struct image_set added = image_set_without(&list->images, &before);
     const struct instruction_use *use =
-        gone.count ? uses_refusing(guards, image_as(gone.items[0], IMAGE_CUBIN), CERTAINTY_LIKELY)
-                   : NULL;
+        gone.count ? uses_refusing(guards, image_as(gone.items[0], IMAGE_CUBIN), least) : NULL;
     if (use)
         *PUSH(arena, notes) = text_format(
             arena, "%s at %s:%zu does not compile for %s, so the list %s",
@@ -118,13 +120,14 @@ static void replace_refused_images(struct arena *arena, const struct code_guards
             image_set_names(arena, &gone, " "),
             added.count ? text_format(arena, "has %s instead", image_set_names(arena, &added, " "))
                         : "does without");
+    return least;
 }
 
 /* The fleet ascends, and a GPU runs the highest cubin that fits it. So a GPU that parts from the
  * one below it needs a cubin of its own, and no other does. */
 void code_path_serve(struct arena *arena, const struct code_guards *guards,
                      const struct criteria *criteria, struct list *list, struct strings *notes) {
-    replace_refused_images(arena, guards, criteria, list, notes);
+    enum certainty least = replace_refused_images(arena, guards, criteria, list, notes);
     struct fleet fleet = criteria_fleet(criteria);
     for (size_t i = 0; i < fleet.count; i++) {
         struct gpu_path path;
@@ -132,12 +135,10 @@ void code_path_serve(struct arena *arena, const struct code_guards *guards,
             continue;
         struct guard_positions missed = guards_between(arena, guards, path.compiled, path.own);
         struct image cubin = dialect_has_target(list->dialect, path.own) ? path.own : path.best;
-        if (uses_refusing(guards, cubin, CERTAINTY_LIKELY) &&
-            !uses_refusing(guards, path.best, CERTAINTY_LIKELY))
+        if (uses_refusing(guards, cubin, least))
             cubin = path.best;
         if (!missed.count || !toolkit_offers(criteria->toolkit, cubin) ||
-            uses_refusing(guards, cubin, CERTAINTY_SURE) ||
-            !dialect_has_target(list->dialect, cubin))
+            uses_refusing(guards, cubin, least) || !dialect_has_target(list->dialect, cubin))
             continue;
         image_set_add(&list->images, cubin);
         *PUSH(arena, notes) = text_format(arena, "%s is added for %s, which has its own code at %s",

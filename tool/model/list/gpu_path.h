@@ -43,8 +43,8 @@ enum certainty use_refuses(const struct code_guards *guards, const struct instru
 const struct instruction_use *uses_refusing(const struct code_guards *guards, struct image target,
                                             enum certainty least);
 /* Puts images that compile in place of those that do not. Needs a toolkit. Fails, and changes
- * nothing, if a GPU would lose its code; for CERTAINTY_SURE, only if a named one or every one
- * would. */
+ * nothing, if a GPU would lose its cubin or its code; for CERTAINTY_SURE, only if a named GPU or
+ * every GPU would lose its code. */
 bool uses_mend_list(const struct code_guards *guards, enum certainty least,
                     const struct criteria *criteria, struct list *list);
 void instruction_uses_check(struct arena *arena, const struct code_guards *guards,

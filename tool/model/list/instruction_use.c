@@ -78,7 +78,7 @@ bool uses_mend_list(const struct code_guards *guards, enum certainty least,
         struct image_set built = image_set_without(&able, &unbuilt);
         struct image ptx = closest_image(&built, IMAGE_PTX, capability);
         ptx = ptx.number ? ptx : closest_image(&able, IMAGE_PTX, capability);
-        if (cubin.number || ptx.number)
+        if (cubin.number || (ptx.number && (before == STATUS_JIT || least == CERTAINTY_SURE)))
             image_set_add(&mended.images, cubin.number ? cubin : ptx);
         else if (least < CERTAINTY_SURE || fleet_has(&criteria->named, capability))
             return false;
