@@ -51,7 +51,8 @@ class Examples(_GpuCase):
                 print(output)
                 yield f"{what}: the test kernel ran", True, "the test kernel ran" in output
                 for test, result in outcome.items():
-                    yield f"{what}: {test}", "Passed", result
+                    observed = Untried("it was skipped") if result == "Skipped" else result
+                    yield f"{what}: {test}", "Passed", observed
 
     def test_each_policy_runs_on_every_gpu(self):
         self.record("The examples under each policy", self.outcomes())
