@@ -13,6 +13,9 @@ static void skip_blanks_and_comments(struct span *rest) {
             length = span_find(*rest, "\n");
         } else if ((unsigned char)first > ' ' && first != '\\') {
             return;
+        } else {
+            while (length < rest->length && rest->data[length] == ' ')
+                length++;
         }
         *rest = span_slice(*rest, length, SIZE_MAX);
     }
@@ -21,7 +24,11 @@ static void skip_blanks_and_comments(struct span *rest) {
 static size_t sign_length(struct span text) {
     static const char pairs[][3] = {"&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "##",
                                     "::", "->", "+=", "-=", "*=", "/=", "|=", "&="};
-    for (size_t i = 0; text.length > 1 && i < COUNT_OF(pairs); i++)
+    static const bool ends_pair[256] = {['&'] = true, ['|'] = true, ['='] = true, ['<'] = true,
+                                        ['>'] = true, ['#'] = true, [':'] = true};
+    if (text.length < 2 || !ends_pair[(unsigned char)text.data[1]])
+        return 1;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (text.data[0] == pairs[i][0] && text.data[1] == pairs[i][1])
             return 2;
     return 1;
@@ -48,8 +55,9 @@ bool lexeme_take(struct span *rest, struct lexeme *lexeme) {
         lexeme->kind = LEXEME_SIGN;
         length = sign_length(*rest);
     }
-    lexeme->text = span_slice(*rest, 0, length);
-    *rest = span_slice(*rest, length, SIZE_MAX);
+    length = length < rest->length ? length : rest->length;
+    lexeme->text = (struct span){text, length};
+    *rest = (struct span){text + length, rest->length - length};
     return true;
 }
 
