@@ -5,12 +5,15 @@
  *     ../                  the same, from the working directory
  *     # The built file     a heading, which starts a step
  *     inspect;--closed;--;/home/me/build/lib/libapp.so
+ *
+ * A step runs `inspect`, `verify` or `objects`.
  */
 #include "cli/commands/ctest.h"
 
 #include "base/file.h"
 #include "cli/commands/inspect.h"
 #include "cli/commands/verify.h"
+#include "cli/options/artifact_options.h"
 #include "cli/output/report.h"
 
 #include <string.h>
@@ -42,6 +45,21 @@ static struct ctest_steps ctest_read_plan(struct arena *arena, struct span text)
     return steps;
 }
 
+/* As inspect --closed --expect, without the tables: the built file has its own. */
+static enum exit_code ctest_check_objects(struct invocation *invocation) {
+    struct inspection inspection = {.criteria.closed = true, .inputs = invocation->operands};
+    const char *expected = option_value(invocation, command_option(&command_inspect, "--expect"));
+    if (!options_read_fleet(invocation, &inspection.criteria) ||
+        !options_read_images(invocation, expected ? expected : "", &inspection.criteria,
+                             &inspection.expected, &inspection.findings) ||
+        !options_read_inspection(invocation, inspection.inputs.count, &inspection) ||
+        !options_sort_inspection(invocation, &inspection))
+        return EXIT_TROUBLE;
+    enum grade grade = inspection_judge(invocation->arena, &inspection);
+    report_findings_text(invocation->arena, stdout, &inspection.findings);
+    return exit_code_of(grade);
+}
+
 /* A step without a command fails, and its heading says why. */
 static enum exit_code ctest_run_step(struct arena *arena, const struct ctest_step *step) {
     const struct strings *words = &step->words;
@@ -52,9 +70,10 @@ static enum exit_code ctest_run_step(struct arena *arena, const struct ctest_ste
     struct invocation own = {.arena = arena,
                              .command = strcmp(words->items[0], "verify") != 0 ? &command_inspect
                                                                                : &command_verify};
-    enum exit_code code = command_parse(&own, words->items + 1, words->count - 1)
-                              ? own.command->run(&own)
-                              : EXIT_TROUBLE;
+    enum exit_code code = EXIT_TROUBLE;
+    if (command_parse(&own, words->items + 1, words->count - 1))
+        code = strcmp(words->items[0], "objects") != 0 ? own.command->run(&own)
+                                                       : ctest_check_objects(&own);
     fflush(stdout);
     if (own.error.message[0])
         report_note(arena, "%s", own.error.message);
