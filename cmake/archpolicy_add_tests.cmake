@@ -5,6 +5,8 @@ Adds two tests. <target>.archpolicy.inspect reads the built files, needs no GPU,
 lack an image that the target's list promised. <target>.archpolicy.device loads them and runs a test
 kernel on every GPU; with none it is skipped, or fails under REQUIRE_GPU. The kernel is built by the
 target <target>.archpolicy.kernel, and never becomes part of <target>.
+
+The tests need only the build tree, which may be moved.
 #]]
 function(archpolicy_add_tests target)
     cmake_parse_arguments(arg "REQUIRE_GPU" "" "" ${ARGN})
@@ -21,10 +23,6 @@ function(archpolicy_add_tests target)
     if(NOT "${ARCHPOLICY_REQUIRE_GPU}" STREQUAL "")
         set(arg_REQUIRE_GPU "${ARCHPOLICY_REQUIRE_GPU}")
     endif()
-    set(require_gpu "")
-    if(arg_REQUIRE_GPU)
-        set(require_gpu --require-gpu)
-    endif()
 
     # A copy keeps the object's path short, whatever folder the module lies in.
     set(source "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/test_kernel.cu")
@@ -35,30 +33,15 @@ function(archpolicy_add_tests target)
 
     _archpolicy_enable_testing()
 
-    # The target may still change, so the tests read what _archpolicy_finish_tests leaves for them.
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    set(files "$<TARGET_FILE:${target}>")
-    if(type STREQUAL "OBJECT_LIBRARY")
-        set(files "$<TARGET_OBJECTS:${target}>")
-    endif()
+    # The target may still change, so the tests read plans that _archpolicy_finish_tests writes.
+    set_property(TARGET ${kernel} PROPERTY _archpolicy_require_gpu "${arg_REQUIRE_GPU}")
     _archpolicy_tool_for_tests(${kernel} tool)
-    set(settings "${CMAKE_CURRENT_BINARY_DIR}/archpolicy/${target}.$<CONFIG>.cmake")
-    set_property(TARGET ${kernel} PROPERTY _archpolicy_settings "${settings}")
-    set_property(TARGET ${kernel} PROPERTY _archpolicy_files "${files}")
-    add_test(
-        NAME ${target}.archpolicy.inspect
-        COMMAND
-            "${CMAKE_COMMAND}" "-Dsettings=${settings}" -P
-            "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/detail/check/inspect_test.cmake"
-    )
-    add_test(
-        NAME ${target}.archpolicy.device
-        COMMAND
-            "${tool}" verify --no-config ${require_gpu}
-            "$<TARGET_PROPERTY:${kernel},_archpolicy_verify>" "${files}"
-            "$<TARGET_OBJECTS:${kernel}>"
-        COMMAND_EXPAND_LISTS
-    )
+    foreach(test inspect device)
+        add_test(
+            NAME ${target}.archpolicy.${test}
+            COMMAND "${tool}" ctest "archpolicy/${target}.$<CONFIG>.${test}"
+        )
+    endforeach()
     set_tests_properties(${target}.archpolicy.inspect PROPERTIES LABELS archpolicy)
     set_tests_properties(
         ${target}.archpolicy.device
@@ -112,44 +95,61 @@ function(_archpolicy_finish_tests target descriptions)
         target_compile_options(${kernel} PRIVATE "${flag}")
     endif()
 
-    # The device test's fleet is the machine's GPUs, so only these options apply to it. The `--` is
-    # among them since CMake 3.28 would pass an empty list on as an empty argument.
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    set(files "$<TARGET_FILE:${target}>")
+    if(type STREQUAL "OBJECT_LIBRARY")
+        set(files "$<TARGET_OBJECTS:${target}>")
+    endif()
     _archpolicy_restrictions(${target} "${description}" restricted)
+    # The device test's fleet is the machine's GPUs, so only these options apply to it.
     list(FILTER options INCLUDE REGEX "^--(allow|strict)")
-    set_property(TARGET ${kernel} PROPERTY _archpolicy_verify ${options} ${restricted} --)
-    _archpolicy_write_test_settings(${target} "${description}" "${restricted}")
+    _archpolicy_inspect_steps(${target} "${description}" "${options}" steps)
+    _archpolicy_write_plan(${target} inspect "${steps};${restricted};--;${files}")
+
+    get_property(require_gpu TARGET ${kernel} PROPERTY _archpolicy_require_gpu)
+    if(require_gpu)
+        list(APPEND options --require-gpu)
+    endif()
+    set(step "# The built file and the test kernel;verify;${options};${restricted};--;${files}")
+    _archpolicy_write_plan(${target} device "${step};$<TARGET_OBJECTS:${kernel}>")
 endfunction()
 
-# Writes the variables that detail/check/inspect_test.cmake reads.
-function(_archpolicy_write_test_settings target description restricted)
-    get_property(settings TARGET ${target}.archpolicy.kernel PROPERTY _archpolicy_settings)
-    get_property(files TARGET ${target}.archpolicy.kernel PROPERTY _archpolicy_files)
-    _archpolicy_tool_for_tests(${target}.archpolicy.kernel tool)
+# Sets <out> to the steps of the inspect test, up to the options for the built file. <rules> are the
+# options that apply to objects too.
+function(_archpolicy_inspect_steps target description rules out)
     _archpolicy_platform_option(platform)
     _archpolicy_read("${description}" expected demanded options compiles)
-    set(objects "")
+    # Both lists of images are generator expressions, which may give nothing.
+    set(unresolved "$<STREQUAL:${expected},unresolved>")
+    set(known "$<AND:$<BOOL:${expected}>,$<NOT:${unresolved}>>")
+    set(steps "$<${unresolved}:# Failed: cannot tell which images the target's list promises>")
     if(compiles)
-        set(objects "$<TARGET_OBJECTS:${target}>")
+        set(own "objects;${rules};--expect=${expected};--;$<TARGET_OBJECTS:${target}>")
+        list(APPEND steps "$<${known}:# The target's own objects;${own}>")
+        # Other libraries may be linked in, with lists of their own, so the linked file is judged
+        # for coverage. It must still have what its own objects have, and what was selected.
+        list(APPEND options "$<${known}:--at-least=${expected}>")
+        list(APPEND options "$<$<BOOL:${demanded}>:--at-least=${demanded}>")
     endif()
-    set(variables "tool;platform;files;objects;expected;demanded;options;restricted;groups")
-
-    set(groups "")
-    get_property(all_groups TARGET ${target} PROPERTY _archpolicy_groups)
-    foreach(group IN LISTS all_groups)
-        get_property(
-            ${group}.images
-            TARGET ${target}.archpolicy.${group}
-            PROPERTY _archpolicy_images
-        )
-        if(${group}.images)
-            set(${group}.objects "$<TARGET_OBJECTS:${target}.archpolicy.${group}>")
-            list(APPEND groups ${group})
-            list(APPEND variables ${group}.images ${group}.objects)
+    get_property(groups TARGET ${target} PROPERTY _archpolicy_groups)
+    foreach(group IN LISTS groups)
+        get_property(images TARGET ${target}.archpolicy.${group} PROPERTY _archpolicy_images)
+        if(images)
+            list(APPEND steps "# The ${group} objects" objects ${rules} "--expect=${images}")
+            list(APPEND steps -- "$<TARGET_OBJECTS:${target}.archpolicy.${group}>")
         endif()
     endforeach()
-    set(content "")
-    foreach(variable IN LISTS variables)
-        string(APPEND content "set(${variable} [==[${${variable}}]==])\n")
-    endforeach()
-    file(GENERATE OUTPUT "${settings}" CONTENT "${content}")
+    set(heading "# The built file$<$<NOT:${known}>:, whose objects have no one list to match>")
+    set(${out} "${steps};${heading};inspect;--kernels;${platform};${options}" PARENT_SCOPE)
+endfunction()
+
+# Writes what `archpolicy ctest` reads; tool/cli/commands/ctest.c has the format.
+function(_archpolicy_write_plan target test steps)
+    get_property(folder TARGET ${target}.archpolicy.kernel PROPERTY BINARY_DIR)
+    file(RELATIVE_PATH top "${folder}" "${CMAKE_BINARY_DIR}")
+    get_filename_component(top "./${top}/name" DIRECTORY) # with no slash at its end
+    file(
+        GENERATE OUTPUT "${folder}/archpolicy/${target}.$<CONFIG>.${test}"
+        CONTENT "${CMAKE_BINARY_DIR}\n${top}/\n${steps}\n"
+    )
 endfunction()

@@ -44,6 +44,35 @@ class Examples(ProjectCase):
         self.configure("-DFIXED=OFF", code=1)
 
 
+class Travel(ProjectCase):
+    def test_the_tests_need_only_the_build_tree_wherever_it_is(self):
+        installed = self.folder / "environment"
+        shutil.copytree(ROOT / "cmake", installed / "cmake")
+        self.executable = shutil.copy(MINIMAL_TOOL, installed)
+        module = f'include("{installed}/cmake/ArchPolicy.cmake")'
+        start = [module, "archpolicy_select(GPUS a100)", PROJECT, "add_subdirectory(lib)"]
+        self.project(*start)
+        self.write(
+            "source/lib/CMakeLists.txt",
+            "add_library(kernels SHARED ../kernel.cu)\narchpolicy_add_tests(kernels)\n"
+            "add_library(rdc STATIC ../kernel.cu)\narchpolicy_add_tests(rdc)\n"
+            "set_property(TARGET rdc PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n",
+        )
+        self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
+        self.build()
+        shutil.rmtree(installed)
+        shutil.rmtree(self.source)
+        self.build_folder = self.build_folder.rename(self.folder / "moved here")
+        self.assertNotIn("/bin/cmake", (self.build_folder / "lib/CTestTestfile.cmake").read_text())
+        outcome = self.ctest(env=scripted("A100:8.0"), code=8)
+        self.assertIn("loaded nothing but the test kernel", outcome.pop("output"))
+        self.assertEqual(outcome.pop("rdc.archpolicy.device"), "Failed")
+        self.assertEqual(list(outcome.values()), ["Passed"] * 3)
+        self.assertEqual(self.ctest(env=scripted(""))[DEVICE], "Skipped")
+        (self.build_folder / "lib/libkernels.so").unlink()
+        self.assertEqual(self.ctest(env=scripted(""), code=8)[INSPECT], "Failed")
+
+
 class Inspect(ProjectCase):
     START = [MODULE, "archpolicy_select(GPUS a100 h100)", PROJECT]
 

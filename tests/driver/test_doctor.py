@@ -51,6 +51,8 @@ class Doctor(Case):
         report = self.report("inspect", "k.so", "--gpus=local", env=env, code=1)
         self.assertEqual(rules(report), ["old-driver"])
         self.tool("inspect", "k.so", "--gpus=local", "--driver=580", env=env)
+        report = self.report("check", "90", "--cuda=13.0", "--gpus=local", env=env, code=1)
+        self.assertIn("old-driver", [finding["rule"] for finding in report["findings"]])
 
     def test_python_names_its_own_environment(self):
         self.need_posix("programs")

@@ -21,8 +21,8 @@ function(_archpolicy_tool out)
     set(${out} "${tool}" PARENT_SCOPE)
 endfunction()
 
-# Sets <out> to a tool that can read binaries too. The helper cannot, so then the build makes the
-# whole minimal tool, before it makes <target>.
+# Sets <out> to a tool that can read binaries too, by its path from the current binary directory.
+# The helper cannot, so then the build makes the whole minimal tool, before it makes <target>.
 function(_archpolicy_tool_for_tests target out)
     _archpolicy_tool(tool)
     _archpolicy_show_messages()
@@ -33,8 +33,38 @@ function(_archpolicy_tool_for_tests target out)
             _archpolicy_add_tool_target("${tool}")
         endif()
         add_dependencies(${target} archpolicy.tool)
+    elseif(tool)
+        _archpolicy_copy_tool("${tool}" tool)
+    endif()
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${tool}" is_in_tree)
+    if(is_in_tree)
+        file(RELATIVE_PATH tool "${CMAKE_CURRENT_BINARY_DIR}" "${tool}")
+        string(PREPEND tool "./")
     endif()
     set(${out} "${tool}" PARENT_SCOPE)
+endfunction()
+
+# An installed tool may be gone when the tests run, as in pip's build environment. One that finds
+# its libraries by its own place does not run as a copy, and stays where it is.
+function(_archpolicy_copy_tool tool out)
+    set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/ArchPolicy/installed")
+    file(REAL_PATH "${tool}" original)
+    get_filename_component(name "${original}" NAME)
+    file(COPY "${original}" DESTINATION "${folder}")
+    execute_process(
+        COMMAND "${folder}/${name}" --version
+        RESULT_VARIABLE code
+        OUTPUT_QUIET
+        ERROR_QUIET
+    )
+    if(code STREQUAL "0")
+        set(${out} "${folder}/${name}" PARENT_SCOPE)
+    else()
+        message(
+            STATUS
+            "ArchPolicy: a copy of ${tool} does not run, so the tests need it in its place"
+        )
+    endif()
 endfunction()
 
 function(_archpolicy_add_tool_target tool)

@@ -69,7 +69,6 @@ static enum exit_code run_diff(struct invocation *invocation) {
         !options_read_criteria(invocation, &difference.criteria) ||
         !diff_read_sides(invocation, &difference))
         return EXIT_TROUBLE;
-    options_take_local_driver(invocation, &difference.criteria);
     const struct packages *packages = difference.packages;
     grade_findings(arena, &difference.criteria, &difference.findings);
     const struct finding *unread = findings_first_unread(&difference.findings);

@@ -79,7 +79,6 @@ static enum exit_code run_doctor(struct invocation *invocation) {
             fleet_add(&criteria->named, driver.devices.items[i].gpu);
         criteria->driver = criteria->driver ? criteria->driver : driver_branch(&driver);
     }
-    options_take_local_driver(invocation, criteria);
     if (!options_read_inspection(invocation, inspection.inputs.count, &inspection) ||
         !options_sort_inspection(invocation, &inspection))
         return EXIT_TROUBLE;

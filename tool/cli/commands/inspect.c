@@ -61,7 +61,6 @@ static enum exit_code run_inspect(struct invocation *invocation) {
         !options_read_inspection(invocation, invocation->operands.count, &inspection) ||
         !options_sort_inspection(invocation, &inspection))
         return EXIT_TROUBLE;
-    options_take_local_driver(invocation, &inspection.criteria);
     if (option_given(invocation, &option_kernel) &&
         !kernels_search(invocation, &inspection.files, &matches))
         return EXIT_TROUBLE;

@@ -6,7 +6,6 @@
 #include "cli/options/inspect_commands.h"
 #include "cli/output/report.h"
 #include "model/rules/rules.h"
-#include "probe/driver.h"
 
 const struct option option_restricted = {
     "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
@@ -122,19 +121,6 @@ bool options_assume_aarch64(struct invocation *invocation, struct criteria *crit
     criteria->platform = PLATFORM_AARCH64;
     /* Which GPUs a generation means depends on the platform, and --platform is read again too. */
     return options_read_fleet(invocation, criteria);
-}
-
-void options_take_local_driver(struct invocation *invocation, struct criteria *criteria) {
-    struct strings values = option_values(invocation, &option_gpus);
-    for (size_t i = 0; i < values.count; i++) {
-        for (struct span rest = span_of(values.items[i]), name;
-             span_take_word(&rest, ",;" WHITESPACE, &name);) {
-            if (criteria->driver || !span_equals_any_case(name, "local"))
-                continue;
-            struct driver driver = driver_open(invocation->arena);
-            criteria->driver = driver_branch(&driver);
-        }
-    }
 }
 
 bool options_read_inspection(struct invocation *invocation, size_t paths,

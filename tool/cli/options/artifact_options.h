@@ -28,9 +28,6 @@ bool options_read_artifacts(struct invocation *invocation, struct reader *reader
 /* Makes AArch64 the platform of `criteria`, unless --platform has named one. */
 bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria);
 
-/* Under --gpus local, the driver is this machine's, unless --driver names one. */
-void options_take_local_driver(struct invocation *invocation, struct criteria *criteria);
-
 /* Reads the inspection's inputs. The first `paths` of them are files or folders, and the rest are
  * of --commands. */
 bool options_read_inspection(struct invocation *invocation, size_t paths,

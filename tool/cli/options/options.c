@@ -163,6 +163,20 @@ static bool read_minimum(struct invocation *invocation, struct span text,
                 platform_name(criteria->platform), capability_name(criteria->minimum).text);
 }
 
+/* Under --gpus local, the driver is this machine's, unless --driver names one. */
+static void options_take_local_driver(struct invocation *invocation, struct criteria *criteria) {
+    struct strings values = option_values(invocation, &option_gpus);
+    for (size_t i = 0; i < values.count; i++) {
+        for (struct span rest = span_of(values.items[i]), name;
+             span_take_word(&rest, ",;" WHITESPACE, &name);) {
+            if (criteria->driver || !span_equals_any_case(name, "local"))
+                continue;
+            struct driver driver = driver_open(invocation->arena);
+            criteria->driver = driver_branch(&driver);
+        }
+    }
+}
+
 bool options_read_fleet(struct invocation *invocation, struct criteria *criteria) {
     const char *platform = option_value(invocation, &option_platform);
     const char *minimum = option_value(invocation, &option_min);
@@ -175,6 +189,7 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
     criteria->is_strict = option_given(invocation, &option_strict);
     criteria->closed |= option_given(invocation, &option_closed);
     criteria->context.is_builders |= option_given(invocation, &option_builder);
+    options_take_local_driver(invocation, criteria);
     return read_named_gpus(invocation, criteria) &&
            (!minimum || read_minimum(invocation, span_of(minimum), criteria)) &&
            read_allowed(invocation, &criteria->allowed);
