@@ -9,6 +9,8 @@ if(TARGET archpolicy_libraries)
     file(
         GLOB_RECURSE full_sources
         CONFIGURE_DEPENDS
+        document/*.c
+        settings/*.c
         lint/*.c
         binary/format/full/*.c
         binary/package/full/*.c

@@ -7,8 +7,8 @@ from support import ROOT, Case
 
 TOOL = ROOT / "tool"
 READERS = {"lint", "binary", "probe", "sources", "commands"}
-LEVELS = {"base": 0, "model": 1, **dict.fromkeys(READERS, 2), "cli": 4}
-LEVELS.update(verify=3, configure=3)
+LEVELS = {"base": 0, "model": 1, "document": 1, "settings": 2, **dict.fromkeys(READERS, 3)}
+LEVELS.update(verify=4, configure=4, cli=5)
 
 
 class Layers(Case):

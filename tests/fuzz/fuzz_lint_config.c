@@ -1,6 +1,6 @@
 /* .archpolicy.yaml, its patterns against a path, and the file that is exported from it. */
 #include "fuzz.h"
-#include "lint/files/config.h"
+#include "settings/config.h"
 #include "model/list/export.h"
 
 #include <stdlib.h>

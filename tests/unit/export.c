@@ -8,7 +8,7 @@
 #include <string.h>
 
 #ifdef ARCHPOLICY_FULL
-#include "lint/files/config.h"
+#include "settings/config.h"
 #endif
 
 #define DECLARED "policy: portable\ngpus: [t4, a100, h100]\noptional_gpus: [v100, rtx5090]\n"

@@ -8,7 +8,7 @@
 #ifndef ARCHPOLICY_LINT_LINT_H
 #define ARCHPOLICY_LINT_LINT_H
 
-#include "lint/files/config.h"
+#include "settings/config.h"
 #include "lint/report.h"
 
 struct lint_request {

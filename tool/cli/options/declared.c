@@ -7,7 +7,7 @@
 #include "cli/output/report.h"
 #include "model/list/declaration.h"
 #ifdef ARCHPOLICY_FULL
-#include "lint/files/config.h"
+#include "settings/config.h"
 #endif
 
 #include <string.h>

@@ -3,9 +3,9 @@
 #define ARCHPOLICY_LINT_FILES_PROJECT_H
 
 #include "base/table.h"
-#include "lint/files/config.h"
+#include "settings/config.h"
 #include "lint/files/format.h"
-#include "lint/files/source.h"
+#include "document/source.h"
 
 struct project_file {
     const char *path;   /* as the user would name it */

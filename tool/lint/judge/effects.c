@@ -1,6 +1,6 @@
 #include "lint/judge/effects.h"
 
-#include "lint/files/config.h"
+#include "settings/config.h"
 
 #define UNDER_LISTS " under 'lists' in " CONFIG_NAME
 

@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_JUDGE_SILENCE_H
 #define ARCHPOLICY_LINT_JUDGE_SILENCE_H
 
-#include "lint/files/source.h"
+#include "document/source.h"
 #include "lint/program/program.h"
 #include "model/rules/finding.h"
 

@@ -1,6 +1,6 @@
 #include "lint/program/names.h"
 
-#include "lint/program/traced.h"
+#include "document/traced.h"
 #include "model/hardware/version_set.h"
 
 enum { NAME_LENGTH_LIMIT = 96 };

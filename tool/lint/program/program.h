@@ -5,7 +5,7 @@
 
 #include "lint/program/clues.h"
 #include "lint/program/limits.h"
-#include "lint/program/traced.h"
+#include "document/traced.h"
 #include "model/rules/finding.h"
 
 /* Stands for the top of the project in a path. */

@@ -1,7 +1,7 @@
 #include "lint/program/units.h"
 
 #include "lint/program/relevance.h"
-#include "lint/read/tree.h"
+#include "document/tree.h"
 
 /* An offset may lie a little past the end of its text. */
 enum { MARGIN = 64, OFFSET_LIMIT = INT32_MAX };

@@ -2,7 +2,7 @@
 #include "base/table.h"
 #include "lint/program/names.h"
 #include "lint/read/readers.h"
-#include "lint/read/tree.h"
+#include "document/tree.h"
 
 struct stage {
     struct statement *job;

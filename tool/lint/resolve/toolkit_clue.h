@@ -2,7 +2,7 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_TOOLKIT_CLUE_H
 #define ARCHPOLICY_LINT_RESOLVE_TOOLKIT_CLUE_H
 
-#include "lint/program/traced.h"
+#include "document/traced.h"
 #include "lint/resolve/guard.h"
 
 struct toolkit_clue {

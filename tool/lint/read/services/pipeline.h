@@ -4,7 +4,7 @@
 #define ARCHPOLICY_LINT_READ_SERVICES_PIPELINE_H
 
 #include "lint/read/readers.h"
-#include "lint/read/tree.h"
+#include "document/tree.h"
 
 enum service {
     SERVICE_NONE = 1, /* compose, conda and any other YAML or JSON */

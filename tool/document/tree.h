@@ -1,10 +1,14 @@
 /* YAML, and so JSON, as a tree whose scalars know their place in the file. libyaml parses it. */
-#ifndef ARCHPOLICY_LINT_READ_TREE_H
-#define ARCHPOLICY_LINT_READ_TREE_H
+#ifndef ARCHPOLICY_DOCUMENT_TREE_H
+#define ARCHPOLICY_DOCUMENT_TREE_H
 
-#include "lint/program/traced.h"
+#include "document/traced.h"
 
-enum { TREE_DEPTH_LIMIT = 48 };
+enum {
+    TREE_DEPTH_LIMIT = 48,
+    TREE_EVENT_LIMIT = 500 * 1000, /* each scalar, and each start or end of a collection */
+    TREE_MEMORY_LIMIT = 256 << 20, /* bytes in the arena */
+};
 
 enum node_kind { NODE_SCALAR, NODE_SEQUENCE, NODE_MAPPING };
 

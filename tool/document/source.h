@@ -1,8 +1,8 @@
 /* A file's text, whatever its encoding and line ends, and the way back to its bytes. */
-#ifndef ARCHPOLICY_LINT_FILES_SOURCE_H
-#define ARCHPOLICY_LINT_FILES_SOURCE_H
+#ifndef ARCHPOLICY_DOCUMENT_SOURCE_H
+#define ARCHPOLICY_DOCUMENT_SOURCE_H
 
-#include "lint/program/traced.h"
+#include "document/traced.h"
 
 enum { SOURCE_SIZE_LIMIT = 8 * 1024 * 1024 };
 

@@ -1,4 +1,4 @@
-#include "lint/program/traced.h"
+#include "document/traced.h"
 
 #include <string.h>
 

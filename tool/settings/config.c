@@ -1,12 +1,11 @@
-#include "lint/files/config.h"
+#include "settings/config.h"
 
 #include "base/file.h"
 #include "base/upward.h"
 #include "base/wildcard.h"
-#include "lint/files/format.h"
-#include "lint/files/source.h"
-#include "lint/program/names.h"
-#include "lint/read/tree.h"
+#include "base/path.h"
+#include "document/source.h"
+#include "document/tree.h"
 
 enum { CONFIG_VALUE_LIMIT = 100000 };
 
@@ -361,6 +360,8 @@ static bool read_top(struct loading *loading, struct traced text) {
     loading->offset = documents ? 0 : problem.offset;
     if (!documents)
         return FAIL(loading->error, "not YAML: %s", problem.message);
+    if (problem.is_cut_short)
+        return FAIL(loading->error, "there are too many values");
     const struct node *top = documents->count ? documents->items[0].value : NULL;
     if (documents->count > 1 ||
         (top && top->kind != NODE_MAPPING && (top->count || top->text.length)))
@@ -446,10 +447,12 @@ bool setting_covers_path(const struct list_setting *setting, struct span path) {
 }
 
 bool setting_names_variable(const struct list_setting *setting, struct span name) {
-    name = name_last_part(name);
-    for (size_t i = 0; i < setting->variables.count; i++)
-        if (span_equals(name, setting->variables.items[i]))
+    for (size_t i = 0; i < setting->variables.count; i++) {
+        struct span before = name;
+        if (span_take_suffix(&before, setting->variables.items[i]) &&
+            (!before.length || span_take_suffix(&before, ".")))
             return true;
+    }
     return false;
 }
 

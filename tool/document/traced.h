@@ -1,7 +1,7 @@
 /* Text that remembers where in the file each character came from, through any unquoting, nesting
  * and substitution. That is what lets a finding point at the literal, and --fix rewrite it. */
-#ifndef ARCHPOLICY_LINT_PROGRAM_TRACED_H
-#define ARCHPOLICY_LINT_PROGRAM_TRACED_H
+#ifndef ARCHPOLICY_DOCUMENT_TRACED_H
+#define ARCHPOLICY_DOCUMENT_TRACED_H
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* .archpolicy.yaml. A file that opens today must always open. archpolicy.schema.json has the same
  * keys. */
-#ifndef ARCHPOLICY_LINT_FILES_CONFIG_H
-#define ARCHPOLICY_LINT_FILES_CONFIG_H
+#ifndef ARCHPOLICY_SETTINGS_CONFIG_H
+#define ARCHPOLICY_SETTINGS_CONFIG_H
 
 #include "model/list/declaration.h"
 
@@ -57,7 +57,7 @@ bool config_lists_path(const struct config *config, struct span path);
 bool config_names_list_in(const struct config *config, struct span path, struct span text);
 
 bool setting_covers_path(const struct list_setting *setting, struct span path);
-/* False if the setting names no variables. */
+/* `archs` names `matrix.config.archs` too. False if the setting names no variables. */
 bool setting_names_variable(const struct list_setting *setting, struct span name);
 void setting_apply_fleet(const struct list_setting *setting, struct criteria *criteria);
 

@@ -1,7 +1,6 @@
-#include "lint/read/tree.h"
+#include "document/tree.h"
 
 #include "base/table.h"
-#include "lint/program/limits.h"
 
 #include <yaml.h>
 
@@ -132,7 +131,7 @@ static const struct node *load(struct arena *arena, struct traced text,
     yaml_parser_set_input_string(&parser, (const unsigned char *)(text.length ? text.data : ""),
                                  text.length);
     for (bool ended = false; !ended && !problem->message && !problem->is_cut_short;) {
-        problem->is_cut_short = ++events > STATEMENT_LIMIT || !has_room_to_parse(arena);
+        problem->is_cut_short = ++events > TREE_EVENT_LIMIT || arena->size > TREE_MEMORY_LIMIT;
         yaml_event_t event;
         yaml_mark_t mark;
         if (yaml_parser_parse(&parser, &event)) {

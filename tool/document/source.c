@@ -1,4 +1,4 @@
-#include "lint/files/source.h"
+#include "document/source.h"
 
 #include <string.h>
 
