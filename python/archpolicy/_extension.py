@@ -56,8 +56,9 @@ def torch_arch_list(policy: str | None = None, **options: Unpack[_options.Sugges
     """
     options = _with_torch_toolkit(options)
     if os.environ.get(_VARIABLE):
-        options.pop("fallback", None)
+        options.pop("fallback", None)  # these three are only for choosing a list
         options.pop("also", None)
+        options.pop("targets", None)
         needs = cast(_options.Needs, options)
         _passed(check(os.environ[_VARIABLE], dialect="torch", builder=True, **needs))
     else:
@@ -81,7 +82,7 @@ def with_policy(
 
     cmdclass={"build_ext": archpolicy.with_policy(BuildExtension)}
     """
-    common: Any = {k: v for k, v in options.items() if k in _options.Common.__annotations__}
+    common: Any = {k: v for k, v in options.items() if k in _options.Fleet.__annotations__}
 
     def run(command: Any) -> None:  # noqa: ANN401
         with_cuda = [

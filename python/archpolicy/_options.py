@@ -25,8 +25,11 @@ class Common(TypedDict, total=False):
     no_config: bool
 
 
-class Needs(Common, total=False):
+class Fleet(Common, total=False):
     optional_gpus: Words
+
+
+class Needs(Fleet, total=False):
     clang: Path | None
     feature: str | None
     sources: Paths
@@ -39,6 +42,7 @@ class Needs(Common, total=False):
 
 class Suggest(Needs, total=False):
     fallback: str | None
+    targets: Words | None
 
 
 class Check(Needs, total=False):
@@ -47,7 +51,7 @@ class Check(Needs, total=False):
     builder: bool
 
 
-class Diff(Common, total=False):
+class Diff(Fleet, total=False):
     dialect: str | None
     kernels: bool
     restricted: Words
@@ -67,3 +71,4 @@ class Inspect(Diff, total=False):
 
 class Lint(Common, total=False):
     fix: bool
+    verbose: bool

@@ -63,7 +63,7 @@ def _option(name: str, value: object) -> list[str]:
     items = list(value)
     if not items and name not in _MAY_BE_EMPTY:
         raise ToolError(f"{name} is empty; give it a value, or leave it out")
-    if name == "gpus":
+    if name in ("gpus", "targets"):
         return [f"{flag}={','.join(map(str, items))}"]
     return [word for item in items for word in _option(name, item)]
 

@@ -158,6 +158,17 @@ class OptionalGpus(Case):
         self.tool("check", "120", "--cuda=13.0", *fleet, code=1)
         self.assertIn("every optional GPU counts", self.tool("check", "80", *fleet, code=1).stderr)
 
+    def test_one_that_needs_an_arm_cpu_counts_only_there(self):
+        fleet = ("--gpus=a100", "--optional-gpus=orin,thor", "--closed")
+        for platform, expected in {
+            "x86_64": "80-real",
+            "aarch64": "80-real;87-real;110-real",
+        }.items():
+            report = self.report("suggest", "--cuda=13.0", f"--platform={platform}", *fleet)
+            self.assertEqual(report["list"], expected)
+        self.tool("check", "80-real", *fleet)
+        self.tool("check", "80-real", "--platform=aarch64", *fleet, code=1)
+
     def test_one_that_is_named_twice_is_optional_unless_it_is_the_only_one(self):
         self.tool("suggest", "--cuda=13.0", "--gpus=v100,a100", "--optional-gpus=v100")
         self.tool("suggest", "--cuda=13.0", "--gpus=v100", "--optional-gpus=v100", code=1)

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import sys
 from unittest import mock
 
@@ -94,12 +95,30 @@ class Functions(_ApiCase):
         with mock.patch.object(sys, "stderr", None):
             self.assertTrue(archpolicy.check("90", driver=570))
 
-    def test_each_keyword_is_an_option_of_its_command(self):
+    def test_the_keywords_are_the_options_of_the_command(self):
         self.need_full_build()
         for command in ("suggest", "check", "inspect", "diff", "lint"):
             text = self.tool(command, "--help").stdout
-            for keyword in getattr(archpolicy._options, command.title()).__annotations__:
-                self.assertIn(f"\n  --{keyword.replace('_', '-')} ", text)
+            options = set(re.findall(r"^  --(\S+)", text, re.MULTILINE))
+            keywords = getattr(archpolicy._options, command.title()).__annotations__
+            self.assertEqual(
+                {keyword.replace("_", "-") for keyword in keywords},
+                options - {"format", "json", "matrix"},  # these say how to print
+            )
+
+    def test_targets_and_optional_gpus(self):
+        fleet = {"cuda": "13.0", "gpus": "a100", "optional_gpus": ["v100", "h100"], "closed": True}
+        self.assertEqual(archpolicy.suggest("max-perf", **fleet), "80-real;90a-real")
+        self.assertEqual(
+            archpolicy.suggest("max-perf", targets=["8.0", "9.0"], **fleet), "80-real;90-real"
+        )
+        os.environ[VARIABLE] = "8.0;9.0"
+        self.assertEqual(archpolicy.torch_arch_list(targets=["8.0", "9.0"], **fleet), "8.0;9.0")
+        built = self.compiled("k.o", "-gencode=arch=compute_80,code=sm_80")
+        self.assertEqual(
+            rules(archpolicy.inspect(built, gpus="a100", optional_gpus="h100"), "error"),
+            ["uncovered-gpu"],
+        )
 
     def test_every_function_reads_the_declaration(self):
         self.need_full_build()

@@ -47,6 +47,8 @@ static bool diff_read_sides(struct invocation *invocation, struct difference *di
     struct side *sides = difference->sides;
     comparison_settle_platform((struct artifacts[]){sides[SIDE_OLD].files, sides[SIDE_NEW].files},
                                (bool[]){sides[SIDE_OLD].is_aarch64, sides[SIDE_NEW].is_aarch64});
+    criteria_fit_optional(&difference->criteria, sides[SIDE_NEW].files.items,
+                          sides[SIDE_NEW].files.count);
     for (int i = 0; i < SIDE_COUNT; i++)
         packages_add(invocation->arena, difference->sides[i].operand, &difference->sides[i].files,
                      &difference->packages[i]);
@@ -109,11 +111,11 @@ const struct command command_diff = {
                 "  archpolicy inspect app-1.0.whl --json > gpus.json\n"
                 "  archpolicy diff gpus.json dist/app-1.1.whl\n",
     .options =
-        (const struct option *const[]){&option_gpus, &option_closed, &option_min, &option_platform,
-                                       &option_driver, &option_dialect, &option_cuda, &option_nvcc,
-                                       &option_diff_kernels, &option_all_names, &option_restricted,
-                                       &option_exclude, &option_jobs, &option_format, &option_json,
-                                       &option_strict, &option_allow, NULL},
+        (const struct option *const[]){
+            &option_gpus, &option_optional_gpus, &option_closed, &option_min, &option_platform,
+            &option_driver, &option_dialect, &option_cuda, &option_nvcc, &option_diff_kernels,
+            &option_all_names, &option_restricted, &option_exclude, &option_jobs, &option_format,
+            &option_json, &option_strict, &option_allow, NULL},
     .takes_nvcc_flags = true,
     .run = run_diff,
 };

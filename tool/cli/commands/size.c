@@ -84,6 +84,7 @@ static bool size_add_input(struct invocation *invocation, const char *path,
 static bool size_read(struct invocation *invocation, struct size_report *report) {
     struct arena *arena = invocation->arena;
     struct reader reader = {.scanner.arena = arena};
+    struct artifacts all = {0};
     bool by_kernel = report->by == BY_KERNEL, ok = true;
     reader.scanner.options = (struct scan_options){.sizes = true,
                                                    .thorough = report->by == BY_SOURCE,
@@ -97,7 +98,9 @@ static bool size_read(struct invocation *invocation, struct size_report *report)
              (!artifacts_have_aarch64(&files) ||
               options_assume_aarch64(invocation, &report->criteria));
         packages_add(arena, path, &files, &report->packages);
+        artifacts_append(arena, &all, &files);
     }
+    criteria_fit_optional(&report->criteria, all.items, all.count);
     findings_append(arena, &report->findings, &reader.unread);
     reader_close(&reader);
     return ok;
@@ -138,9 +141,10 @@ const struct command command_size = {
     .examples = "  archpolicy size dist/app.whl\n"
                 "  archpolicy size dist/app.whl --budget 400MB --gpus a100,h100\n"
                 "  archpolicy size libkernels.so --by kernel\n",
-    .options = (const struct option *const[]){&option_by, &option_budget, &option_all_rows,
-                                              &option_gpus, &option_closed, &option_min,
-                                              &option_platform, &option_exclude, &option_jobs,
-                                              &option_json, &option_strict, &option_allow, NULL},
+    .options =
+        (const struct option *const[]){&option_by, &option_budget, &option_all_rows, &option_gpus,
+                                       &option_optional_gpus, &option_closed, &option_min,
+                                       &option_platform, &option_exclude, &option_jobs,
+                                       &option_json, &option_strict, &option_allow, NULL},
     .run = run_size,
 };

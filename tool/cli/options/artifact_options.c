@@ -172,5 +172,8 @@ bool options_sort_inspection(struct invocation *invocation, struct inspection *i
         return refuse_codeless(invocation, inspection);
     bool is_arm = artifacts_have_aarch64(&inspection->judged) ||
                   artifacts_have_aarch64(&inspection->compilers);
-    return !is_arm || options_assume_aarch64(invocation, &inspection->criteria);
+    if (is_arm && !options_assume_aarch64(invocation, &inspection->criteria))
+        return false;
+    criteria_fit_optional(&inspection->criteria, inspection->files.items, inspection->files.count);
+    return true;
 }

@@ -141,10 +141,6 @@ static void supply_key(struct invocation *invocation, const struct declared_key 
     }
     if (invocation->given.count > before)
         *PUSH(invocation->arena, &invocation->declared_keys) = key->key;
-    else if (index && !strcmp(key->key, "optional_gpus") && !is_overruled(invocation, key) &&
-             option_to_supply(invocation, &declared_keys[0] /* gpus */))
-        report_note(invocation->arena, "%s does not judge 'optional_gpus'; --gpus can name them",
-                    invocation->command->name);
 }
 
 bool declared_supply(struct invocation *invocation) {

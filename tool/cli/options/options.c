@@ -221,7 +221,9 @@ bool options_read_criteria(struct invocation *invocation, struct criteria *crite
         (cuda && !options_table_toolkit(invocation, span_of(cuda), &criteria->toolkit)) ||
         (clang && !options_ask_clang(invocation, clang, &criteria->toolkit)))
         return false;
-    criteria_drop_optional(criteria);
+    /* A command that reads files decides this later, by their own toolkit and CPU. */
+    if (!invocation->command->takes_paths)
+        criteria_drop_optional(criteria);
     return true;
 }
 

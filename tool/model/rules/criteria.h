@@ -42,9 +42,13 @@ struct criteria {
 
 /* Names a GPU that must work wherever the toolkit can build for it. False if the fleet is full. */
 bool criteria_add_optional(struct criteria *criteria, struct gpu gpu);
-/* Takes the optional GPUs that the toolkit has no cubin for out of `named`, unless that would leave
- * none. With no toolkit they all stay. */
+/* Takes an optional GPU out of `named` if the toolkit has no cubin for it, or if it needs an Arm
+ * CPU and the platform is x86_64. If that would leave no GPU, they all stay. */
 void criteria_drop_optional(struct criteria *criteria);
+/* The same for built files, which tell their own toolkit and CPU: an optional GPU counts if it does
+ * for any of them. */
+struct artifact;
+void criteria_fit_optional(struct criteria *criteria, const struct artifact *files, size_t count);
 /* The GPUs that must work: the named ones, or else the default fleet. */
 struct fleet criteria_fleet(const struct criteria *criteria);
 /* The rows of a report: the named GPUs, or else all of the platform and CAPABILITY_FUTURE. */

@@ -284,6 +284,7 @@ void rules_check_artifact(struct arena *arena, const struct artifact *artifact,
     struct list list = {.dialect = DIALECT_CMAKE, .images = artifact_images(artifact)};
     struct criteria unbound = criteria_for_list(criteria, &list);
     unbound.toolkit = NULL;
+    criteria_fit_optional(&unbound, artifact, 1);
     struct subject subject = {&list, artifact, true};
     size_t first = findings->count;
     struct ruling_job job = {
@@ -293,7 +294,7 @@ void rules_check_artifact(struct arena *arena, const struct artifact *artifact,
         if (!findings->items[i].fix)
             continue;
         struct list at_fault = list_at_fault(&job, findings->items[i].rule);
-        fix_advice_add(arena, &at_fault, criteria, true, &findings->items[i]);
+        fix_advice_add(arena, &at_fault, &unbound, true, &findings->items[i]);
         fix_advice_name_toolkit(arena, artifact_toolkit(artifact), &findings->items[i]);
     }
 }
