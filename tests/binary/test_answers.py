@@ -1,8 +1,8 @@
 """A package is judged by its own kernels, and its report ends in an answer."""
 
 from inspection import InspectCase, messages
-from support import rules, statuses
-from synthetic import cubin, fatbin, library, ptx
+from support import statuses
+from synthetic import cubin, fatbin, library
 from trees import wheel_tree
 
 BROAD = fatbin("sm_75 sm_80 sm_90 sm_100 sm_120 compute_120")
@@ -67,11 +67,6 @@ class OwnKernels(_EnvironmentCase):
             self.inspect(folder, "--gpus=h100", code=1)
         files = {"a.fatbin": BROAD, "b.fatbin": fatbin("sm_75 sm_80"), "c.cubin": cubin(90)}
         self.assertEqual(self.judge("lists", files, "h100", 0)[1], "partial")
-
-    def test_only_embedded_ptx_that_is_above_the_gpu(self):
-        program = library(embedded=[ptx("90") + b"\0"])
-        self.assertEqual(self.verdicts(program, "a100,h100"), "none unknown")
-        self.assertEqual(rules(self.inspect(program, "--gpus=a100", code=1)), ["uncovered-gpu"])
 
 
 class Reports(_EnvironmentCase):

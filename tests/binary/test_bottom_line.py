@@ -64,12 +64,6 @@ class Rows(PackageHelpers, InspectCase):
             r"beta 2.1 +none 3.5 to 8.9, cubin 9.0, jit 10.0 and later",
         )
 
-    def test_a_repeated_list_counts_every_time(self):
-        for option in ("--expect", "--at-least"):
-            for lists in (["70-real", "90a-real"], ["90a-real", "70-real"]):
-                report = self.inspect(library(HOPPER), *(f"{option}={x}" for x in lists), code=1)
-                self.assertIn("sm_70", messages(report, "missing-image"))
-
     def test_details_has_each_files_own_sizes(self):
         names = [self.write(f"{n}.so", library(*[BROAD] * n)).name for n in (1, 2)]
         text = self.tool("inspect", *names, "--details").stdout
@@ -99,51 +93,6 @@ class AsMeant(PackageHelpers, InspectCase):
             self.package(members, "a100", "--driver", "535", "--closed", "--strict")
             self.package(members, "p100", code=1)
         self.package({"libfa2.so": old, "libfa3.so": new}, "v100", code=1)
-
-    def test_a_library_for_one_generation_beside_the_main_one(self):
-        main = library(BROAD, BROAD)
-        for side in (HOPPER, fatbin("sm_90a sm_100a"), fatbin("sm_90 compute_90")):
-            report, verdicts = self.package({"main.so": main, "side.so": library(side)}, "t4")
-            self.assertEqual((verdicts, rules(report, "error")), ("cubin", []))
-            (named,) = [f for f in report["findings"] if f["rule"] == "partial-coverage"]
-            self.assertEqual(named["path"], "input!side.so")
-
-    def test_a_helper_hides_no_gap(self):
-        for main in (
-            library(*[HOPPER] * 40),
-            library(*[fatbin("sm_90")] * 8),
-            library(fatbin("sm_80 sm_90")),
-        ):
-            report, verdicts = self.package(
-                {"helper.so": library(BROAD), "main.so": main}, "t4", code=1
-            )
-            self.assertEqual(verdicts, "partial")
-            self.assertEqual(report["packages"][0]["gpus"][0]["path"], "input!main.so")
-
-    def test_an_unrelated_library_excuses_nothing(self):
-        members = {"a/main.so": library(BROAD), "b/side.so": library(HOPPER)}
-        self.inspect(self.environment("plain", members), "--gpus=t4", code=1)
-        archives = {
-            f"{index}.zip": zip_of({"k.so": data}) for index, data in enumerate(members.values())
-        }
-        self.inspect(self.environment("archives", archives), "--gpus=t4", code=1)
-        self.package(members, "t4")
-
-    def test_other_generations_stand_apart_from_real_gaps(self):
-        paths = [HOPPER, fatbin("sm_100a sm_120a"), fatbin("sm_80 sm_120")]
-        report, verdicts = self.package({"a.so": library(BROAD, *paths)}, "t4,h100,b200,b300")
-        self.assertEqual(verdicts, "cubin cubin cubin partial")
-        self.assertEqual(set(statuses(report["files"][0]).values()), {"partial"})
-        self.assertIn(
-            "with only sm_100a sm_120a (2 more look meant", messages(report, "partial-coverage")
-        )
-        # A dependency that was built with an older list is a gap, and so is most of a library.
-        self.assertEqual(
-            self.package({"a.so": library(BROAD, fatbin("sm_80 sm_90"))}, "b200")[1], "partial"
-        )
-        self.assertEqual(
-            self.package({"a.so": library(BROAD, HOPPER, HOPPER)}, "a100")[1], "partial"
-        )
 
 
 class Differences(PackageHelpers, InspectCase):

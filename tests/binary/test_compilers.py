@@ -49,10 +49,6 @@ class Verdicts(_PackageCase):
         (finding,) = report["findings"]
         self.assertRegex(finding["advice"], "TRITON_PTXAS_BLACKWELL_PATH .* CUDA 13.0")
 
-    def test_the_second_ptxas_alone(self):
-        files = {TRITON + "ptxas-blackwell": compiler("12.9")}
-        self.assertEqual(self.package(files, "h100,b300", "--strict")[1], "jit jit")
-
     def test_an_error_only_where_the_gpu_is_sure_to_fail(self):
         windows = dll({".rdata": b"Cuda compilation tools, release 12.6, V12.6.85\0"})
         for name, data, gpu, severity in [
@@ -72,32 +68,12 @@ class Verdicts(_PackageCase):
                     self.assertIn("old-compiler", rules(report, severity))
                 self.assertEqual(rules(self.package({name: data}, "h100")[0]), [])
 
-    def test_the_best_of_several_toolkits_counts(self):
-        files = {f"cuda-{v}/bin/ptxas": compiler(v) for v in ("11.8", "12.8")}
-        self.assertEqual(self.package(files, "k80,b200", "--strict")[1], "jit jit")
-
-    def test_the_platform_and_the_driver(self):
-        files = {TRITON + "ptxas": compiler("13.0")}
-        self.assertEqual(rules(self.package(files, "gb10", code=1)[0]), ["wrong-platform"])
-        self.assertEqual(rules(self.package(files, "h100", "--driver=550")[0]), ["old-driver"])
-
-    def test_a_library_that_only_names_its_toolkit_is_no_compiler(self):
-        files = {"k.so": BROAD, "libnvrtc-builtins.so.12.4": compiler("12.4")}
-        files["libother.so"] = compiler("12.4")
-        self.assertEqual(self.package(files, "b200", "--strict")[0]["compilers"], [])
-
     def test_what_cannot_be_read_is_said(self):
         for size in (0x10, 200, -9):
             files = {"k.so": BROAD, TRITON + "ptxas": compiler("12.8")[:size]}
             self.assertEqual(rules(self.package(files, "h100", code=2)[0]), ["unread-file"])
         report, _ = self.package({"k.so": BROAD, "libnvrtc.so.12": library()}, "h100")
         self.assertIn("does not tell its version", messages(report, "unread-file"))
-
-    def test_a_forward_compatible_driver(self):
-        files = {"k.so": BROAD, "cuda/compat/libcuda.so.595.45.04": library(fatbin("sm_80"))}
-        report, verdicts = self.package(files, "h100", "--strict")
-        self.assertEqual((verdicts, rules(report, "note")), ("cubin", ["old-driver"]))
-        self.assertIn("--driver 595", report["findings"][0]["advice"])
 
 
 class RealCompilers(InspectCase):

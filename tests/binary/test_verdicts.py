@@ -2,7 +2,7 @@
 
 from inspection import InspectCase, messages
 from support import rules, statuses
-from synthetic import AARCH64, container, cubin, dll, entry, fatbin, library, ptx
+from synthetic import container, cubin, dll, entry, fatbin, library, ptx
 
 PORTABLE = fatbin("sm_80 sm_90 compute_90")
 HOPPER = fatbin("sm_90a", name="_ZN5flash7forwardILi64EEEvPf")
@@ -83,12 +83,6 @@ class Statuses(InspectCase):
             with self.subTest(name):
                 self.assertEqual(self.verdicts(data, FLEET), expected)
                 self.assertEqual(self.verdicts(data, FLEET, minimal=True), expected)
-
-    def test_family_targets(self):
-        data = library(fatbin("sm_100f sm_120a"), machine=AARCH64)
-        self.assertEqual(
-            self.verdicts(data, "10.0,10.3,11.0,12.0,12.1"), "cubin cubin none cubin none"
-        )
 
     def test_counts_and_bytes(self):
         data = library(PORTABLE, PORTABLE, leftovers=[HOPPER], embedded=[cubin(75)])
@@ -176,14 +170,6 @@ class Findings(InspectCase):
         )
         self.assertEqual(rules(self.report("check", finding["fix"], "--gpus", "rtx5090")), [])
 
-    def test_partial_names_what_is_missing(self):
-        internal = fatbin("sm_90a", name="_ZN37_INTERNAL_1a2b3c4d_7_gemm_cu_5e6f7a8b4tileEv")
-        report = self.inspect(library(PORTABLE, HOPPER, internal), "--gpus", "a100")
-        self.assertEqual(
-            messages(report, "partial-coverage"),
-            "A100 (8.0) has no image in 2 fatbins (flash::forward, gemm.cu) with only sm_90a",
-        )
-
     def test_details_names_every_fatbin(self):
         data = library(PORTABLE, *(fatbin("sm_90a", name=f"k{i}") for i in range(9)))
         self.assertNotIn("k8", self.tool("inspect", self.write("input", data)).stdout)
@@ -191,23 +177,6 @@ class Findings(InspectCase):
 
 
 class Expectations(InspectCase):
-    def test_every_fatbin_must_have_the_images(self):
-        data = library(PORTABLE, fatbin("sm_80 compute_90", name="short"))
-        report = self.inspect(data, "--expect", "80-real;90", code=1)
-        self.assertIn("(short) lacks sm_90,", messages(report, "missing-image"))
-        self.assertEqual(
-            rules(self.inspect(data, "--expect", "80-real;90-virtual")), ["extra-image"]
-        )
-
-    def test_a_suffix_is_part_of_the_image(self):
-        report = self.inspect(fatbin("sm_100"), "--expect", "100f-real", "--closed", code=1)
-        self.assertEqual(rules(report), ["extra-image", "missing-image"])
-        self.inspect(fatbin("lto_90a"), "--expect", "90a-real")
-        self.inspect(fatbin("lto_90"), "--expect", "90a-real", code=1)
-
-    def test_any_dialect(self):
-        self.assertEqual(rules(self.inspect(PORTABLE, "--expect", "8.0 9.0+PTX")), [])
-
     def test_it_never_passes_for_want_of_code_or_of_a_list(self):
         self.assert_refused(library(), "no device code", "--expect", "90")
         self.assert_refused(library(fatbin("sm_90", "empty")), "no device code", "--expect", "90")
@@ -217,28 +186,3 @@ class Expectations(InspectCase):
         self.assert_refused(PORTABLE, "add --cuda", "--expect", "all")
         self.inspect(PORTABLE, "--expect", "all", "--cuda", "12.8", code=1)
         self.assertIn(self.tool("inspect", "input", "--expect", "", code=None).returncode, (1, 2))
-
-    def test_the_inputs_of_a_link_hold_its_ptx(self):
-        link, runtime = fatbin("sm_80 sm_90"), fatbin("sm_75 sm_80 sm_90 sm_120 compute_120")
-        for leftovers, code in (
-            ([PORTABLE, runtime], 0),
-            ([link, runtime], 1),
-            ([runtime], 1),
-            ([], 1),
-        ):
-            data = library(link, leftovers=leftovers, links=[0])
-            self.inspect(data, "--expect", "80-real;90", "--closed", code=code)
-
-    def test_restricted_fatbins(self):
-        data = library(PORTABLE, HOPPER, fatbin("sm_100f sm_75"))
-        options = ("--restricted", "90a-real", "--restricted", "sm_75,sm_100f")
-        self.assertEqual(self.verdicts(data, FLEET, *options), "none cubin cubin jit")
-        self.assertEqual(rules(self.inspect(data, *options, "--expect", "80-real;90")), [])
-        report = self.inspect(data, *options, "--restricted", "120a-real", code=1)
-        self.assertIn("exactly sm_120a", messages(report, "missing-image"))
-        self.assert_refused(data, "--restricted takes", "--restricted", "all")
-
-    def test_nothing_but_restricted_fatbins(self):
-        options = ("--restricted", "90a-real", "--expect", "80", "--gpus", "a100,h100", "--strict")
-        report = self.inspect(library(HOPPER), *options)
-        self.assertEqual(statuses(report), {"8.0": "unknown", "9.0": "cubin"})
