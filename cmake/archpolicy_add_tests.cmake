@@ -4,7 +4,8 @@ archpolicy_add_tests(<target> [REQUIRE_GPU])
 Adds two tests. <target>.archpolicy.inspect reads the built files, needs no GPU, and fails if they
 lack an image that the target's list promised. <target>.archpolicy.device loads them and runs a test
 kernel on every GPU; with none it is skipped, or fails under REQUIRE_GPU. The kernel is built by the
-target <target>.archpolicy.kernel, and never becomes part of <target>.
+target <target>.archpolicy.kernel, and never becomes part of <target>. A static or object library of
+-rdc code cannot be loaded before it is linked, so its device test ends as it does with no GPU.
 
 The tests need only the build tree, which may be moved.
 #]]
@@ -107,11 +108,32 @@ function(_archpolicy_finish_tests target descriptions)
     _archpolicy_write_plan(${target} inspect "${steps};${restricted};--;${files}")
 
     get_property(require_gpu TARGET ${kernel} PROPERTY _archpolicy_require_gpu)
+    _archpolicy_awaits_device_link(${target} "${description}" awaits_link)
+    set(steps "# The built file and the test kernel;verify;${options};${restricted}")
     if(require_gpu)
-        list(APPEND options --require-gpu)
+        list(APPEND steps --require-gpu -- "${files}" "$<TARGET_OBJECTS:${kernel}>")
+    elseif(awaits_link)
+        set(steps "# The test kernel;verify;${options};--;$<TARGET_OBJECTS:${kernel}>")
+        set(why "-rdc code loads only once it is linked. Test the target that links ${target}")
+        list(APPEND steps "# Skipped: ${why}." skip)
+    else()
+        list(APPEND steps -- "${files}" "$<TARGET_OBJECTS:${kernel}>")
     endif()
-    set(step "# The built file and the test kernel;verify;${options};${restricted};--;${files}")
-    _archpolicy_write_plan(${target} device "${step};$<TARGET_OBJECTS:${kernel}>")
+    _archpolicy_write_plan(${target} device "${steps}")
+endfunction()
+
+# Whether the target has relocatable device code (-rdc), and leaves the device link to its user.
+function(_archpolicy_awaits_device_link target description out)
+    _archpolicy_read("${description}" relocatable)
+    get_property(type TARGET ${target} PROPERTY TYPE)
+    get_property(separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
+    get_property(links_itself TARGET ${target} PROPERTY CUDA_RESOLVE_DEVICE_SYMBOLS)
+    set(${out} FALSE PARENT_SCOPE)
+    if(type STREQUAL "OBJECT_LIBRARY" OR (type STREQUAL "STATIC_LIBRARY" AND NOT links_itself))
+        if(separable OR relocatable)
+            set(${out} TRUE PARENT_SCOPE)
+        endif()
+    endif()
 endfunction()
 
 # Sets <out> to the steps of the inspect test, up to the options for the built file. <rules> are the

@@ -4,7 +4,7 @@ import shutil
 
 from cmake_project import LIBRARY, MODULE, PROJECT, ProjectCase
 from scripted_driver import UNCOMPRESSED, scripted
-from support import MINIMAL_TOOL, ROOT, run
+from support import BUILD, MINIMAL_TOOL, ROOT, run
 
 INSPECT, DEVICE = "kernels.archpolicy.inspect", "kernels.archpolicy.device"
 
@@ -33,6 +33,11 @@ class Examples(ProjectCase):
         self.configure("-DARCHPOLICY_REQUIRE_GPU=ON")
         self.assertEqual(self.ctest(env=scripted(""), code=8)[DEVICE], "Failed")
 
+        # The tool that the build has made moves with the tree.
+        self.build_folder = self.build_folder.rename(self.folder / "moved")
+        outcome = self.ctest(env=scripted("T4:7.5"))
+        self.assertEqual((outcome[INSPECT], outcome[DEVICE]), ("Passed", "Passed"))
+
     def test_rejected_list(self):
         self.source = ROOT / "examples/rejected_list"
         output = self.configure(code=1)
@@ -45,6 +50,23 @@ class Examples(ProjectCase):
 
 
 class Travel(ProjectCase):
+    def test_the_tests_outlive_the_installation_as_after_pip_has_built(self):
+        installed = self.folder / "pip-build-env"
+        run(self.cmake, "--install", BUILD, "--prefix", installed)
+        self.executable = None
+        self.generator = "Ninja"
+        start = [PROJECT, "find_package(ArchPolicy REQUIRED)", "archpolicy_select(GPUS a100)"]
+        self.project(*start, LIBRARY, "archpolicy_add_tests(kernels)")
+        self.configure(f"-DCMAKE_PREFIX_PATH={installed}", f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
+        cache = (self.build_folder / "CMakeCache.txt").read_text()
+        self.assertIn(f"ArchPolicy_DIR:PATH={installed}/", cache)
+        self.build()
+        shutil.rmtree(installed)
+        for name in ("build", "moved"):
+            self.build_folder = self.build_folder.rename(self.folder / name)
+            outcome = self.ctest(env=scripted("A100:8.0"))
+            self.assertEqual((outcome[INSPECT], outcome[DEVICE]), ("Passed", "Passed"))
+
     def test_the_tests_need_only_the_build_tree_wherever_it_is(self):
         installed = self.folder / "environment"
         shutil.copytree(ROOT / "cmake", installed / "cmake")
@@ -56,7 +78,10 @@ class Travel(ProjectCase):
             "source/lib/CMakeLists.txt",
             "add_library(kernels SHARED ../kernel.cu)\narchpolicy_add_tests(kernels)\n"
             "add_library(rdc STATIC ../kernel.cu)\narchpolicy_add_tests(rdc)\n"
-            "set_property(TARGET rdc PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n",
+            "set_property(TARGET rdc PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n"
+            "add_library(required OBJECT ../kernel.cu)\n"
+            "archpolicy_add_tests(required REQUIRE_GPU)\n"
+            "set_property(TARGET required PROPERTY CUDA_SEPARABLE_COMPILATION ON)\n",
         )
         self.configure(f"-DCMAKE_CUDA_FLAGS={UNCOMPRESSED}")
         self.build()
@@ -65,10 +90,15 @@ class Travel(ProjectCase):
         self.build_folder = self.build_folder.rename(self.folder / "moved here")
         self.assertNotIn("/bin/cmake", (self.build_folder / "lib/CTestTestfile.cmake").read_text())
         outcome = self.ctest(env=scripted("A100:8.0"), code=8)
+        self.assertIn("Test the target that links rdc", outcome["output"])
         self.assertIn("loaded nothing but the test kernel", outcome.pop("output"))
-        self.assertEqual(outcome.pop("rdc.archpolicy.device"), "Failed")
-        self.assertEqual(list(outcome.values()), ["Passed"] * 3)
-        self.assertEqual(self.ctest(env=scripted(""))[DEVICE], "Skipped")
+        self.assertEqual(outcome.pop("rdc.archpolicy.device"), "Skipped")
+        self.assertEqual(outcome.pop("required.archpolicy.device"), "Failed")
+        self.assertEqual(list(outcome.values()), ["Passed"] * 4)
+        # A GPU that the list leaves out is a failure, not a skip.
+        outcome = self.ctest("-R", "rdc", env=scripted("T4:7.5"), code=8)
+        self.assertEqual(outcome["rdc.archpolicy.device"], "Failed")
+        self.assertEqual(self.ctest("-R", "kernels", env=scripted(""))[DEVICE], "Skipped")
         (self.build_folder / "lib/libkernels.so").unlink()
         self.assertEqual(self.ctest(env=scripted(""), code=8)[INSPECT], "Failed")
 

@@ -100,7 +100,9 @@ class Settings(ProjectCase):
         self.assertIn("sm_90a", self.images_in("program"))
         outcome = self.ctest(env=scripted("A100:8.0,H100:9.0"))
         self.assertNotIn("warning", outcome.pop("output"))
-        self.assertEqual(list(outcome.values()), ["Passed"] * 6)
+        # On the A100 the static library has only -rdc code, which no driver loads before the link.
+        self.assertEqual(outcome.pop("kernels.archpolicy.device"), "Skipped")
+        self.assertEqual(list(outcome.values()), ["Passed"] * 5)
 
         # The test demands the restricted kernels too.
         (built,) = self.build_folder.glob("CMakeFiles/kernels.archpolicy.wgmma.dir/*.o")

@@ -6,7 +6,9 @@
  *     # The built file     a heading, which starts a step
  *     inspect;--closed;--;/home/me/build/lib/libapp.so
  *
- * A step runs `inspect`, `verify` or `objects`.
+ * A step's first word is `inspect` or `verify`, for those commands; `objects`, which checks that
+ * each object has exactly the expected images; or `skip`, which makes CTest count the test as
+ * skipped.
  */
 #include "cli/commands/ctest.h"
 
@@ -67,6 +69,8 @@ static enum exit_code ctest_run_step(struct arena *arena, const struct ctest_ste
     fflush(stdout);
     if (!words->count)
         return EXIT_FINDINGS;
+    if (!strcmp(words->items[0], "skip"))
+        return EXIT_NO_GPU;
     struct invocation own = {.arena = arena,
                              .command = strcmp(words->items[0], "verify") != 0 ? &command_inspect
                                                                                : &command_verify};
