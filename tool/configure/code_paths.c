@@ -1,5 +1,6 @@
-/* Warns of code that the sources keep for a GPU, and that their list leaves out. This never stops a
- * configure. The sources of targets that are built alike are read together. */
+/* Reads each target's CUDA sources, and warns of two things: code under `#if __CUDA_ARCH__` that
+ * the list leaves out for a GPU, and inline PTX that does not compile for the list. This never
+ * stops a configure. The sources of targets with the same images and settings are read together. */
 #include "base/file.h"
 #include "base/path.h"
 #include "configure/survey.h"
@@ -80,7 +81,8 @@ static void check_alike_targets(struct survey *survey, const struct alike_target
     target_compile(survey, target, target->list, usage_target_flags(arena, &scope, target->record),
                    &compiled);
     struct list_check *check = &compiled.check;
-    if (!group->paths.count || check->criteria.allowed.has[RULE_MISSED_CODE_PATH])
+    const bool *allowed = check->criteria.allowed.has;
+    if (!group->paths.count || (allowed[RULE_MISSED_CODE_PATH] && allowed[RULE_REQUIRED_FEATURE]))
         return;
     struct source_request request = {group->paths, own_folders(survey, group),
                                      agreed_numbers(arena, group->definitions)};
@@ -92,23 +94,32 @@ static void check_alike_targets(struct survey *survey, const struct alike_target
     }
     check->criteria.is_strict = false;
     list_check_run(arena, check);
-    struct findings found = {0};
+    const char *subject = text_format(
+        arena, "the sources of %s and of the targets that are built like it", target->record->name);
+    struct findings missed = {0}, uncompilable = {0};
     for (size_t i = 0; i < check->findings.count; i++) {
         struct finding finding = check->findings.items[i];
-        if (finding.rule == RULE_UNREAD_FILE || finding.rule == RULE_UNREAD_GUARD)
+        if (finding.rule == RULE_UNREAD_FILE || finding.rule == RULE_UNREAD_GUARD) {
             finding.severity = SEVERITY_NOTE;
-        else if (finding.rule != RULE_MISSED_CODE_PATH)
-            continue;
-        *PUSH(arena, &found) = finding;
+            *PUSH(arena, &missed) = finding;
+        } else if (finding.rule == RULE_MISSED_CODE_PATH) {
+            *PUSH(arena, &missed) = finding;
+        } else if (finding.rule == RULE_REQUIRED_FEATURE && finding.line) {
+            /* One with no line is about REQUIRES, which the target's own check reports. */
+            finding.severity = SEVERITY_WARNING;
+            *PUSH(arena, &uncompilable) = finding;
+        }
     }
     reply_findings(
         survey->reply,
-        &(struct judged){
-            text_format(arena, "the sources of %s and of the targets that are built like it",
-                        target->record->name),
-            &check->criteria, &found,
-            .advice = "archpolicy_select(SOURCES <folder>) adds the cubins that the "
-                      "sources need. -DARCHPOLICY_ALLOW=missed-code-path silences this."});
+        &(struct judged){subject, &check->criteria, &missed,
+                         .advice =
+                             "archpolicy_select(SOURCES <folder>) adds the cubins that the "
+                             "sources need. -DARCHPOLICY_ALLOW=missed-code-path silences this."});
+    reply_findings(
+        survey->reply,
+        &(struct judged){subject, &check->criteria, &uncompilable,
+                         .advice = "-DARCHPOLICY_ALLOW=required-feature silences this."});
 }
 
 static void join_alike_targets(struct survey *survey, const struct surveyed_target *target,

@@ -5,9 +5,7 @@
 static struct image_set images_of_library(struct survey *survey, const struct record *library) {
     const struct surveyed_target *built = survey->targets[library->index];
     if (!span_is_among(span_of(record_get(library, "TYPE")), "STATIC_LIBRARY OBJECT_LIBRARY") ||
-        record_holds(library, "ARCHPOLICY_CLOSED") ||
-        span_contains(span_of(record_get(library, "ARCHPOLICY_ALLOW")),
-                      rule_name(RULE_UNCOVERED_GPU)))
+        record_holds(library, "ARCHPOLICY_CLOSED"))
         return (struct image_set){0};
     if (built)
         return built->images;
@@ -36,19 +34,21 @@ static void check_library(struct survey *survey, const struct surveyed_target *u
         if (coverage_of(wanted, fleet.items[i].capability, true).status != STATUS_NONE &&
             coverage_of(&images, fleet.items[i].capability, true).status == STATUS_NONE)
             fleet_add(&lacking, fleet.items[i]);
-    const char *gpus = fleet_describe(arena, &lacking);
-    if (!lacking.count ||
-        !survey_is_new(survey, text_format(arena, "linked|%s|%s", library->name, gpus)))
+    if (!lacking.count)
         return;
+    const char *gpus = fleet_describe(arena, &lacking);
     struct findings findings = {0};
     struct finding *finding = finding_add(arena, &findings, RULE_UNCOVERED_GPU, SEVERITY_ERROR,
                                           "%s has no code for %s: its list is %s", library->name,
                                           gpus, list_spell(arena, &images, DIALECT_CMAKE, NULL));
     finding->advice =
         text_format(arena, "build it for %s", list_spell(arena, wanted, DIALECT_CMAKE, NULL));
-    finding->is_silenced = span_contains(span_of(record_get(user->record, "ARCHPOLICY_ALLOW")),
-                                         rule_name(RULE_UNCOVERED_GPU));
+    target_add_allowed(survey, user->record, &criteria);
+    target_add_allowed(survey, library, &criteria);
     grade_findings(arena, &criteria, &findings);
+    if (!findings.count ||
+        !survey_is_new(survey, text_format(arena, "linked|%s|%s", library->name, gpus)))
+        return;
     reply_findings(
         survey->reply,
         &(struct judged){text_format(arena, "a static library that %s links", user->record->name),

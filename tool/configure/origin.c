@@ -84,6 +84,8 @@ static void search_included(struct origin_search *search, struct span arguments,
     *PUSH(arena, &folders) = home;
     *PUSH(arena, &folders) = search->records->build->name;
     span_take_suffix(&name, ".cmake");
+    if (span_equals(path_base_name(name), "ArchPolicy"))
+        return; /* the module sets the variable too, but is never the place to correct */
     const char *file = text_format(arena, "%.*s.cmake", (int)name.length, name.data);
     for (size_t i = 0; i < folders.count; i++)
         search_cmake_file(

@@ -99,6 +99,9 @@ void survey_change(struct survey *survey, const struct surveyed_target *target,
 bool survey_is_new(struct survey *survey, const char *text);
 struct image_set survey_images(struct arena *arena, const char *names);
 
+/* Allows the rules that the property ARCHPOLICY_ALLOW of a target or a library names. */
+void target_add_allowed(struct survey *survey, const struct record *target,
+                        struct criteria *criteria);
 void target_compile(struct survey *survey, const struct surveyed_target *target, const char *list,
                     struct source_flags flags, struct compiled *compiled);
 /* Whether a source's own properties add a flag that names targets. Adds them to `flags`. */

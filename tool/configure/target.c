@@ -31,21 +31,18 @@ static bool list_is_builders(const struct survey *survey, const struct surveyed_
            (has_selected_list(target, compiled) || record_is(request, "STATE", "left"));
 }
 
-static struct criteria criteria_of_target(struct survey *survey,
-                                          const struct surveyed_target *target) {
-    struct criteria criteria = target->standard->criteria;
-    criteria.closed |= record_holds(target->record, "ARCHPOLICY_CLOSED");
-    struct span rest = span_of(record_get(target->record, "ARCHPOLICY_ALLOW")), name;
+void target_add_allowed(struct survey *survey, const struct record *target,
+                        struct criteria *criteria) {
+    struct span rest = span_of(record_get(target, "ARCHPOLICY_ALLOW")), name;
     while (span_take_word(&rest, ",; ", &name)) {
         enum rule rule;
         if (rule_parse(name, &rule))
-            criteria.allowed.has[rule] = true;
+            criteria->allowed.has[rule] = true;
         else
             reply_say(survey->reply, MESSAGE_FATAL_ERROR,
                       "ArchPolicy: the ARCHPOLICY_ALLOW of %s has the unknown rule '%s'.",
-                      target->record->name, text_excerpt(survey->arena, name));
+                      target->name, text_excerpt(survey->arena, name));
     }
-    return criteria;
 }
 
 void target_compile(struct survey *survey, const struct surveyed_target *target, const char *list,
@@ -53,7 +50,9 @@ void target_compile(struct survey *survey, const struct surveyed_target *target,
     struct arena *arena = survey->arena;
     *compiled = (struct compiled){list, flags, .check.needs = target->standard->needs};
     struct list_check *check = &compiled->check;
-    check->criteria = criteria_of_target(survey, target);
+    check->criteria = target->standard->criteria;
+    check->criteria.closed |= record_holds(target->record, "ARCHPOLICY_CLOSED");
+    target_add_allowed(survey, target->record, &check->criteria);
     bool stops = !target->is_dependency || record_holds(survey->records->build, "STRICT");
     enum message_mode mode = !target->is_checked ? MESSAGE_VERBOSE
                              : stops             ? MESSAGE_FATAL_ERROR

@@ -64,7 +64,7 @@ endfunction()
 # A superbuild that hands on the variable before CUDA is enabled hands on the placeholder.
 function(_archpolicy_refuse_forwarded_placeholder directories)
     get_property(had_placeholder GLOBAL PROPERTY _archpolicy_had_placeholder)
-    if(NOT had_placeholder OR ARCHPOLICY_ALLOW MATCHES "unresolved")
+    if(NOT had_placeholder OR ARCHPOLICY_ALLOW MATCHES "(^|[,; ])unresolved([,; ]|$)")
         return()
     endif()
     _archpolicy_external_projects("${directories}" children)
