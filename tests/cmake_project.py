@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import shlex
 from pathlib import Path
 
-from support import ROOT, TOOL, Case, program, provided, run
+from support import BUILD, ROOT, TOOL, Case, program, provided, run
 
 KERNEL = "__global__ void kernel(int *out) { *out = 1; }\n"
 MODULE = f'include("{ROOT}/cmake/ArchPolicy.cmake")\n'
@@ -20,9 +21,30 @@ function(record target)
 endfunction()
 """
 
-
 # With these CMake still identifies the compiler and reads the same modules, but does not test it.
 UNTESTED = ["-DCMAKE_CUDA_ABI_COMPILED=ON", "-DCMAKE_CUDA_ARCHITECTURES_NATIVE=none"]
+
+# CMake identifies nvcc by building a program, which is most of a first configure. This stands in
+# front of nvcc, and repeats its answer if the program and the flags are those of an earlier test.
+REMEMBERING_NVCC = """#!/bin/sh
+nvcc={nvcc} answers={answers}
+case "$*" in *CMakeCUDACompilerId.cu*) ;; *) exec "$nvcc" "$@" ;; esac
+answer=$answers/$({{
+    echo "$* $PATH $NVCC_PREPEND_FLAGS $NVCC_APPEND_FLAGS"
+    ls -lL "$nvcc"
+    cat CMakeCUDACompilerId.cu
+}} | sha256sum | cut -c -32).tar
+if [ -f "$answer" ]; then
+    tar -xf "$answer"
+elif "$nvcc" "$@" >printed 2>&1; then
+    mkdir -p "$answers" && tar -cf "$answer.$$" printed a.out && mv "$answer.$$" "$answer"
+else
+    cat printed
+    exit 1
+fi
+cat printed
+rm printed
+"""
 
 
 def images_of(entries):
@@ -38,9 +60,8 @@ def images_of(entries):
 class ProjectCase(Case):
     """Uses the built tool, the nvcc on PATH, and CMake $ARCHPOLICY_CMAKE or the one on PATH."""
 
-    builds = (
-        True  # a class that only configures says so, and its first configures take half as long
-    )
+    # A class that only configures sets this to False, which makes its first configures much faster.
+    builds = True
 
     def setUp(self):
         super().setUp()
@@ -66,10 +87,18 @@ class ProjectCase(Case):
                 arguments += (*UNTESTED,)
             if self.executable:
                 arguments += (f"-DARCHPOLICY_EXECUTABLE={self.executable}",)
-        env = {"CUDACXX": self.nvcc, "CUDAARCHS": None, "TORCH_CUDA_ARCH_LIST": None, **(env or {})}
+        nvcc = self.nvcc if self.builds else self.remembering_nvcc()
+        env = {"CUDACXX": nvcc, "CUDAARCHS": None, "TORCH_CUDA_ARCH_LIST": None, **(env or {})}
         folders = ["-S", self.source, "-B", self.build_folder]
         result = run(self.cmake, *folders, *arguments, code=code, env=env)
         return re.sub(r"\s+", " ", result.stdout + result.stderr)
+
+    def remembering_nvcc(self):
+        paths = {"nvcc": self.nvcc, "answers": BUILD / "tests/nvcc-answers"}
+        quoted = {name: shlex.quote(str(path)) for name, path in paths.items()}
+        script = self.write("remembering/nvcc", REMEMBERING_NVCC.format(**quoted))
+        script.chmod(0o755)
+        return script
 
     def build(self, *arguments, code=0):
         return run(self.cmake, "--build", self.build_folder, *arguments, code=code)
@@ -84,14 +113,17 @@ class ProjectCase(Case):
     def final_list(self, target="kernels"):
         return (self.build_folder / f"{target}.list").read_text()
 
-    def compiled(self, target="kernels", source="kernel.cu"):
-        """The sorted images that nvcc is told to build, read from the compile command."""
+    def compile_command(self, target="kernels", source="kernel.cu"):
         (command,) = [
             entry["command"]
             for entry in json.loads((self.build_folder / "compile_commands.json").read_text())
             if f"/{target}.dir/" in entry["command"] and entry["file"].endswith(source)
         ]
-        codes = re.findall(r"arch=\w+,code=(\S+)", command)
+        return command
+
+    def compiled(self, target="kernels", source="kernel.cu"):
+        """The sorted images that nvcc is told to build, read from the compile command."""
+        codes = re.findall(r"arch=\w+,code=(\S+)", self.compile_command(target, source))
         return sorted(set(re.findall(r"(?:sm|compute|lto)_\w+", " ".join(codes))))
 
     def cmake_is(self, *version):

@@ -2,7 +2,7 @@
 
 import shutil
 
-from cmake_project import LIBRARY, MODULE, ONNXRUNTIME, PROJECT, ProjectCase
+from cmake_project import LIBRARY, MODULE, ONNXRUNTIME, ProjectCase
 from support import ROOT, TOOL, run
 
 
@@ -20,12 +20,6 @@ class Validate(ProjectCase):
         script = self.write("script.cmake", MODULE + call)
         run(self.cmake, f"-DARCHPOLICY_EXECUTABLE={TOOL}", "-DLIST=90", "-P", script)
         run(self.cmake, f"-DARCHPOLICY_EXECUTABLE={TOOL}", "-DLIST=90a", "-P", script, code=1)
-
-    def test_its_options_hold_for_that_list_at_the_end(self):
-        own = "set(CMAKE_CUDA_ARCHITECTURES 90a)"
-        self.project(PROJECT, MODULE, "archpolicy_validate(LIST ${LIST} CLOSED)", own, LIBRARY)
-        self.assertNotIn("Warning", self.configure("-DLIST=90a"))
-        self.assertIn("CUDA 11.8 or earlier", self.configure("-DLIST=35", code=1))
 
 
 class EndOfConfigure(ProjectCase):

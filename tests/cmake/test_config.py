@@ -1,7 +1,6 @@
 """archpolicy_select(CONFIG)."""
 
 from cmake_project import LIBRARY, MODULE, PROJECT, ProjectCase, images_of
-from support import MINIMAL_TOOL
 
 FILE = "source/.archpolicy.yaml"
 
@@ -29,8 +28,8 @@ class Config(ProjectCase):
         self.write(FILE, "policy: portable\ngpus: h1000\n")
         self.assertIn(".archpolicy.yaml:2:7: unknown GPU", self.configure(code=1))
 
-    def test_without_a_reader_it_names_the_ways_out_and_is_never_read_unasked(self):
-        self.executable = MINIMAL_TOOL
+    def test_the_helper_names_the_ways_out_and_reads_no_declaration_unasked(self):
+        self.executable = None
         self.write(FILE, "policy: portable\ngpus: t4\n")
         self.write(".archpolicy.yaml", "policy: portable\ngpus: t4\n")
         self.select("CONFIG .archpolicy.yaml")

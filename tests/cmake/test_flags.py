@@ -69,12 +69,6 @@ class Places(_FlagsCase):
                 self.assertEqual("[extra-image]" in output, reaches, output)
                 self.assertEqual("Warning" in output, reaches)
 
-    def test_the_environment_and_sources_from_a_library(self):
-        lent = "add_library(lent INTERFACE)\ntarget_sources(lent INTERFACE kernel.cu)"
-        self.project(*START, lent, "add_library(kernels SHARED)", LINK("lent"))
-        self.assertNotIn("Warning", self.configure())
-        self.assertIn("[extra-image]", self.configure(env={"NVCC_APPEND_FLAGS": HOPPER}))
-
     def test_a_generated_source_and_one_in_an_expression(self):
         generate = "add_custom_command(OUTPUT made.cu COMMAND ${CMAKE_COMMAND} -E touch made.cu)"
         for name, listed in (

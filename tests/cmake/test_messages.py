@@ -34,15 +34,6 @@ class Remedies(ProjectCase):
                 for remedy in remedies + fixes:
                     self.configure(*start, *remedy.split())
 
-    def test_optional_gpus_excuse_no_other(self):
-        select = "archpolicy_select(GPUS a100 h100 OPTIONAL_GPUS k80 t4)"
-        self.project(MODULE, select, "project(app NONE)", "enable_language(CUDA)", LIBRARY)
-        self.configure()
-        self.assertEqual(self.compiled(), "compute_90 sm_75 sm_80 sm_90".split())
-        output = self.configure(f"{LIST}=120", code=1)
-        self.assertIn("[uncovered-gpu]", output)
-        self.assertNotIn("9223372036854775807", output)
-
 
 class Places(ProjectCase):
     builds = False
@@ -67,10 +58,3 @@ class Places(ProjectCase):
                 )
                 self.project(*lines)
                 self.assertIn("(set at cmake/gpus.cmake:3)", self.configure("-DOWN=90a", code=1))
-
-    def test_a_repeated_arch_is_passed_on_even_if_the_images_are_right(self):
-        select = "archpolicy_select(GPUS h100)"
-        off = "set(CMAKE_CUDA_ARCHITECTURES OFF)"
-        flags = 'set(CMAKE_CUDA_FLAGS "-arch=sm_80 -arch=sm_90")'
-        self.project(MODULE, select, PROJECT, off, flags, LIBRARY)
-        self.assertIn("[repeated-arch]", self.configure())

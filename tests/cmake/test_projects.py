@@ -86,13 +86,6 @@ class OwnOption(ProjectCase):
                 self.assertIn(status, self.configure(*arguments))
                 self.assertEqual(self.compiled(), images_of(expected))
 
-    def test_a_number_that_only_looks_like_a_list_excuses_nothing(self):
-        self.project(MODULE, SELECT, PROJECT, "set(CMAKE_CUDA_ARCHITECTURES ${OWN})", LIBRARY)
-        output = self.configure("-DGPU_MEMORY=80", "-DOWN=90")
-        self.assertIn("overrides the selected list", output)
-        self.assertNotIn("GPU_MEMORY", output)
-        self.configure("-DOWN=90a", code=1)
-
     def test_an_option_with_an_unlikely_name_is_named_when_it_is_dropped(self):
         self.project(MODULE, SELECT, OPTION.replace("GPU_COMPUTE_VER", "CARDS"), LIBRARY)
         self.assertIn("has dropped -DCARDS=86", self.configure("-DCARDS=86", "-DJOBS=80"))

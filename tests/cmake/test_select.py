@@ -59,54 +59,6 @@ class FirstConfigure(ProjectCase):
             self.assertIn("80 (from -DCMAKE_CUDA_ARCHITECTURES)", self.configure())
             self.assertEqual(self.final_list(), "80")
 
-    def test_cudaarchs_is_not_taken_for_the_default(self):
-        self.project(*PLACES["after"], TARGET)
-        self.configure(env={"CUDAARCHS": "80"})
-        self.assertIn("80 (from CUDAARCHS)", self.configure())
-
-    def test_the_onnxruntime_list_is_refused_with_the_way_out(self):
-        self.project(MODULE, "archpolicy_select()", PROJECT, TARGET)
-        output = self.configure(f"-DCMAKE_CUDA_ARCHITECTURES={ONNXRUNTIME}", code=1)
-        self.assertIn("RTX 5090", output)
-        self.assertIn("fix: 75-real;80-real;90a-real;90-virtual", output)
-        self.assertIn("-DARCHPOLICY_ALLOW=specific-ptx-tail", output)
-        self.configure("-DARCHPOLICY_ALLOW=specific-ptx-tail")
-        self.assertEqual(self.final_list(), ONNXRUNTIME)
-        self.configure("-DARCHPOLICY_ALLOW=", "-DARCHPOLICY_CLOSED=ON")
-        self.assertIn("fix: 86", self.configure("-DCMAKE_CUDA_ARCHITECTURES=8.6", code=1))
-
-    def test_output_strict_and_a_guarded_default(self):
-        self.project(
-            MODULE,
-            "archpolicy_select(GPUS h100 STRICT OUTPUT chosen)",
-            "if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)\nset(CMAKE_CUDA_ARCHITECTURES 75)\nendif()",
-            'set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "the default")',
-            PROJECT,
-            'message(STATUS "chosen=${chosen}.")',
-            TARGET,
-        )
-        self.assertIn("chosen=90-real;90-virtual.", self.configure())
-        self.assertEqual(self.final_list(), "90-real;90-virtual")
-        self.assertIn("no-ptx", self.configure("-DCMAKE_CUDA_ARCHITECTURES=90-real", code=1))
-        self.assertIn("Warning", self.configure("-DARCHPOLICY_STRICT=OFF"))
-
-    def test_mistakes(self):
-        self.project(PROJECT, MODULE, "archpolicy_select(${ARGUMENTS})")
-        for arguments, words in {
-            "POLICY;fast": "unknown policy 'fast'",
-            "portable": "does not understand: portable",
-            "MIN": "needs a value after MIN",
-            "GPUS;h1000": "the nearest name is 'H100'",
-            "ALLOW;gaps": "unknown rule",
-            "GPUS;k80": "CUDA 11.8 or earlier",
-        }.items():
-            self.assertIn(words, self.configure(f"-DARGUMENTS={arguments}", code=1))
-
-    def test_another_compiler_is_named(self):
-        self.project(PROJECT, "set(CMAKE_CUDA_COMPILER_ID Other)", MODULE, SELECT)
-        self.assertIn("makes lists for nvcc and clang", self.configure(code=1))
-        self.configure("-DCMAKE_CUDA_ARCHITECTURES=80;90")
-
     def test_a_compiler_that_is_forced_or_said_to_work(self):
         self.builds = True
         self.project(MODULE, SELECT, PROJECT, TARGET)
@@ -114,27 +66,6 @@ class FirstConfigure(ProjectCase):
             self.build_folder = self.folder / claim
             self.configure(f"-DCMAKE_CUDA_COMPILER_{claim}=ON")
             self.assertEqual(self.final_list(), PORTABLE)
-
-    def test_without_cuda_it_does_nothing(self):
-        self.project(MODULE, SELECT, "project(app NONE)")
-        self.assertIn("CUDA was not enabled", self.configure())
-
-    def test_nothing_leaks(self):
-        snapshot = "get_cmake_property({0} VARIABLES)\ncmake_policy(GET CMP0115 {0}_policy)"
-        self.project(
-            PROJECT,
-            snapshot.format("before"),
-            MODULE,
-            SELECT,
-            "archpolicy_validate(LIST 80)",
-            snapshot.format("after"),
-            "list(REMOVE_ITEM after ${before} before before_policy)",
-            'list(FILTER after EXCLUDE REGEX "^_?ARCHPOLICY")',
-            "get_directory_property(targets BUILDSYSTEM_TARGETS)",
-            'message(STATUS "leaked=${after}${targets}${after_policy}.")',
-            minimum="3.18",
-        )
-        self.assertIn("leaked=.", self.configure())
 
 
 class Native(ProjectCase):

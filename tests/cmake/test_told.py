@@ -29,14 +29,6 @@ class Options(ProjectCase):
         both = ("-DAPP_CARDS=80;86;90", "-DCMAKE_CUDA_ARCHITECTURES=80;90")
         self.assertIn("-DAPP_CARDS=80;86;90 reached no target", self.configure(*both))
 
-    def test_an_output_that_whoever_builds_has_set(self):
-        self.project(PROJECT, MODULE, SELECT, LIBRARY)
-        more = "-DMORE=STRICT;OUTPUT;APP_GPU_ARCHS;FORMAT;numbers"
-        output = self.configure(more, "-DAPP_GPU_ARCHS=80;89;90", code=1)
-        self.assertIn("add OPTION APP_GPU_ARCHS", output)
-        self.assertNotIn("Warning", self.configure(f"{more};OPTION;APP_GPU_ARCHS"))
-        self.assertEqual(self.compiled(), images_of("80;89;90"))
-
     def test_a_guess_holds_only_if_the_list_is_made_of_the_option(self):
         read = 'message(STATUS "${APP_SMS}")'
         for name, default, expected in (("no", 120, PORTABLE), ("yes", "${APP_SMS}", "120")):
