@@ -1,5 +1,6 @@
 """Runs a page's examples from top to bottom, in a folder of the page's own."""
 
+import json
 import os
 import platform
 import re
@@ -8,8 +9,8 @@ from pathlib import Path
 
 import samples
 from cmake_project import KERNEL, UNTESTED
-from pages import blocks, commands, shows
-from support import ROOT, TOOL, Case, program, run
+from pages import JUDGED, blocks, commands, shows
+from support import ROOT, TOOL, Case, program, rules, run
 
 # What a CMake snippet may take for granted, unless it has its own.
 MODULE = "include(ArchPolicy)\n"
@@ -82,6 +83,21 @@ class PageCase(Case):
         # A failure must not hide behind "...".
         if not re.search(r"error|warning|archpolicy: ", shown):
             self.assertEqual(result.returncode, 0, f"$ {command}\n{result.stdout}")
+
+    def run_judged(self, block):
+        """A bad command raises the section's rule, a good one nothing. Other lines make files."""
+        place = {"cwd": self.folder, "env": self.env}
+        for line in block.text.splitlines():
+            match = JUDGED.fullmatch(line)
+            if not match:
+                run("bash", "-c", line, **place)
+                continue
+            result = run("bash", "-c", f"{match[1]} --json", code=None, **place)
+            raised = rules(json.loads(result.stdout))
+            if match[2] == "bad":
+                self.assertIn(block.heading, raised, line)
+            else:
+                self.assertEqual((result.returncode, raised), (0, []), line)
 
     def run_python(self, block):
         """The page's earlier blocks run again before it, for the names that they define."""

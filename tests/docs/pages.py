@@ -1,4 +1,4 @@
-"""The manual's pages, and the fenced blocks in them. docs/testing.md has the kinds of block."""
+"""The manual's pages, and the fenced blocks in them. CONTRIBUTING.md has the kinds of block."""
 
 import os
 import re
@@ -7,8 +7,10 @@ from typing import NamedTuple, Optional
 from support import ROOT
 
 MARK = "*Not run by the manual's test: "
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"(?ms)^( *)(```+|~~~+)([^\n]*)\n(.*?)^\1\2\n")
+# A command with its verdict: archpolicy check 80 --gpus t4  # bad
+JUDGED = re.compile(r"(?m)^(archpolicy .*?) +# (bad|good)$")
 
 
 class Block(NamedTuple):
@@ -30,6 +32,8 @@ class Block(NamedTuple):
             return "file"
         if re.match(r"# (bad|good)\b", self.text):
             return "rule"
+        if self.language == "sh" and JUDGED.search(self.text):
+            return "judged"
         return self.language if self.language in ("python", "cmake", "yaml") else None
 
 

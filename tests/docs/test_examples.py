@@ -17,7 +17,7 @@ def untested(text):
 class Examples(PageCase):
     def test_they_run(self):
         for page in chosen_pages():
-            self.run_page(page, {"file", "console", "python", "cmake", "yaml", "rule"})
+            self.run_page(page, {"file", "console", "python", "cmake", "yaml", "rule", "judged"})
 
 
 class Blocks(Case):

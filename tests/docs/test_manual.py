@@ -22,10 +22,13 @@ class Pages(Case):
                     self.assertTrue(target.exists())
                     self.assertTrue(not anchor or anchor in anchors(target))
 
-    def test_every_rule_has_a_section(self):
-        names = re.findall(r'\] = \{"([a-z-]+)"', (ROOT / "tool/model/rules/finding.c").read_text())
-        self.assertGreater(len(names), 20)
-        self.assertLessEqual(set(names), set().union(*map(anchors, PAGES)))
+    def test_every_rule_has_a_section_that_starts_with_its_severity(self):
+        table = (ROOT / "tool/model/rules/finding.c").read_text()
+        names = re.findall(r'\[RULE_\w+\] =\s+\{"([a-z-]+)"', table)
+        self.assertGreater(len(names), 40)
+        page = (ROOT / "docs/rules.md").read_text()
+        sections = re.findall(r"(?m)^### (.*)\n\n(?:Error|Warning|Note)\b", page)
+        self.assertCountEqual(sections, names)
 
 
 class ManPage(Case):
