@@ -25,7 +25,7 @@ static const struct {
     {"crosstool_wrapper_driver_*", COMPILER_CLANG},
 };
 
-/* What only a Windows command line has. One that ends in a letter must end a word. */
+/* Text that only a Windows command line has. A mark that ends in a letter must end a word. */
 static const char *const windows_marks[] = {":\\", ".exe", "\\nvcc"};
 
 enum quoting quoting_of_line(struct span line) {

@@ -20,7 +20,7 @@ struct compiler_command {
     bool runs_into_another; /* a second nvcc command begins among the arguments */
 };
 
-/* Windows', if the line has a Windows path or program in it. */
+/* The Windows rules if the line has a Windows path or program in it; else those of POSIX. */
 enum quoting quoting_of_line(struct span line);
 /* `path` as seen from `directory`. */
 const char *command_path(struct arena *arena, const char *directory, struct span path);
@@ -33,8 +33,8 @@ bool words_name_targets(const struct spans *words);
 /* The same for the flags of nvc++ and the other compilers of NVIDIA's HPC SDK. */
 bool words_ask_hpc_compiler_for_gpus(const struct spans *words);
 
-/* Passes over what stands before the compiler: a launcher, a timestamp, a variable. False if no
- * word names one. */
+/* Finds the compiler, and gathers its arguments. Skips what stands before it, such as a launcher, a
+ * time stamp or a variable. False if no word names a compiler. */
 bool compiler_command_of(struct arena *arena, const struct spans *words, const char *directory,
                          struct compiler_command *command);
 

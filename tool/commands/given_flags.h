@@ -1,4 +1,4 @@
-/* What a source gets from a list and from compiler flags together. */
+/* Combines a list with the compiler flags that are given beside it, which may name more targets. */
 #ifndef ARCHPOLICY_COMMANDS_GIVEN_FLAGS_H
 #define ARCHPOLICY_COMMANDS_GIVEN_FLAGS_H
 
@@ -17,7 +17,8 @@ struct given_flags {
 /* `text` may be a command line, a CMake list of options, or both. */
 void given_flags_add_text(struct arena *arena, struct given_flags *flags, struct span text);
 void given_flags_add_word(struct arena *arena, struct given_flags *flags, struct span word);
-/* `toolkit` may be NULL, here and below. */
+/* Works out the flags' targets, with those in response files. `toolkit` may be NULL, here and
+ * below. */
 void given_flags_read(struct arena *arena, struct given_flags *flags,
                       const struct toolkit *toolkit);
 /* Adds the flags' images to `list`, with extra-image or default-arch. */

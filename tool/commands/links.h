@@ -1,4 +1,4 @@
-/* Holds each device link of a plan to the objects that it takes in. */
+/* Checks that each device link of a plan has the same targets as the objects that it links. */
 #ifndef ARCHPOLICY_COMMANDS_LINKS_H
 #define ARCHPOLICY_COMMANDS_LINKS_H
 

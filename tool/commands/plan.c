@@ -55,8 +55,9 @@ static bool needs_toolkit(const struct compilation *compilation) {
 }
 
 /* Most commands of a build have the same flags, and those are judged once. */
-static const struct recipe *plan_recipe(struct plan *plan, const struct compilation *compilation,
-                                        const struct toolkit *toolkit) {
+static const struct flag_set *plan_flag_set(struct plan *plan,
+                                            const struct compilation *compilation,
+                                            const struct toolkit *toolkit) {
     const struct list *list = &compilation->list;
     struct shape shape = shape_of_list(&list->images, toolkit);
     if (compilation->uses_zstd)
@@ -65,48 +66,49 @@ static const struct recipe *plan_recipe(struct plan *plan, const struct compilat
     shape.is_unresolved = list->keyword != KEYWORD_NONE || !list->images.count;
     const char *problem = list->problem ? list->problem : "";
     const char *ignored = list->repeated_arch ? list->repeated_arch->ignored : "";
-    for (size_t i = plan->recipes.count; i--;) {
-        const struct recipe *known = plan->recipes.items[i];
+    for (size_t i = plan->flag_sets.count; i--;) {
+        const struct flag_set *known = plan->flag_sets.items[i];
         if (shape_equals(&known->shape, &shape) && known->keyword == list->keyword &&
             known->names_targets == compilation->names_targets &&
             known->may_have_ptx == compilation->may_have_ptx && !strcmp(known->problem, problem) &&
             !strcmp(known->ignored_flags, ignored))
             return known;
     }
-    struct recipe *recipe = arena_allocate(plan->arena, 1, sizeof *recipe);
-    *recipe = (struct recipe){shape,
-                              list->keyword,
-                              compilation->names_targets,
-                              compilation->may_have_ptx,
-                              span_copy(plan->arena, span_of(problem)),
-                              span_copy(plan->arena, span_of(ignored)),
-                              {0}};
-    compilation_note_default(plan->arena, compilation, toolkit, &recipe->findings);
+    struct flag_set *flag_set = arena_allocate(plan->arena, 1, sizeof *flag_set);
+    *flag_set = (struct flag_set){shape,
+                                  list->keyword,
+                                  compilation->names_targets,
+                                  compilation->may_have_ptx,
+                                  span_copy(plan->arena, span_of(problem)),
+                                  span_copy(plan->arena, span_of(ignored)),
+                                  {0}};
+    compilation_note_default(plan->arena, compilation, toolkit, &flag_set->findings);
     if (compilation->may_have_ptx)
-        finding_add(plan->arena, &recipe->findings, RULE_UNRESOLVED, SEVERITY_WARNING,
+        finding_add(plan->arena, &flag_set->findings, RULE_UNRESOLVED, SEVERITY_WARNING,
                     "an older clang adds PTX unasked and a current one does not, so none is "
                     "counted; name the compiler with --clang");
-    /* The rules about coverage come later, as for any object. */
+    /* Check only that the flags can be built. Which GPUs they cover is checked later, as for any
+     * object. */
     struct criteria buildable = {.toolkit = toolkit};
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
         buildable.context.inapplicable.has[rule] =
             rule > RULE_CONFLICT && rule != RULE_UNRESOLVED && rule != RULE_REPEATED_ARCH;
     struct list own = *list;
-    own.problem = recipe->problem;
+    own.problem = flag_set->problem;
     if (compilation->names_targets)
-        rules_check_list(plan->arena, &own, &buildable, &recipe->findings);
-    return *PUSH(plan->arena, &plan->recipes) = recipe;
+        rules_check_list(plan->arena, &own, &buildable, &flag_set->findings);
+    return *PUSH(plan->arena, &plan->flag_sets) = flag_set;
 }
 
 static void plan_add_source(struct plan *plan, const struct compilation *compilation,
-                            const struct recipe *recipe, const char *path) {
+                            const struct flag_set *flag_set, const char *path) {
     if (plan->is_excluded && plan->is_excluded(plan->context, path))
         return;
     struct artifact *artifact = PUSH(plan->arena, &plan->objects);
     *artifact = (struct artifact){
         .path = path, .member = path, .is_object = true, .is_loose = compilation->is_bare};
     struct group *group = arena_allocate(plan->arena, 1, sizeof *group);
-    *group = (struct group){.shape = &recipe->shape,
+    *group = (struct group){.shape = &flag_set->shape,
                             .role = compilation->is_relocatable ? ROLE_RELOCATABLE : ROLE_ORDINARY,
                             .content = CONTENT_UNREAD,
                             .is_planned = true,
@@ -115,18 +117,18 @@ static void plan_add_source(struct plan *plan, const struct compilation *compila
     group->names.items[0] = path;
     artifact->groups.items = group;
     artifact->groups.count = artifact->groups.capacity = 1;
-    for (size_t i = 0; i < recipe->findings.count; i++) {
+    for (size_t i = 0; i < flag_set->findings.count; i++) {
         struct finding *finding = PUSH(plan->arena, &plan->findings);
-        *finding = recipe->findings.items[i];
+        *finding = flag_set->findings.items[i];
         finding->path = path;
     }
 }
 
 static void plan_add_step(struct plan *plan, const struct compiler_command *command,
-                          const struct compilation *compilation, const struct recipe *recipe,
+                          const struct compilation *compilation, const struct flag_set *flag_set,
                           bool is_link) {
     struct link_step *step = PUSH(plan->arena, is_link ? &plan->links : &plan->relocatables);
-    *step = (struct link_step){.images = &recipe->shape.images};
+    *step = (struct link_step){.images = &flag_set->shape.images};
     step->output = command_path(plan->arena, command->directory, compilation->output);
     for (size_t i = 0; i < compilation->inputs.count; i++)
         *PUSH(plan->arena, &step->inputs) =
@@ -143,7 +145,8 @@ static bool is_compiler_message(const struct compiler_command *command) {
     return false;
 }
 
-/* Whether the command shows enough to be judged. Says what it lacks. */
+/* Whether the command shows enough to be judged. If not, adds a finding that says what is
+ * missing. */
 static bool plan_can_judge(struct plan *plan, struct arena *scratch,
                            const struct compiler_command *command,
                            const struct compilation *compilation, struct span source, size_t line) {
@@ -152,7 +155,7 @@ static bool plan_can_judge(struct plan *plan, struct arena *scratch,
     if (compilation->names_targets) {
         /* CMake keeps include folders in a response file, which a log from elsewhere lacks. */
         if (unread)
-            unjudged_add_doubt(plan, line, unread);
+            unjudged_add_incomplete(plan, line, unread);
         return true;
     }
     if (unread)
@@ -180,7 +183,8 @@ bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spa
                      toolkit && toolkit->is_clang == is_clang ? toolkit : NULL, is_clang,
                      &compilation);
     if (command.runs_into_another && compilation.names_targets) {
-        unjudged_add(plan, SEVERITY_ERROR, span_of(""), line, "another begins in the middle of it");
+        unjudged_add(plan, SEVERITY_ERROR, span_of(""), line,
+                     "another command begins in the middle of it");
         return true;
     }
     if (compilation.phase == PHASE_NO_CODE || compilation.is_hip)
@@ -194,7 +198,7 @@ bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spa
     if (!sources.count && (!is_clang || compilation.names_targets))
         unjudged_check_sourceless(plan, scratch, &command, &compilation, line);
     if (is_link && command.unread)
-        unjudged_add_doubt(plan, line, command.unread);
+        unjudged_add_incomplete(plan, line, command.unread);
     if (sources.count
             ? !plan_can_judge(plan, scratch, &command, &compilation, sources.items[0], line)
             : !is_link || (command.unread && !compilation.names_targets))
@@ -205,11 +209,11 @@ bool plan_add_command(struct plan *plan, struct arena *scratch, const struct spa
         compilation_read(scratch, &command.arguments, toolkit, false, &compilation);
     }
     rules_expand_keyword(toolkit, &compilation.list);
-    const struct recipe *recipe =
-        plan_recipe(plan, &compilation, compilation.list.images.count ? toolkit : NULL);
+    const struct flag_set *flag_set =
+        plan_flag_set(plan, &compilation, compilation.list.images.count ? toolkit : NULL);
     for (size_t i = 0; i < sources.count; i++)
-        plan_add_source(plan, &compilation, recipe, span_copy(plan->arena, sources.items[i]));
+        plan_add_source(plan, &compilation, flag_set, span_copy(plan->arena, sources.items[i]));
     if (is_link || compilation.is_relocatable)
-        plan_add_step(plan, &command, &compilation, recipe, is_link);
+        plan_add_step(plan, &command, &compilation, flag_set, is_link);
     return true;
 }

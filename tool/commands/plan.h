@@ -1,4 +1,4 @@
-/* The objects that a build's commands would make, without running them. */
+/* A plan is the objects that a build's commands would make. The commands are never run. */
 #ifndef ARCHPOLICY_COMMANDS_PLAN_H
 #define ARCHPOLICY_COMMANDS_PLAN_H
 
@@ -6,8 +6,8 @@
 #include "model/list/compilation.h"
 #include "model/verdict/artifact.h"
 
-/* One set of flags, with what is wrong with them whatever the source. */
-struct recipe {
+/* The target flags that many commands share, and the findings about the flags themselves. */
+struct flag_set {
     struct shape shape;
     enum keyword keyword;
     bool names_targets, may_have_ptx;
@@ -31,7 +31,8 @@ struct plan {
     struct arena *arena;
     const char *path;              /* of the log or database */
     const struct toolkit *toolkit; /* of every command; or NULL, to go by the compiler's path */
-    /* Each may be NULL. The first is asked where that path tells nothing, and it matters. */
+    /* Each may be NULL. `usual_toolkit` is called when a command's images depend on the toolkit,
+     * and the compiler's path does not show it. */
     const struct toolkit *(*usual_toolkit)(void *context);
     bool (*is_excluded)(void *context, const char *source);
     void *context;
@@ -43,10 +44,10 @@ struct plan {
 
     /* The rest is private. */
     struct {
-        const struct recipe **items;
+        const struct flag_set **items;
         size_t count, capacity;
-    } recipes;
-    bool has_doubted, has_warned, has_noted_mention;
+    } flag_sets;
+    bool has_noted_incomplete, has_warned, has_noted_mention;
     const char *last_program;
     const struct toolkit *last_toolkit;
 };

@@ -31,13 +31,13 @@ void unjudged_add(struct plan *plan, enum severity severity, struct span source,
     arena_free(&scratch);
 }
 
-void unjudged_add_doubt(struct plan *plan, size_t line, const char *why) {
-    if (plan->has_doubted)
+void unjudged_add_incomplete(struct plan *plan, size_t line, const char *why) {
+    if (plan->has_noted_incomplete)
         return;
-    plan->has_doubted = true;
+    plan->has_noted_incomplete = true;
     unjudged_report(
         plan, SEVERITY_WARNING, line,
-        text_format(plan->arena, "a command is judged by the flags that it shows: %s", why));
+        text_format(plan->arena, "a command is judged only by the flags that it shows: %s", why));
 }
 
 /* One note for all the lines that have flags and no command, such as CMake's messages. */
@@ -79,9 +79,9 @@ void unjudged_check_sourceless(struct plan *plan, struct arena *scratch,
         return;
     if (inputs_find(inputs, INPUT_BUILT).length || inputs_find_source(inputs).length) {
         if (unread)
-            unjudged_add_doubt(plan, line, unread); /* else it is a link, or host code */
+            unjudged_add_incomplete(plan, line, unread); /* else it is a link, or host code */
     } else if (command->unread && compilation->names_targets && !compiles) {
-        unjudged_add_doubt(plan, line, unread); /* a link, with its objects in the file */
+        unjudged_add_incomplete(plan, line, unread); /* a link, with its objects in the file */
     } else if (unread || compiles || compilation->output.length || !inputs->count) {
         unjudged_add(plan, SEVERITY_ERROR, span_of(""), line,
                      unread ? unread

@@ -1,4 +1,5 @@
-/* Says which commands were not judged, so that none with architecture flags is passed over. */
+/* Reports the commands that could not be judged, so that none with architecture flags is skipped
+ * silently. */
 #ifndef ARCHPOLICY_COMMANDS_UNJUDGED_H
 #define ARCHPOLICY_COMMANDS_UNJUDGED_H
 
@@ -6,14 +7,14 @@
 
 #define UNKNOWN_COMPILER "its compiler is neither nvcc nor clang"
 
-/* An unread-file finding, unless the source is excluded. Of warnings, only the first is kept: a
- * build's commands all have the same trouble. */
+/* Adds an unread-file finding, unless the source is excluded. Only the first warning is kept, since
+ * a build's commands tend to have the same problem. */
 void unjudged_add(struct plan *plan, enum severity severity, struct span source, size_t line,
                   const char *why);
-/* The same, once, for a command that is judged, though some of its arguments are not known. */
-void unjudged_add_doubt(struct plan *plan, size_t line, const char *why);
+/* Warns, once, that a command was judged though some of its arguments are not known. */
+void unjudged_add_incomplete(struct plan *plan, size_t line, const char *why);
 
-/* Why an argument may stand for others, or NULL. */
+/* If an argument is an unexpanded variable such as $FLAGS, a message about it; else NULL. */
 const char *unjudged_variable(struct arena *arena, const struct spans *arguments);
 
 /* For a run of nvcc in which no CUDA source was found. */

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/system.h"
 
-enum { CLANG_PATIENCE = 30 }; /* seconds; clang is a large program to load from a cold disk */
+enum { CLANG_TIMEOUT = 30 }; /* seconds; clang is a large program to load from a cold disk */
 
 /* -### prints the steps of a compile without running them. --print-supported-cpus would be
  * simpler, but it names targets that clang's CUDA driver refuses. */
@@ -19,7 +19,7 @@ static bool clang_plan(struct arena *arena, const char *path, const struct image
         *PUSH(arena, &words) =
             text_format(arena, "--cuda-gpu-arch=%s", image_name(targets->items[i]).text);
     *PUSH(arena, &words) = NULL;
-    return process_run(arena, words.items, CLANG_PATIENCE, result, error) &&
+    return process_run(arena, words.items, CLANG_TIMEOUT, result, error) &&
            (span_contains(result->errors, "clang version") ||
             FAIL(error, "%s is not clang: its -### names no clang version", path));
 }

@@ -67,6 +67,7 @@ enum {
     DRIVER_FUNCTION_MAX_THREADS = 0,
 };
 
+/* DRIVER_STUB is the toolkit's library for linking. DRIVER_EMPTY works, but sees no GPU. */
 enum driver_state { DRIVER_ABSENT, DRIVER_STUB, DRIVER_FAILING, DRIVER_EMPTY, DRIVER_READY };
 
 struct device {
@@ -88,7 +89,8 @@ struct driver {
 /* Having no driver or no device is an answer, so this cannot fail. */
 struct driver driver_open(struct arena *arena);
 const char *driver_state_name(enum driver_state state);
-/* The oldest branch with its version of CUDA, such as 570; 0 if it did not tell. */
+/* The oldest driver branch that supports this driver's version of CUDA, such as 570; 0 if the
+ * version is not known. */
 int driver_branch(const struct driver *driver);
 /* "error 209, CUDA_ERROR_NO_BINARY_FOR_GPU" */
 const char *driver_error_text(struct arena *arena, const struct driver *driver, int code);

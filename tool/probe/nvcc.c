@@ -17,7 +17,7 @@ const char *nvcc_find(struct arena *arena) {
 }
 
 /* nvcc answers in milliseconds; the limit allows for a cold network disk or a virus scanner. */
-static int nvcc_patience(struct arena *arena) {
+static int nvcc_timeout(struct arena *arena) {
     const char *setting = environment_get(arena, "ARCHPOLICY_NVCC_TIMEOUT");
     struct span digits = span_of(setting ? setting : "");
     int seconds = 0;
@@ -27,7 +27,7 @@ static int nvcc_patience(struct arena *arena) {
 static bool ask_for(struct arena *arena, const char *path, const char *flag, struct span *answer,
                     struct error *error) {
     struct process_result result;
-    if (!process_run(arena, (const char *[]){path, flag, NULL}, nvcc_patience(arena), &result,
+    if (!process_run(arena, (const char *[]){path, flag, NULL}, nvcc_timeout(arena), &result,
                      error))
         return false;
     *answer = result.output;

@@ -72,10 +72,11 @@ static bool switches_replace(struct condition_reader *reader, const struct lexem
     return has_switch;
 }
 
-/* False if the lexemes are no expression. */
-static bool weigh_choice(struct condition_reader *reader, struct arena *scratch,
-                         const struct lexemes *lexemes, bool first,
-                         struct condition_truths *condition) {
+/* Evaluates one choice of macro definitions for each target, and merges that into `condition`.
+ * False if the lexemes are not an expression. */
+static bool evaluate_choice(struct condition_reader *reader, struct arena *scratch,
+                            const struct lexemes *lexemes, bool first,
+                            struct condition_truths *condition) {
     struct formula formula;
     struct lexemes replaced = {arena_allocate(scratch, lexemes->count, sizeof *replaced.items),
                                lexemes->count, lexemes->count};
@@ -99,7 +100,8 @@ static bool weigh_choice(struct condition_reader *reader, struct arena *scratch,
     return true;
 }
 
-const struct condition_truths *condition_weigh(struct condition_reader *reader, struct span text) {
+const struct condition_truths *condition_evaluate(struct condition_reader *reader,
+                                                  struct span text) {
     struct condition_truths *condition = table_find(&reader->known, 0, text);
     if (condition)
         return condition;
@@ -114,7 +116,7 @@ const struct condition_truths *condition_weigh(struct condition_reader *reader, 
             macros_expand(&scratch, reader->macros, text, choice, !condition->is_guard);
         has_more = expansion.has_more;
         if (expansion.why ||
-            !weigh_choice(reader, &scratch, &expansion.lexemes, choice == 0, condition)) {
+            !evaluate_choice(reader, &scratch, &expansion.lexemes, choice == 0, condition)) {
             condition->why = text_format(
                 reader->arena, "%s", expansion.why ? expansion.why : "it is no plain comparison");
             for (size_t i = 0; i < count; i++)
@@ -138,7 +140,7 @@ const enum reach *branch_reach(struct condition_reader *reader, const struct bra
     bool is_taken = true; /* or else an earlier branch of the same #if, which must fail */
     for (size_t steps = 0; branch; is_taken = branch->is_first, branch = branch->before) {
         bool gives_up = ++steps == MOST_BRANCHES_AROUND;
-        const uint64_t *truths = condition_weigh(reader, branch->condition)->truths;
+        const uint64_t *truths = condition_evaluate(reader, branch->condition)->truths;
         for (size_t i = 0; i < count; i++) {
             enum reach own = gives_up || truths[i] > TRUTH_YES ? REACH_MAYBE
                              : truths[i] == is_taken           ? REACH_YES

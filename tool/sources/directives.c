@@ -175,7 +175,8 @@ static void seek_watched_parts(struct directive_scan *scan, const char *from) {
     }
 }
 
-/* Adds the watched names from `from` up to `to`. Plain code has run since `code`. */
+/* Adds the watched names between `from` and `to`. `code` is where the last comment, string or
+ * directive ended. */
 static void add_mentions(struct directive_scan *scan, const char *code, const char *from,
                          const char *to) {
     if (scan->next_part < from)

@@ -11,7 +11,7 @@ enum directive_kind {
     DIRECTIVE_ENDIF,
     DIRECTIVE_DEFINE,
     DIRECTIVE_INCLUDE,
-    DIRECTIVE_MENTION, /* no directive, but a watched name in the code */
+    DIRECTIVE_MENTION, /* not a directive: a name such as __CUDA_ARCH__ in the code */
 };
 
 /* The lines under one #if, #elif or #else. */
@@ -19,7 +19,7 @@ struct branch {
     struct span condition;
     bool is_first;
     const struct branch
-        *before; /* for the first, the branch around it or NULL; else the previous */
+        *before; /* the previous branch of its #if; for the first, the enclosing branch or NULL */
 };
 
 struct directive {
@@ -36,8 +36,9 @@ struct directives {
     bool has_watched; /* false if no watched name occurs anywhere in the text */
 };
 
-/* `whole` has no NUL, is followed by one, and is not borrowed. A name is watched if it contains
- * one of `parts`. */
+/* Finds the directives, and each mention in the code of a watched name, which is one that contains
+ * any of `parts`. `whole` must end in a NUL and have no other. The result does not point into
+ * it. */
 struct directives directives_scan(struct arena *arena, struct span whole,
                                   const struct strings *parts);
 /* The string, raw or not, that begins at `quote`. */

@@ -6,14 +6,14 @@ struct expander {
     struct arena *arena;
     const struct macro_table *table;
     bool given_only;
-    size_t choice;       /* its remaining digits: one for each macro, in order of first use */
+    size_t choice;       /* read digit by digit: each macro takes one to pick its definition */
     struct table chosen; /* each macro's definition */
     const struct macro *active[DEEPEST_MACRO];
     size_t depth, steps;
     struct macro_expansion result;
 };
 
-static bool expander_spends(struct expander *job, size_t steps) {
+static bool expander_take_steps(struct expander *job, size_t steps) {
     job->steps += steps;
     if (job->steps > MOST_EXPANSION_STEPS)
         job->result.why = "it is too long";
@@ -43,7 +43,7 @@ static size_t parameter_position(struct span parameters, struct span name) {
 
 static void add_argument(struct expander *job, const struct lexemes *arguments, size_t position,
                          struct lexemes *body) {
-    expander_spends(job, arguments->count);
+    expander_take_steps(job, arguments->count);
     for (size_t i = 0, depth = 0, now = 0; i < arguments->count; i++) {
         depth += lexeme_is(arguments, i, "(");
         depth -= lexeme_is(arguments, i, ")");
@@ -66,7 +66,7 @@ static bool expand_macro(struct expander *job, const struct macro *macro,
         return false;
     struct span definition = chosen_definition(job, macro), parameters = {0};
     struct lexemes arguments = {0}, body = {0};
-    if (!expander_spends(job, definition.length / 16))
+    if (!expander_take_steps(job, definition.length / 16))
         return false;
     if (macros_take_parameters(&definition, &parameters)) {
         size_t close = lexeme_is(input, *at + 1, "(") ? lexemes_closing(input, *at + 1) : SIZE_MAX;
@@ -75,7 +75,7 @@ static bool expand_macro(struct expander *job, const struct macro *macro,
         arguments = (struct lexemes){input->items + *at + 2, close - *at - 2, 0};
         *at = close;
     }
-    for (struct lexeme lexeme; lexeme_take(&definition, &lexeme) && expander_spends(job, 1);) {
+    for (struct lexeme lexeme; lexeme_take(&definition, &lexeme) && expander_take_steps(job, 1);) {
         size_t position = parameter_position(parameters, lexeme.text);
         if (lexeme.kind == LEXEME_NUMBER && !macro->is_given && !macro->is_alias)
             lexeme.kind = LEXEME_DEFAULT;
@@ -95,7 +95,7 @@ static struct lexeme expand_defined(const struct expander *job, const struct lex
     bool enclosed = lexeme_is(input, *at + 1, "(");
     size_t name = *at + 1 + enclosed;
     if (name >= input->count || (enclosed && !lexeme_is(input, name + 1, ")")))
-        return (struct lexeme){LEXEME_SIGN, input->items[*at].text};
+        return (struct lexeme){LEXEME_PUNCTUATION, input->items[*at].text};
     *at = name + enclosed;
     const struct macro *macro = table_find(&job->table->by_name, 0, input->items[name].text);
     return macro && macro->is_given ? (struct lexeme){LEXEME_NUMBER, span_of("1")}
@@ -107,7 +107,7 @@ static struct lexeme expand_defined(const struct expander *job, const struct lex
 static struct lexeme expand_call(struct expander *job, const struct lexemes *input, size_t *at) {
     struct lexeme name = input->items[*at];
     size_t close = lexemes_closing(input, *at + 1);
-    if (close == input->count || !expander_spends(job, close - *at))
+    if (close == input->count || !expander_take_steps(job, close - *at))
         return name;
     if (span_equals(name.text, "__CUDA_ARCH_HAS_FEATURE__") && close == *at + 3) {
         name.text = span_of(text_format(job->arena, "__CUDA_ARCH_FEAT_%s",
@@ -123,7 +123,7 @@ static struct lexeme expand_call(struct expander *job, const struct lexemes *inp
 }
 
 static void expand_lexemes(struct expander *job, const struct lexemes *input) {
-    for (size_t at = 0; at < input->count && expander_spends(job, 1); at++) {
+    for (size_t at = 0; at < input->count && expander_take_steps(job, 1); at++) {
         struct lexeme lexeme = input->items[at];
         if (lexeme_is(input, at, "defined")) {
             lexeme = expand_defined(job, input, &at);

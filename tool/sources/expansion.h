@@ -10,7 +10,8 @@ struct macro_expansion {
     const char *why; /* the result cannot be trusted, or NULL */
 };
 
-/* `choice` counts from 0. With `given_only`, the sources' own macros are left as names. */
+/* A macro may have several definitions, and `choice`, from 0, selects one combination of them. With
+ * `given_only`, only the macros of the command line are expanded. */
 struct macro_expansion macros_expand(struct arena *arena, const struct macro_table *table,
                                      struct span text, size_t choice, bool given_only);
 

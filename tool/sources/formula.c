@@ -3,32 +3,32 @@
 #include "base/table.h"
 #include "sources/target_macro.h"
 
-enum formula_sign {
-    /* with two operands, in the order of binary_signs */
-    SIGN_COMMA,
-    SIGN_OR,
-    SIGN_AND,
-    SIGN_BIT_OR,
-    SIGN_BIT_XOR,
-    SIGN_BIT_AND,
-    SIGN_EQUAL,
-    SIGN_UNEQUAL,
-    SIGN_LESS,
-    SIGN_GREATER,
-    SIGN_AT_MOST,
-    SIGN_AT_LEAST,
-    SIGN_LEFT,
-    SIGN_RIGHT,
-    SIGN_PLUS,
-    SIGN_MINUS,
-    SIGN_TIMES,
-    SIGN_DIVIDE,
-    SIGN_REMAINDER,
-    SIGN_CALL, /* of an unknown name */
-    SIGN_CHOICE,
-    SIGN_TERM,
-    SIGN_TARGET,
-    SIGN_TARGET_DEFINED,
+enum formula_operator {
+    /* with two operands, in the order of binary_operators */
+    OP_COMMA,
+    OP_OR,
+    OP_AND,
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_BIT_AND,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_GREATER,
+    OP_AT_MOST,
+    OP_AT_LEAST,
+    OP_LEFT,
+    OP_RIGHT,
+    OP_PLUS,
+    OP_MINUS,
+    OP_TIMES,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_CALL, /* of an unknown name */
+    OP_CHOICE,
+    OP_TERM,
+    OP_TARGET,
+    OP_TARGET_DEFINED,
 };
 
 enum { RANK_CHOICE = 2, RANK_UNARY = 13, DEEPEST_FORMULA = 64 };
@@ -36,29 +36,29 @@ enum { RANK_CHOICE = 2, RANK_UNARY = 13, DEEPEST_FORMULA = 64 };
 static const struct {
     const char *text, *word;
     int rank;
-} binary_signs[] = {
+} binary_operators[] = {
     {",", "", 1},  {"||", "or", 3}, {"&&", "and", 4},    {"|", "", 5},   {"^", "", 6},
     {"&", "", 7},  {"==", "", 8},   {"!=", "not_eq", 8}, {"<", "", 9},   {">", "", 9},
     {"<=", "", 9}, {">=", "", 9},   {"<<", "", 10},      {">>", "", 10}, {"+", "", 11},
     {"-", "", 11}, {"*", "", 12},   {"/", "", 12},       {"%", "", 12},
 };
 
-/* An operation gives the highest standing of its operands. */
-enum term_standing {
+/* How well a value is known. An operation's result has the last kind that any operand has. */
+enum term_kind {
     TERM_CERTAIN,
-    TERM_DEFAULT, /* good to compare the target with, but as a switch the build may flip it */
-    TERM_TARGET,
-    TERM_UNKNOWN, /* `value` is a code */
+    TERM_DEFAULT, /* from a macro: fine to compare the target with, but unknown as a truth */
+    TERM_TARGET,  /* computed from the target's number */
+    TERM_UNKNOWN, /* `value` is a hash */
 };
 
 struct formula_term {
-    enum term_standing standing;
+    enum term_kind kind;
     uint64_t value;
     struct span name; /* of the first unknown in it */
 };
 
 struct formula_step {
-    enum formula_sign sign;
+    enum formula_operator op;
     struct formula_term term;
     struct target_macro macro;
 };
@@ -79,18 +79,18 @@ static struct formula_term certain_term(uint64_t value) {
     return (struct formula_term){TERM_CERTAIN, value, {0}};
 }
 
-static bool formula_add(struct formula_parser *parser, enum formula_sign sign) {
-    PUSH(parser->arena, parser->formula)->sign = sign;
+static bool formula_add(struct formula_parser *parser, enum formula_operator op) {
+    PUSH(parser->arena, parser->formula)->op = op;
     return true;
 }
 
 static bool formula_add_term(struct formula_parser *parser, struct formula_term term) {
-    *PUSH(parser->arena, parser->formula) = (struct formula_step){SIGN_TERM, .term = term};
+    *PUSH(parser->arena, parser->formula) = (struct formula_step){OP_TERM, .term = term};
     return true;
 }
 
-static bool formula_takes(struct formula_parser *parser, const char *sign) {
-    bool matches = lexeme_is(parser->input, parser->at, sign);
+static bool formula_takes(struct formula_parser *parser, const char *op) {
+    bool matches = lexeme_is(parser->input, parser->at, op);
     parser->at += matches;
     return matches;
 }
@@ -123,7 +123,7 @@ static bool formula_add_name(struct formula_parser *parser, struct lexeme lexeme
         bool value;
     } settled[] = {
         {"true", true}, {"false", false}, {"__CUDACC__", true}, {"__HIP_PLATFORM_AMD__", false}};
-    struct formula_step step = {lexeme.kind == LEXEME_DEFINED ? SIGN_TARGET_DEFINED : SIGN_TARGET,
+    struct formula_step step = {lexeme.kind == LEXEME_DEFINED ? OP_TARGET_DEFINED : OP_TARGET,
                                 .term = {TERM_UNKNOWN,
                                          truth_combine(lexeme.kind, table_hash(0, lexeme.text)),
                                          lexeme.text}};
@@ -131,7 +131,7 @@ static bool formula_add_name(struct formula_parser *parser, struct lexeme lexeme
         if (span_equals(lexeme.text, settled[i].name))
             return formula_add_term(parser, certain_term(settled[i].value));
     if (!target_macro_parse(lexeme.text, &step.macro))
-        step.sign = SIGN_TERM;
+        step.op = OP_TERM;
     *PUSH(parser->arena, parser->formula) = step;
     return true;
 }
@@ -140,22 +140,22 @@ static bool formula_parse_from(struct formula_parser *parser, int rank);
 
 /* `!x` is `0 == x`, and so on. */
 static bool formula_parse_unary(struct formula_parser *parser, uint64_t left,
-                                enum formula_sign sign) {
+                                enum formula_operator op) {
     return formula_add_term(parser, certain_term(left)) && formula_parse_from(parser, RANK_UNARY) &&
-           formula_add(parser, sign);
+           formula_add(parser, op);
 }
 
 static bool formula_parse_operand(struct formula_parser *parser) {
     if (formula_takes(parser, "("))
         return formula_parse_from(parser, 0) && formula_takes(parser, ")");
     if (formula_takes(parser, "!") || formula_takes(parser, "not"))
-        return formula_parse_unary(parser, 0, SIGN_EQUAL);
+        return formula_parse_unary(parser, 0, OP_EQUAL);
     if (formula_takes(parser, "-"))
-        return formula_parse_unary(parser, 0, SIGN_MINUS);
+        return formula_parse_unary(parser, 0, OP_MINUS);
     if (formula_takes(parser, "+"))
-        return formula_parse_unary(parser, 0, SIGN_PLUS);
+        return formula_parse_unary(parser, 0, OP_PLUS);
     if (formula_takes(parser, "~"))
-        return formula_parse_unary(parser, UINT64_MAX, SIGN_BIT_XOR);
+        return formula_parse_unary(parser, UINT64_MAX, OP_BIT_XOR);
     if (parser->at == parser->input->count)
         return false;
     struct lexeme lexeme = parser->input->items[parser->at++];
@@ -169,7 +169,7 @@ static bool formula_parse_operand(struct formula_parser *parser) {
     formula_add_name(parser, lexeme);
     return !formula_takes(parser, "(") ||
            (formula_parse_from(parser, 0) && formula_takes(parser, ")") &&
-            formula_add(parser, SIGN_CALL));
+            formula_add(parser, OP_CALL));
 }
 
 /* An operand, and every operator after it that binds at least as tightly as `rank`. */
@@ -179,17 +179,18 @@ static bool formula_parse_from(struct formula_parser *parser, int rank) {
     parser->depth++;
     bool ok = formula_parse_operand(parser);
     while (ok && parser->at < parser->input->count) {
-        size_t sign = 0;
-        while (sign < COUNT_OF(binary_signs) && (binary_signs[sign].rank < rank ||
-                                                 !(formula_takes(parser, binary_signs[sign].text) ||
-                                                   formula_takes(parser, binary_signs[sign].word))))
-            sign++;
-        if (sign < COUNT_OF(binary_signs))
-            ok = formula_parse_from(parser, binary_signs[sign].rank + 1) &&
-                 formula_add(parser, (enum formula_sign)sign);
+        size_t op = 0;
+        while (op < COUNT_OF(binary_operators) &&
+               (binary_operators[op].rank < rank ||
+                !(formula_takes(parser, binary_operators[op].text) ||
+                  formula_takes(parser, binary_operators[op].word))))
+            op++;
+        if (op < COUNT_OF(binary_operators))
+            ok = formula_parse_from(parser, binary_operators[op].rank + 1) &&
+                 formula_add(parser, (enum formula_operator)op);
         else if (rank <= RANK_CHOICE && formula_takes(parser, "?"))
             ok = formula_parse_from(parser, 0) && formula_takes(parser, ":") &&
-                 formula_parse_from(parser, RANK_CHOICE) && formula_add(parser, SIGN_CHOICE);
+                 formula_parse_from(parser, RANK_CHOICE) && formula_add(parser, OP_CHOICE);
         else
             break;
     }
@@ -207,81 +208,80 @@ bool formula_parse(struct arena *arena, const struct lexemes *lexemes, struct fo
 }
 
 static uint64_t truth_of_term(struct formula_term term) {
-    if (term.standing == TERM_UNKNOWN)
+    if (term.kind == TERM_UNKNOWN)
         return term.value;
-    return term.standing == TERM_DEFAULT ? truth_combine(TERM_DEFAULT, term.value)
-                                         : term.value != 0;
+    return term.kind == TERM_DEFAULT ? truth_combine(TERM_DEFAULT, term.value) : term.value != 0;
 }
 
-static uint64_t formula_calculate(enum formula_sign sign, uint64_t a, uint64_t b) {
+static uint64_t formula_calculate(enum formula_operator op, uint64_t a, uint64_t b) {
     int64_t left = (int64_t)a, right = (int64_t)b;
     bool divides = right != 0 && !(left == INT64_MIN && right == -1);
-    switch (sign) {
-    case SIGN_BIT_OR:
+    switch (op) {
+    case OP_BIT_OR:
         return a | b;
-    case SIGN_BIT_XOR:
+    case OP_BIT_XOR:
         return a ^ b;
-    case SIGN_BIT_AND:
+    case OP_BIT_AND:
         return a & b;
-    case SIGN_EQUAL:
+    case OP_EQUAL:
         return a == b;
-    case SIGN_UNEQUAL:
+    case OP_UNEQUAL:
         return a != b;
-    case SIGN_LESS:
+    case OP_LESS:
         return left < right;
-    case SIGN_GREATER:
+    case OP_GREATER:
         return left > right;
-    case SIGN_AT_MOST:
+    case OP_AT_MOST:
         return left <= right;
-    case SIGN_AT_LEAST:
+    case OP_AT_LEAST:
         return left >= right;
-    case SIGN_LEFT:
+    case OP_LEFT:
         return a << (b & 63);
-    case SIGN_RIGHT:
+    case OP_RIGHT:
         return a >> (b & 63);
-    case SIGN_PLUS:
+    case OP_PLUS:
         return a + b;
-    case SIGN_MINUS:
+    case OP_MINUS:
         return a - b;
-    case SIGN_TIMES:
+    case OP_TIMES:
         return a * b;
-    case SIGN_DIVIDE:
+    case OP_DIVIDE:
         return divides ? (uint64_t)(left / right) : 0;
     default:
         return divides ? (uint64_t)(left % right) : 0;
     }
 }
 
-/* What is left when an operand is unknown. If the other is the target, it cannot be told which
- * targets differ. */
-static struct formula_term leftover_term(enum formula_sign sign, struct formula_term a,
-                                         struct formula_term b, struct formula_result *result) {
+/* The result when an operand is unknown. If the other is the target, as in __CUDA_ARCH__ >=
+ * MIN_ARCH, nothing shows which targets differ, and `result` says so. */
+static struct formula_term unknown_term(enum formula_operator op, struct formula_term a,
+                                        struct formula_term b, struct formula_result *result) {
     struct span name = a.name.length ? a.name : b.name;
-    if (a.standing == TERM_TARGET || b.standing == TERM_TARGET)
+    if (a.kind == TERM_TARGET || b.kind == TERM_TARGET)
         result->unknown = name.length ? name : span_of("a function's result");
-    uint64_t code = truth_combine(a.standing == TERM_TARGET ? 0 : a.value,
-                                  b.standing == TERM_TARGET ? 0 : b.value);
-    return (struct formula_term){TERM_UNKNOWN, truth_combine(sign, code), name};
+    uint64_t code =
+        truth_combine(a.kind == TERM_TARGET ? 0 : a.value, b.kind == TERM_TARGET ? 0 : b.value);
+    return (struct formula_term){TERM_UNKNOWN, truth_combine(op, code), name};
 }
 
-static struct formula_term formula_apply(enum formula_sign sign, struct formula_term a,
+static struct formula_term formula_apply(enum formula_operator op, struct formula_term a,
                                          struct formula_term b, struct formula_result *result) {
-    if (sign == SIGN_AND || sign == SIGN_OR) {
-        uint64_t left = truth_of_term(a), right = truth_of_term(b), decisive = sign == SIGN_OR;
+    if (op == OP_AND || op == OP_OR) {
+        uint64_t left = truth_of_term(a), right = truth_of_term(b), decisive = op == OP_OR;
         uint64_t truth = left == decisive || right == decisive ? decisive
                          : left <= TRUTH_YES                   ? right
                          : right <= TRUTH_YES                  ? left
-                                              : truth_combine(sign, truth_combine(left, right));
+                                              : truth_combine(op, truth_combine(left, right));
         return truth <= TRUTH_YES
                    ? certain_term(truth)
                    : (struct formula_term){TERM_UNKNOWN, truth, a.name.length ? a.name : b.name};
     }
-    enum term_standing standing = a.standing > b.standing ? a.standing : b.standing;
-    if (standing == TERM_UNKNOWN || sign == SIGN_CALL || sign == SIGN_COMMA)
-        return leftover_term(sign, a, b, result);
-    if (standing == TERM_TARGET && sign >= SIGN_EQUAL && sign <= SIGN_AT_LEAST)
-        standing = TERM_CERTAIN;
-    return (struct formula_term){standing, formula_calculate(sign, a.value, b.value), {0}};
+    enum term_kind kind = a.kind > b.kind ? a.kind : b.kind;
+    if (kind == TERM_UNKNOWN || op == OP_CALL || op == OP_COMMA)
+        return unknown_term(op, a, b, result);
+    if (kind == TERM_TARGET && op >= OP_EQUAL && op <= OP_AT_LEAST)
+        kind = TERM_CERTAIN;
+    return (struct formula_term){kind, formula_calculate(op, a.value, b.value), {0}};
 }
 
 static struct formula_term formula_choose(const struct formula_term *operands,
@@ -290,15 +290,15 @@ static struct formula_term formula_choose(const struct formula_term *operands,
     if (truth <= TRUTH_YES)
         return operands[truth ? 1 : 2];
     struct formula_term term = {TERM_UNKNOWN, truth, operands[0].name};
-    return leftover_term(SIGN_CHOICE, leftover_term(SIGN_CHOICE, term, operands[1], result),
-                         operands[2], result);
+    return unknown_term(OP_CHOICE, unknown_term(OP_CHOICE, term, operands[1], result), operands[2],
+                        result);
 }
 
 static struct formula_term term_of_target(const struct formula_step *step, struct image target,
                                           int toolkit, struct formula_result *result) {
     /* These are defined for every target alike, if their header is included. */
     bool is_from_header = step->macro.kind >= TARGET_MACRO_AT_LEAST;
-    if (step->sign == SIGN_TARGET_DEFINED && is_from_header)
+    if (step->op == OP_TARGET_DEFINED && is_from_header)
         return step->term;
     if (step->macro.kind == TARGET_MACRO_OTHER) {
         result->unknown = step->term.name;
@@ -306,7 +306,7 @@ static struct formula_term term_of_target(const struct formula_step *step, struc
     }
     result->tests_family |= step->macro.kind == TARGET_MACRO_FAMILY;
     uint64_t value = (uint64_t)target_macro_value(step->macro, target, toolkit);
-    if (step->sign == SIGN_TARGET_DEFINED || step->macro.kind >= TARGET_MACRO_FEATURE)
+    if (step->op == OP_TARGET_DEFINED || step->macro.kind >= TARGET_MACRO_FEATURE)
         return certain_term(value != 0);
     return (struct formula_term){TERM_TARGET, value, {0}};
 }
@@ -318,20 +318,19 @@ struct formula_result formula_evaluate(const struct formula *formula, struct ima
     size_t height = 0;
     for (size_t i = 0; i < formula->count; i++) {
         const struct formula_step *step = &formula->items[i];
-        if (step->sign == SIGN_TERM) {
+        if (step->op == OP_TERM) {
             stack[height++] = step->term;
-        } else if (step->sign > SIGN_TERM) {
+        } else if (step->op > OP_TERM) {
             stack[height++] = term_of_target(step, target, toolkit, &result);
-        } else if (step->sign == SIGN_CHOICE) {
+        } else if (step->op == OP_CHOICE) {
             height -= 2;
             stack[height - 1] = formula_choose(&stack[height - 1], &result);
         } else {
             height--;
-            stack[height - 1] =
-                formula_apply(step->sign, stack[height - 1], stack[height], &result);
+            stack[height - 1] = formula_apply(step->op, stack[height - 1], stack[height], &result);
         }
     }
     result.truth = truth_of_term(stack[0]);
-    result.is_number = stack[0].standing == TERM_TARGET;
+    result.is_number = stack[0].kind == TERM_TARGET;
     return result;
 }

@@ -13,7 +13,7 @@ struct gathering {
     struct arena *arena;
     const struct source_request *request;
     struct gathered_sources *result;
-    struct strings parts;      /* of the names that are watched in code */
+    struct strings parts;      /* see directives_scan */
     struct table real_paths;   /* of every file and folder that was taken */
     struct table tails;        /* "c.h", "b/c.h" and "a/b/c.h" for each file of a folder */
     struct table tried, found; /* paths at which a header was sought, and was there */
@@ -26,7 +26,7 @@ struct gathering {
     size_t text_capacity;
 };
 
-static void gather_trouble(struct gathering *job, const char *message) {
+static void gather_report_unread(struct gathering *job, const char *message) {
     finding_add(job->arena, &job->result->findings, RULE_UNREAD_FILE, SEVERITY_ERROR,
                 "%s; its guards were not read", message);
 }
@@ -60,7 +60,7 @@ static void gather_folder(struct gathering *job, const char *path, const char *r
     }
     if (!directory_list(arena, path, &entries, &error)) {
         job->seen++;
-        gather_trouble(job, error.message);
+        gather_report_unread(job, error.message);
         return;
     }
     for (size_t i = 0; i < entries.count; i++) {
@@ -81,7 +81,7 @@ static void gather_folder(struct gathering *job, const char *path, const char *r
             for (const char *slash = real_child; slash && (slash = strchr(slash, '/'));)
                 table_mark(job->arena, &job->tails, 0, span_of(++slash));
         } else if (is_out_of_reach(child, kind)) {
-            gather_trouble(job, text_format(arena, "%s: cannot tell what it is", child));
+            gather_report_unread(job, text_format(arena, "%s: cannot tell what it is", child));
         }
     }
 }
@@ -202,7 +202,7 @@ static void gather_all_files(struct gathering *job) {
         struct error error;
         struct span text;
         if (!gather_text(job, file.path, &text, &error)) {
-            gather_trouble(job, error.message);
+            gather_report_unread(job, error.message);
             continue;
         }
         file.directives = directives_scan(job->arena, text, &job->parts);
@@ -215,7 +215,8 @@ static void gather_all_files(struct gathering *job) {
     files->count = kept;
 }
 
-/* Code may use an alias whose name the first reading did not watch for. */
+/* An alias such as `#define MY_SM __CUDA_ARCH__` is known only after the first reading. Reads again
+ * the files that may use one. */
 static void gather_alias_mentions(struct gathering *job) {
     const struct macro_table *macros = &job->result->macros;
     size_t watched = job->parts.count;
@@ -232,7 +233,7 @@ static void gather_alias_mentions(struct gathering *job) {
         struct error error;
         struct span text;
         if (!gather_text(job, file->path, &text, &error)) {
-            gather_trouble(job, error.message);
+            gather_report_unread(job, error.message);
             continue;
         }
         size_t part = watched;

@@ -35,7 +35,7 @@ static void add_unread(struct guard_reading *job, size_t line, struct span text,
 /* Keeps a condition if two targets that reach it go different ways. */
 static void add_guard(struct guard_reading *job, size_t line, struct span text, const bool *reaches,
                       bool is_code) {
-    const struct condition_truths *condition = condition_weigh(&job->conditions, text);
+    const struct condition_truths *condition = condition_evaluate(&job->conditions, text);
     size_t count = job->result.targets.count, first = 0;
     while (first < count && !reaches[first])
         first++;
@@ -75,7 +75,7 @@ static void open_conditional(struct guard_reading *job, size_t line) {
 
 static void enter_branch(struct guard_reading *job, size_t line, struct span text) {
     struct open_conditional *open = innermost_conditional(job);
-    const uint64_t *truths = condition_weigh(&job->conditions, text)->truths;
+    const uint64_t *truths = condition_evaluate(&job->conditions, text)->truths;
     add_guard(job, line, text, open->in_later, false);
     for (size_t i = 0; i < job->result.targets.count; i++) {
         open->in_branch[i] = open->in_later[i] && truths[i] != TRUTH_NO;
@@ -93,10 +93,10 @@ static bool is_in_comparison(struct lexeme lexeme) {
     return !is_one_of(lexeme.text.data[0], ",;{}[]?#") && !span_equals(lexeme.text, ":");
 }
 
-/* Whether one thing ends and another begins between two lexemes, as in `void BOUNDS kernel`. */
-static bool lexemes_part(const struct lexemes *code, size_t left) {
-    return (code->items[left].kind != LEXEME_SIGN || lexeme_is(code, left, ")")) &&
-           code->items[left + 1].kind != LEXEME_SIGN;
+/* Whether no operator joins the lexeme at `left` to the next, as in `void BOUNDS kernel`. */
+static bool lexemes_are_unjoined(const struct lexemes *code, size_t left) {
+    return (code->items[left].kind != LEXEME_PUNCTUATION || lexeme_is(code, left, ")")) &&
+           code->items[left + 1].kind != LEXEME_PUNCTUATION;
 }
 
 /* Moves `at` by `step`, 1 or -1, to the last lexeme on that side of its comparison. */
@@ -104,7 +104,7 @@ static size_t comparison_edge(const struct lexemes *code, size_t at, int step) {
     const char *inward = step > 0 ? "(" : ")", *outward = step > 0 ? ")" : "(";
     for (size_t depth = 0, next; (next = at + (size_t)step) < code->count; at = next) {
         if (depth == 0 && (!is_in_comparison(code->items[next]) || lexeme_is(code, next, outward) ||
-                           lexemes_part(code, step > 0 ? at : next)))
+                           lexemes_are_unjoined(code, step > 0 ? at : next)))
             break;
         depth += lexeme_is(code, next, inward);
         depth -= lexeme_is(code, next, outward);
@@ -198,8 +198,9 @@ static void read_file_guards(struct guard_reading *job, const struct scanned_fil
         add_unread(job, innermost_conditional(job)->line, span_of("#if"), "no #endif goes with it");
 }
 
-/* A function's callers may hold the guard that it lacks. That is unlikely if it has a guard of its
- * own, or if there is none to be seen. */
+/* How sure it is that the targets in `reach` compile the instruction. A device function may have no
+ * guard because its callers have one. That is unlikely if it has a guard of its own, or if the
+ * sources show no guard at all. */
 static enum certainty certainty_of_use(const struct guard_reading *job,
                                        const struct scanned_file *file, enum inline_place place,
                                        const enum reach *reach) {

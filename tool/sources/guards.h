@@ -1,4 +1,4 @@
-/* Works out which targets take which side of each architecture guard. */
+/* Works out which targets take which side of each guard, such as #if __CUDA_ARCH__ >= 800. */
 #ifndef ARCHPOLICY_SOURCES_GUARDS_H
 #define ARCHPOLICY_SOURCES_GUARDS_H
 

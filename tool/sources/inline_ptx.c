@@ -19,8 +19,8 @@ struct inline_scan {
 
     size_t depth; /* of braces */
     bool follows_if;
-    bool is_template; /* the declaration in hand is one */
-    bool in_kernel;   /* that is no template; it ends at kernel_depth */
+    bool is_template; /* the current declaration is a template */
+    bool in_kernel;   /* in a kernel that is not a template; it ends at kernel_depth */
     size_t kernel_depth;
     size_t check_depth; /* of the block in which code tested the target, or 0 */
 };
@@ -69,7 +69,7 @@ static bool is_keyword(struct lexeme lexeme, const char *keyword) {
 static void inline_follow_code(struct inline_scan *scan, struct lexeme lexeme) {
     struct target_macro ignored;
     char first = lexeme.text.data[0];
-    if (lexeme.kind == LEXEME_SIGN) {
+    if (lexeme.kind == LEXEME_PUNCTUATION) {
         scan->depth += first == '{';
         scan->depth -= first == '}' && scan->depth;
         if (scan->depth < scan->check_depth)

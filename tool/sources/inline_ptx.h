@@ -1,4 +1,5 @@
-/* Finds the features' instructions in a source's asm statements. */
+/* Finds the instructions that only some targets have, such as wgmma, in a source's asm
+ * statements. */
 #ifndef ARCHPOLICY_SOURCES_INLINE_PTX_H
 #define ARCHPOLICY_SOURCES_INLINE_PTX_H
 

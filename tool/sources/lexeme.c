@@ -21,7 +21,7 @@ static void skip_blanks_and_comments(struct span *rest) {
     }
 }
 
-static size_t sign_length(struct span text) {
+static size_t punctuation_length(struct span text) {
     static const char pairs[][3] = {"&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "##",
                                     "::", "->", "+=", "-=", "*=", "/=", "|=", "&="};
     static const bool ends_pair[256] = {['&'] = true, ['|'] = true, ['='] = true, ['<'] = true,
@@ -52,8 +52,8 @@ bool lexeme_take(struct span *rest, struct lexeme *lexeme) {
             length += text[length] == '\\' ? 2 : 1;
         length++;
     } else {
-        lexeme->kind = LEXEME_SIGN;
-        length = sign_length(*rest);
+        lexeme->kind = LEXEME_PUNCTUATION;
+        length = punctuation_length(*rest);
     }
     length = length < rest->length ? length : rest->length;
     lexeme->text = (struct span){text, length};

@@ -1,4 +1,4 @@
-/* The words and signs of a line of C++, as its preprocessor sees them. */
+/* The tokens of a line of C++, as its preprocessor sees them. */
 #ifndef ARCHPOLICY_SOURCES_LEXEME_H
 #define ARCHPOLICY_SOURCES_LEXEME_H
 
@@ -7,7 +7,7 @@
 enum lexeme_kind {
     LEXEME_NAME,
     LEXEME_NUMBER,
-    LEXEME_SIGN,
+    LEXEME_PUNCTUATION,
     LEXEME_STRING,
     /* Only macros_expand makes these two. */
     LEXEME_DEFINED, /* `defined(text)` */

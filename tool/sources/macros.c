@@ -71,13 +71,14 @@ bool macros_take_parameters(struct span *definition, struct span *parameters) {
     return true;
 }
 
-/* One that could stand in an #if. Any other is code, and its guards are read where it stands. */
+/* Whether the definition could stand in an #if. Any other is code, and its guards are read at the
+ * #define. */
 static bool definition_is_expression(struct span definition) {
     struct span parameters;
     macros_take_parameters(&definition, &parameters);
     bool after_operand = false;
     for (struct lexeme lexeme; lexeme_take(&definition, &lexeme);) {
-        bool is_operand = lexeme.kind != LEXEME_SIGN && !span_equals(lexeme.text, "defined");
+        bool is_operand = lexeme.kind != LEXEME_PUNCTUATION && !span_equals(lexeme.text, "defined");
         if (lexeme.kind == LEXEME_STRING || is_one_of(lexeme.text.data[0], ",;{}[]#.") ||
             span_equals(lexeme.text, "=") || (is_operand && after_operand))
             return false;
@@ -96,7 +97,7 @@ bool macros_defines_alias(const struct macro_table *table, struct span text) {
                  : target_macro_parse(name.text, &builtin);
 }
 
-/* That `user` has some macro in one of its expressions. */
+/* Records that a definition of `user` mentions another macro. */
 struct macro_use {
     struct macro *user;
     struct macro_use *next;

@@ -19,7 +19,7 @@ struct macro {
     struct spans definitions; /* what follows the name, parameters included; no two alike */
     const struct macro_site *sites;
     bool is_given; /* on the command line, so that it is certain */
-    bool is_alias; /* stands for an expression that depends on the target */
+    bool is_alias; /* it depends on the target, as `#define MY_SM __CUDA_ARCH__` does */
 };
 
 /* Starts as {0}. */
@@ -45,7 +45,8 @@ void macros_find_aliases(struct arena *arena, struct macro_table *table);
 bool macros_name_target(const struct macro_table *table, struct span name);
 /* Whether such a name occurs in the text. */
 bool macros_mention_target(const struct macro_table *table, struct span text);
-/* Whether the #define with this text is read where its macro is used. */
+/* Whether this #define is evaluated where its macro is used, as an alias is. If not, the guards in
+ * its body are read where it stands. */
 bool macros_defines_alias(const struct macro_table *table, struct span text);
 /* Leaves only the body in `definition`. False if the macro takes no arguments. */
 bool macros_take_parameters(struct span *definition, struct span *parameters);

@@ -11,9 +11,9 @@
 
 /* What the driver has made of one file. */
 struct file_outcome {
-    /* Fatbins that should load and do not, those that should not and do, and those that should not
-     * and are not known to. */
-    uint64_t failures, surprises, confirmed_gaps;
+    /* Counts of fatbins: predicted to load, and failed; predicted not to load, and loaded;
+     * predicted not to load, and failed or were not tried. */
+    uint64_t failures, unexpected_loads, confirmed_gaps;
     struct kernel_lookup kernels;
     bool has_compiled;
 };
@@ -66,8 +66,9 @@ static const char *fatbin_describe(struct arena *arena, const struct fatbin *fat
         image_set_names(arena, &fatbin->shape->images, " "));
 }
 
-/* Ends the work on this GPU if the error is the machine's, and says whether it is. */
-static bool take_trouble(struct device_job *job, int code, const char *otherwise) {
+/* If the error is the machine's fault and not a file's, records it, ends the work on this GPU and
+ * returns true. If `otherwise` is not NULL, any error counts, with those words. */
+static bool record_machine_error(struct device_job *job, int code, const char *otherwise) {
     const char *trouble = driver_error_of_machine(code);
     trouble = trouble ? trouble : otherwise;
     if (trouble)
@@ -90,7 +91,7 @@ static bool launch_if_present(struct device_job *job, const struct fatbin *fatbi
         return false;
     if (!run.code)
         run = test_kernel_run(&job->driver->call, function);
-    if (run.code && !take_trouble(job, run.code, NULL)) {
+    if (run.code && !record_machine_error(job, run.code, NULL)) {
         job->has_ended = driver_error_is_sticky(run.code);
         device_check_report(
             job, RULE_LOAD_FAILED,
@@ -132,7 +133,7 @@ static int use_module(struct device_job *job, const struct fatbin *fatbin, struc
     if (code)
         return code;
     job->check->loaded++;
-    if (!predicted && ++job->file.surprises <= FAILURES_NAMED)
+    if (!predicted && ++job->file.unexpected_loads <= FAILURES_NAMED)
         device_check_report(job, RULE_MODEL_MISMATCH,
                             text_format(job->arena, "loaded %s, which ArchPolicy had ruled out",
                                         fatbin_describe(job->arena, fatbin)));
@@ -152,7 +153,7 @@ static void try_fatbin(struct device_job *job, const struct fatbin *fatbin, stru
     }
     if (!code)
         return;
-    if (take_trouble(job, code, driver_error_is_sticky(code) ? "has failed" : NULL)) {
+    if (record_machine_error(job, code, driver_error_is_sticky(code) ? "has failed" : NULL)) {
         job->check->not_tested++;
     } else if (coverage.status == STATUS_NONE) {
         job->file.confirmed_gaps++;
@@ -165,11 +166,11 @@ static void try_fatbin(struct device_job *job, const struct fatbin *fatbin, stru
     }
 }
 
-/* Whole lines, since the place to wait for a GPU job is the log of a CI service. */
+/* Prints whole lines and no progress bar, since a GPU job is usually watched in a CI log. */
 static void tell_progress(struct device_job *job, size_t index, bool compiles) {
-    bool is_news = compiles && !job->file.has_compiled && !job->artifact->is_loose;
+    bool is_first_compile = compiles && !job->file.has_compiled && !job->artifact->is_loose;
     job->file.has_compiled |= compiles;
-    if (!is_news && system_milliseconds() < job->progress_due)
+    if (!is_first_compile && system_milliseconds() < job->progress_due)
         return;
     job->progress_due = system_milliseconds() + PROGRESS_MILLISECONDS;
     job->verification->progress(text_format(
@@ -186,7 +187,8 @@ static bool try_fatbins(struct device_job *job, bool is_passed_over, struct erro
         const struct group *group = artifact_group_of(artifact, fatbin);
         bool loadable = fatbin->role == ROLE_ORDINARY || fatbin->role == ROLE_DEVICE_LINK;
         struct verdict verdict = group_verdict(artifact, group, capability, job->criteria.driver);
-        /* Whether it has the image is one thing, and whether this driver takes it another. */
+        /* Predict from the images alone. Whether this driver accepts them is what the load finds
+         * out. */
         struct coverage coverage = coverage_of(&fatbin->shape->images, capability, true);
         if (verdict.status != STATUS_NONE && image_set_has(&fatbin->shape->images, verdict.image))
             coverage = (struct coverage){verdict.status, verdict.image};
@@ -231,7 +233,7 @@ static bool try_artifact(struct device_job *job, const struct artifact *artifact
     bool ok = try_fatbins(job, is_passed_over, error);
     job->check->kernels += file->kernels.resolved;
     job->check->unlisted += file->kernels.unlisted;
-    if (file->surprises && !file->confirmed_gaps)
+    if (file->unexpected_loads && !file->confirmed_gaps)
         table_mark(job->arena, &job->disproved, 0, span_of(artifact->path));
     if (file->failures > FAILURES_NAMED)
         device_check_report(job, RULE_LOAD_FAILED,
@@ -244,21 +246,21 @@ static bool try_artifact(struct device_job *job, const struct artifact *artifact
     return ok;
 }
 
-/* Of a package's alternatives, those are left out that are worse and have no cubin to load. */
+/* An alternative that the GPU would not use is skipped, unless it has a cubin for the GPU. */
 static bool try_packages(struct device_job *job, struct error *error) {
     const struct inspection *inspection = job->verification->inspection;
     bool ok = true;
     for (size_t i = 0; ok && i < inspection->packages.count; i++) {
         const struct package *package = &inspection->packages.items[i];
-        const struct share *shares = package_shares(
+        const struct file_use *uses = package_file_uses(
             job->arena, package, job->check->device.gpu.capability, driver_branch(job->driver));
         for (size_t j = 0; ok && j < package->artifacts.count; j++)
-            ok = try_artifact(job, &package->artifacts.items[j],
-                              shares[j].part == PART_PASSED_OVER &&
-                                  shares[j].verdict.status != STATUS_CUBIN,
-                              error);
+            ok = try_artifact(
+                job, &package->artifacts.items[j],
+                uses[j].kind == USE_PASSED_OVER && uses[j].verdict.status != STATUS_CUBIN, error);
     }
-    /* A package has its loose images as one artifact, which is no file. */
+    /* A package merges its loose images into one artifact without bytes, so they are loaded from
+     * the files here. */
     for (size_t i = 0; ok && i < inspection->files.count; i++)
         if (inspection->files.items[i].is_loose)
             ok = try_artifact(job, &inspection->files.items[i], false, error);
@@ -270,7 +272,7 @@ static void try_builtin_kernel(struct device_job *job) {
     struct kernel_run run = builtin_kernel_run(&job->driver->call);
     job->check->ran_builtin = !run.code && run.correct;
     if (run.code && !driver_error_is_lack_of_jit(run.code)) {
-        take_trouble(job, run.code, "cannot run ArchPolicy's built-in kernel");
+        record_machine_error(job, run.code, "cannot run ArchPolicy's built-in kernel");
     } else if (!run.code && !run.correct) {
         job->check->trouble = text_format(job->arena,
                                           "%s got a wrong result from ArchPolicy's built-in "
@@ -280,7 +282,8 @@ static void try_builtin_kernel(struct device_job *job) {
     }
 }
 
-/* Where the driver has taken all that the model ruled out, it is the model that is wrong. */
+/* Adds the findings of inspect for this GPU. A gap is dropped if the driver loaded all that the
+ * model ruled out in that file, since the model is wrong there. */
 static void add_verdict(const struct device_job *job) {
     struct findings all = {0};
     packages_check(job->arena, &job->verification->inspection->packages, &job->criteria, &all);
@@ -292,8 +295,9 @@ static void add_verdict(const struct device_job *job) {
     }
 }
 
-/* The test kernel says nothing about the inputs beside it. */
-static void demand_proof(const struct device_job *job) {
+/* Adds nothing-tested if the GPU loaded nothing. The test kernel alone does not count when there
+ * are other inputs, since it proves nothing about them. */
+static void check_something_was_tested(const struct device_job *job) {
     const struct device_check *check = job->check;
     bool has_others =
         check->not_tested || job->verification->inspection->inputs.count > check->loaded;
@@ -317,7 +321,8 @@ static bool device_check_run(struct arena *arena, const struct verification *ver
                              .gpu = gpu_describe(arena, check->device.gpu),
                              .criteria = {.named = {1, {check->device.gpu}}, .closed = true},
                              .progress_due = system_milliseconds() + PROGRESS_MILLISECONDS};
-    /* The driver answers for itself, but for Orin it decides what the images promise. */
+    /* The loads show what the driver accepts, so its version is left out of the criteria. Orin is
+     * the exception: there the driver's version decides which images fit. */
     if (check->device.gpu.capability == CAPABILITY_ORIN)
         job.criteria.driver = driver_for_jit(driver->version);
     void *context = NULL;
@@ -325,7 +330,7 @@ static bool device_check_run(struct arena *arena, const struct verification *ver
     bool retained = code == 0;
     code = code ? code : driver->call.set_context(context);
     if (code)
-        take_trouble(&job, code, "cannot be used");
+        record_machine_error(&job, code, "cannot be used");
     else
         try_builtin_kernel(&job);
     bool ok = try_packages(&job, error);
@@ -334,7 +339,7 @@ static bool device_check_run(struct arena *arena, const struct verification *ver
         driver->call.release_context(check->device.handle);
     }
     add_verdict(&job);
-    demand_proof(&job);
+    check_something_was_tested(&job);
     return ok;
 }
 

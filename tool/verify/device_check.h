@@ -1,5 +1,5 @@
-/* Tries what an inspection has read on each GPU: the built-in kernel, the verdict, a load of each
- * fatbin, its kernels by name, and the test kernel. */
+/* Tries the inspected files on each GPU. It runs a built-in kernel to see that the GPU works, loads
+ * each fatbin, looks up its kernels by name, and runs the test kernel where there is one. */
 #ifndef ARCHPOLICY_VERIFY_DEVICE_CHECK_H
 #define ARCHPOLICY_VERIFY_DEVICE_CHECK_H
 
@@ -25,11 +25,11 @@ struct device_checks {
 };
 
 struct verification {
-    struct inspection *inspection; /* sorted into packages; it gets the findings */
+    struct inspection *inspection; /* grouped into packages; it gets the findings */
     const struct code_store *store;
     const struct driver *driver;
     bool requires_gpu;
-    /* Given a line for a person before the driver compiles a file's PTX, and during long work. */
+    /* Called with a line to show: before the driver compiles a file's PTX, and during long work. */
     void (*progress)(const char *line);
 };
 

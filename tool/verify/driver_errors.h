@@ -7,9 +7,9 @@
 
 /* "is out of memory", for an error that is the machine's and no file's; else NULL. */
 const char *driver_error_of_machine(int code);
-/* Whether it is one of those, and leaves cubins usable. */
+/* Whether the driver cannot compile PTX at all. Cubins still load then. */
 bool driver_error_is_lack_of_jit(int code);
-/* Whether it is the error of a kernel, with which every later call in the process fails too. */
+/* Whether it is a kernel's crash, after which every later call in the process fails too. */
 bool driver_error_is_sticky(int code);
 /* ": why, and what to do", to follow a failed load of a fatbin with this shape; or "". */
 const char *driver_error_explained(struct arena *arena, const struct driver *driver,

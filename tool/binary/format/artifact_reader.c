@@ -80,6 +80,7 @@ static void add_to_groups(const struct scanner *scanner, struct fatbin *fatbin,
     artifact_add_group(scanner->arena, artifact, &one);
 }
 
+/* Marks each instance of a template that has a real instance anywhere in the file. */
 static void mark_real_siblings(struct arena *scratch, const struct fatbins *fatbins) {
     struct table real = {0};
     for (int is_marking = 0; is_marking <= 1; is_marking++) {
@@ -107,27 +108,4 @@ bool artifact_read(struct scanner *scanner, struct arena *scratch, enum file_for
     artifact->compiler = scan.compiler;
     artifact->fatbins = scan.fatbins;
     return true;
-}
-
-bool artifact_read_file(struct arena *arena, const char *path, struct artifact *artifact,
-                        struct error *error) {
-    struct file file;
-    if (!file_open(path, &file, error))
-        return false;
-    struct source source;
-    struct region bytes = source_of_file(&source, &file);
-    struct scanner scanner = {.arena = arena};
-    enum file_format format = file_format_of(bytes);
-    *artifact = (struct artifact){.path = path};
-    bool ok = file_format_is_package(format)
-                  ? FAIL(error, "a package; unpack it and name the files in it")
-                  : artifact_read(&scanner, arena, format, bytes, artifact, error);
-    if (source.failed)
-        *error = source.error;
-    else if (!ok)
-        error_set(error, "%s: %s", path, error->message);
-    scanner_close(&scanner);
-    source_close(&source);
-    file_close(&file);
-    return ok && !source.failed;
 }

@@ -35,7 +35,7 @@ static void spill_close(struct source *source) {
     source->spill.start = SIZE_UNKNOWN;
 }
 
-/* `bytes` begin at `offset`, and are about to be let go. */
+/* `bytes` begin at `offset`, and are about to be discarded. */
 static void spill_write(struct source *source, uint64_t offset, struct view bytes) {
     if (!source->next || offset + bytes.size <= source->spill.start)
         return;

@@ -29,7 +29,7 @@ struct source {
     unsigned char *window;
     size_t capacity, filled;
     uint64_t window_start;
-    uint64_t released, pinned;
+    uint64_t released, pinned; /* see region_release and region_pin */
     struct {
         FILE *file;
         uint64_t start, end; /* of the bytes that it has; `start` is SIZE_UNKNOWN for none */
@@ -52,18 +52,20 @@ struct region source_of_stream(struct source *source, stream_next next, void *co
 void source_close(struct source *source);
 
 struct region region_slice(struct region region, uint64_t offset, uint64_t size);
-/* Up to `size` bytes, good until the source is next used. Short where the region ends, and empty
- * for bytes that a stream has let go. */
+/* Up to `size` bytes, good until the source is next used. The view is short where the region ends,
+ * and empty for bytes that a stream has already discarded. */
 struct view region_view(struct region region, uint64_t offset, uint64_t size);
 /* Whether the region has at least `size` bytes. Reads a stream that far. */
 bool region_reaches(struct region region, uint64_t size);
 
-/* A stream keeps what is not released, and what follows the pin, while that fits its window. */
+/* Whether the bytes come from a stream, which cannot go back beyond its window. */
 bool region_is_stream(struct region region);
+/* Lets a stream discard the bytes before this offset, unless they are pinned. */
 void region_release(struct region region, uint64_t before);
+/* Makes a stream keep the bytes from this offset on, as long as they fit its window. */
 void region_pin(struct region region, uint64_t from); /* SIZE_UNKNOWN removes the pin */
-/* From here on, what a stream would let go is written to an unnamed temporary file instead, and
- * can still be viewed. SIZE_UNKNOWN ends that. Without such a file the bytes are simply let go. */
+/* From this offset on, what a stream would discard is written to an unnamed temporary file, and can
+ * still be viewed. SIZE_UNKNOWN ends that. If no such file can be made, the bytes are discarded. */
 void region_spill(struct region region, uint64_t from);
 /* Reads a stream to its end, keeping nothing. */
 void region_finish(struct region region);

@@ -17,27 +17,21 @@ struct cubin_code {
     int calls_left;
 };
 
-static struct view cubin_section_bytes(const struct cubin_code *cubin,
-                                       const struct section *section) {
-    struct region bytes = section_region(cubin->file, section);
-    return region_view(bytes, 0, bytes.size);
-}
+static struct behaviour function_behaviour(struct cubin_code *cubin, uint32_t index);
 
-static struct conduct function_conduct(struct cubin_code *cubin, uint32_t index);
-
-static void add_callee(struct cubin_code *cubin, uint32_t index, struct conduct *conduct) {
+static void add_callee(struct cubin_code *cubin, uint32_t index, struct behaviour *behaviour) {
     struct elf_symbol symbol = elf_symbol_at(&cubin->symbols, index);
-    struct conduct callee = {.is_unclear = true};
-    if (!conduct_of_runtime_call(view_string(cubin->names, symbol.name), &callee) &&
+    struct behaviour callee = {.is_unclear = true};
+    if (!behaviour_of_runtime_call(view_string(cubin->names, symbol.name), &callee) &&
         cubin->calls_left-- > 0)
-        callee = function_conduct(cubin, index);
-    conduct_add(conduct, callee);
+        callee = function_behaviour(cubin, index);
+    behaviour_add(behaviour, callee);
 }
 
 /* .nv.callgraph is pairs of a caller and its callee. A pair that begins with 0 starts a part, and
  * only the first part is about direct calls. */
 static size_t follow_call_graph(struct cubin_code *cubin, uint32_t caller,
-                                struct conduct *conduct) {
+                                struct behaviour *behaviour) {
     size_t callees = 0, part = 0;
     for (size_t at = 0; at + 8 <= cubin->call_graph.size; at += 8) {
         uint32_t from = view_u32(cubin->call_graph, at);
@@ -46,28 +40,28 @@ static size_t follow_call_graph(struct cubin_code *cubin, uint32_t caller,
             continue;
         callees++;
         if (part <= 1)
-            add_callee(cubin, view_u32(cubin->call_graph, at + 4), conduct);
+            add_callee(cubin, view_u32(cubin->call_graph, at + 4), behaviour);
         else
-            conduct->is_unclear = true;
+            behaviour->is_unclear = true;
     }
     return callees;
 }
 
 /* Older cubins have no call graph, but a relocation for each call. */
 static size_t follow_relocations(struct cubin_code *cubin, uint32_t section,
-                                 struct conduct *conduct) {
+                                 struct behaviour *behaviour) {
     size_t callees = 0;
     for (size_t i = 0; i < cubin->sections.count; i++) {
         const struct section *table = &cubin->sections.items[i];
         size_t size = table->type == SECTION_RELOCATIONS_WITH_ADDEND ? 24 : 16;
         if (table->info != section || (size == 16 && table->type != SECTION_RELOCATIONS))
             continue;
-        struct view rows = cubin_section_bytes(cubin, table);
-        for (size_t at = 0; at + size <= rows.size && !conduct->works; at += size) {
+        struct view rows = section_view(cubin->file, table);
+        for (size_t at = 0; at + size <= rows.size && !behaviour->does_work; at += size) {
             uint32_t index = view_u32(rows, at + 12);
             struct elf_symbol symbol = elf_symbol_at(&cubin->symbols, index);
             if (symbol.type == ELF_SYMBOL_FUNCTION && symbol.section != section) {
-                add_callee(cubin, index, conduct);
+                add_callee(cubin, index, behaviour);
                 callees++;
             }
         }
@@ -75,19 +69,19 @@ static size_t follow_relocations(struct cubin_code *cubin, uint32_t section,
     return callees;
 }
 
-static struct conduct function_conduct(struct cubin_code *cubin, uint32_t index) {
+static struct behaviour function_behaviour(struct cubin_code *cubin, uint32_t index) {
     uint16_t section = elf_symbol_at(&cubin->symbols, index).section;
     if (!section || section >= cubin->sections.count)
-        return (struct conduct){.is_unclear = true};
-    struct view code = cubin_section_bytes(cubin, &cubin->sections.items[section]);
-    struct conduct conduct = machine_code_conduct(code, cubin->number, cubin->is_debug);
-    if (conduct.works)
-        return conduct;
-    size_t callees = follow_call_graph(cubin, index, &conduct);
-    if (!callees && (conduct.calls || !cubin->call_graph.size))
-        callees = follow_relocations(cubin, section, &conduct);
-    conduct.is_unclear |= conduct.calls && !callees;
-    return conduct;
+        return (struct behaviour){.is_unclear = true};
+    struct view code = section_view(cubin->file, &cubin->sections.items[section]);
+    struct behaviour behaviour = machine_code_behaviour(code, cubin->number, cubin->is_debug);
+    if (behaviour.does_work)
+        return behaviour;
+    size_t callees = follow_call_graph(cubin, index, &behaviour);
+    if (!callees && (behaviour.calls || !cubin->call_graph.size))
+        callees = follow_relocations(cubin, section, &behaviour);
+    behaviour.is_unclear |= behaviour.calls && !callees;
+    return behaviour;
 }
 
 bool cubin_list_kernels(struct arena *arena, struct view image, int target_number,
@@ -105,7 +99,7 @@ bool cubin_list_kernels(struct arena *arena, struct view image, int target_numbe
     }
     cubin.symbols = elf_symbols_of(cubin.file, &elf, &cubin.sections);
     cubin.names = view_slice(image, cubin.symbols.names.start, cubin.symbols.names.size);
-    cubin.call_graph = cubin_section_bytes(&cubin, sections_find(&cubin.sections, ".nv.callgraph"));
+    cubin.call_graph = section_view(cubin.file, sections_find(&cubin.sections, ".nv.callgraph"));
     cubin.is_debug = sections_find(&cubin.sections, ".nv_debug_info_reg_sass") != NULL &&
                      sections_find(&cubin.sections, ".debug_info") != NULL;
     const struct kernel_block *blocks =
@@ -117,7 +111,7 @@ bool cubin_list_kernels(struct arena *arena, struct view image, int target_numbe
         cubin.calls_left = CUBIN_CALLS_FOLLOWED;
         *PUSH(arena, kernels) = (struct kernel_body){
             view_string(view_slice(cubin.names, symbol.name, LONGEST_KERNEL_NAME), 0),
-            state_of_conduct(function_conduct(&cubin, i)),
+            state_of_behaviour(function_behaviour(&cubin, i)),
             symbol.section < cubin.sections.count ? cubin.sections.items[symbol.section].size : 0,
             /* A link gives a kernel the registers of all that it calls. */
             elf.relocatable || !blocks[i].state ? (struct kernel_block){.state = BLOCK_UNKNOWN}

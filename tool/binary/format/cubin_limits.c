@@ -5,7 +5,8 @@
 enum { MOST_THREADS = 1024 };
 enum { INFO_MAX_THREADS = 0x05, INFO_REQUIRED_THREADS = 0x10, INFO_REGISTERS = 0x2f };
 
-/* A record has a format, an attribute and 16 bits. In format 4, so many bytes follow. */
+/* Takes the next record of an .nv.info section. It has a format byte, an attribute byte and a
+ * 16-bit value. In format 4, that value is the number of bytes that follow. */
 static bool info_take(struct view *rest, int *attribute, struct view *value) {
     if (rest->size < 4)
         return false;
@@ -14,11 +15,6 @@ static bool info_take(struct view *rest, int *attribute, struct view *value) {
     *value = view_slice(*rest, 4, length);
     *rest = view_slice(*rest, 4 + length, UINT64_MAX);
     return true;
-}
-
-static struct view info_of(struct region file, const struct section *section) {
-    struct region bytes = section_region(file, section);
-    return region_view(bytes, 0, bytes.size);
 }
 
 /* The threads that a kernel's source declares, or 0. */
@@ -50,9 +46,10 @@ const struct kernel_block *cubin_blocks(struct arena *arena, struct region file,
     for (size_t i = 0; i < sections->count; i++)
         if (sections->items[i].info < sections->count &&
             !strncmp(sections->items[i].name, ".nv.info.", strlen(".nv.info.")))
-            bounds[sections->items[i].info] = launch_bound_of(info_of(file, &sections->items[i]));
+            bounds[sections->items[i].info] =
+                launch_bound_of(section_view(file, &sections->items[i]));
     struct kernel_block *blocks = arena_allocate(arena, (size_t)symbols->count, sizeof *blocks);
-    struct view info = info_of(file, sections_find(sections, ".nv.info")), value;
+    struct view info = section_view(file, sections_find(sections, ".nv.info")), value;
     for (int attribute; info_take(&info, &attribute, &value);) {
         uint32_t symbol = view_u32(value, 0), registers = view_u32(value, 4);
         if (attribute != INFO_REGISTERS || symbol >= symbols->count || !registers ||

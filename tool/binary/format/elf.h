@@ -34,7 +34,7 @@ struct elf_symbols {
     struct region table, names;
     size_t word;
     uint64_t count, local_count; /* the local ones come first */
-    bool are_lost;               /* a stream has let them go */
+    bool are_lost;               /* a stream has already discarded them */
 };
 
 /* False if `header` is no such header, or is cut short. */
@@ -53,7 +53,8 @@ bool elf_read_sections(struct arena *arena, struct region file, const struct elf
 /* The symbol table; empty if there is none or a stream no longer has it. */
 struct elf_symbols elf_symbols_of(struct region file, const struct elf *elf,
                                   const struct sections *sections);
-/* Whether it leaves a symbol undefined that begins so. A stream may have let its symbols go. */
+/* Whether it has an undefined symbol that begins with `prefix`. False if a stream has already
+ * discarded the symbols. */
 bool elf_imports(struct region file, const struct elf *elf, const struct sections *sections,
                  const char *prefix);
 struct elf_symbol elf_symbol_at(const struct elf_symbols *symbols, uint64_t index);

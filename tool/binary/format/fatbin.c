@@ -130,10 +130,10 @@ static bool entries_split_concat(struct arena *arena, struct view header,
         end = offset_add(entry.unpacked_offset, entry.unpacked_size);
         if (end > whole.unpacked_size)
             return false;
-        double share = (double)entry.unpacked_size / (double)whole.unpacked_size;
-        entry.size = i + 1 == count
-                         ? whole.size - stored
-                         : offset_min((uint64_t)(share * (double)whole.size), whole.size - stored);
+        double fraction = (double)entry.unpacked_size / (double)whole.unpacked_size;
+        entry.size = i + 1 == count ? whole.size - stored
+                                    : offset_min((uint64_t)(fraction * (double)whole.size),
+                                                 whole.size - stored);
         stored += entry.size;
         *PUSH(arena, entries) = entry;
         rest = view_slice(rest, inner_header_size(rest), UINT64_MAX);
@@ -169,7 +169,7 @@ bool fatbin_read(struct arena *arena, struct region file, uint64_t offset,
             return FAIL(error, "damaged: entry %zu of the fatbin at offset %llu is malformed",
                         first + 1, (unsigned long long)offset);
         at = next;
-        /* In a cut file, the cut is the news. */
+        /* If the file is truncated, that is the error to report, and not what the visitor found. */
         for (size_t i = first; i < entries->count; i++)
             if (!visit(context, &entries->items[i], error) && region_reaches(file, at))
                 return FAIL(error, "%s, in the fatbin at offset %llu", error->message,

@@ -9,19 +9,23 @@
 
 enum { FATBIN_HEADER_SIZE = 16, FATBIN_ENTRY_LIMIT = 65536 };
 
+/* How an entry is compressed. */
 enum packing { PACKING_NONE, PACKING_LZ4, PACKING_ZSTD, PACKING_OTHER };
 
 struct fatbin_entry {
     bool is_known; /* if not, `image` means nothing */
     struct image image;
-    int version;              /* major * 100 + minor: of the PTX ISA, or 100 + the cubin's ABI */
-    int toolkit;              /* that a cubin names, or 0 */
-    bool is_taken_on_trust;   /* PTX whose text could not be read */
-    bool relocatable;         /* the header shows it; a cubin's never does */
-    bool is_tile_ir;          /* which `image` calls PTX */
-    struct image false_label; /* its header, if its text is for fewer GPUs; or number 0 */
-    const struct instruction *refused; /* in PTX whose target lacks it, if --kernels found one */
-    bool synchronizes;                 /* PTX that calls cudaDeviceSynchronize, likewise */
+    int version;            /* major * 100 + minor: of the PTX ISA, or 100 + the cubin's ABI */
+    int toolkit;            /* that a cubin names, or 0 */
+    bool is_taken_on_trust; /* PTX whose text could not be read, so only the header tells */
+    bool relocatable;       /* the header shows it; a cubin's never does */
+    bool is_tile_ir;        /* which `image` calls PTX */
+    /* The target in its header, if its PTX text is for fewer GPUs; else the number is 0. */
+    struct image false_label;
+    /* An instruction of its PTX that the target lacks; only --kernels looks. */
+    const struct instruction *refused;
+    /* Its PTX calls cudaDeviceSynchronize; only --kernels looks. */
+    bool synchronizes;
     enum packing packing;
     uint64_t size;        /* with its header */
     uint64_t packed_size; /* in a wheel, if that was asked for */

@@ -1,4 +1,4 @@
-/* The kernels of one fatbin in memory, for whoever would ask a driver for them by name. */
+/* Lists the kernels of a fatbin in memory, so that verify can ask the driver for each by name. */
 #ifndef ARCHPOLICY_BINARY_FORMAT_FATBIN_KERNELS_H
 #define ARCHPOLICY_BINARY_FORMAT_FATBIN_KERNELS_H
 

@@ -10,13 +10,14 @@
 enum { SCAN_NAMES_WANTED = 3, SCAN_LARGEST_FOR_NAME = 256 * 1024 };
 enum { SCAN_LARGEST_EMPTY = 8192, SCAN_LARGEST_EMPTY_LINK = 3072 };
 
-/* Fatbins that look alike from their headers. One with kernels settles the verdict of them all. */
+/* Fatbins whose headers look alike. Once one of them is known to have kernels, the others cannot
+ * change the verdict, so they need not be decompressed. */
 struct scan_kind {
     const struct shape *shape;
-    bool marked, packed; /* as relocatable; as compressed, which relocatable cubins are */
-    bool relocatable;
-    uint64_t with_kernels;
-    uint64_t settled_run;
+    bool marked, packed;   /* by the headers: relocatable; with compressed cubins, as -rdc gives */
+    bool relocatable;      /* by the image that was last examined */
+    uint64_t with_kernels; /* how many were found to have kernels */
+    uint64_t settled_run;  /* the scan's `run` in which the last of those was */
 };
 
 void scanner_close(struct scanner *scanner) {
@@ -119,7 +120,7 @@ static struct scan_kind *scan_kind_of(struct scan *scan, const struct fatbin *fa
     return &scan->kinds.items[scan->kinds.count - 1];
 }
 
-/* Real images unpack to less than this; a file made to unpack for ever is left unread. */
+/* Stops a decompression bomb. Real images unpack to far less than this. */
 static bool scan_has_unpacked_enough(const struct scanner *scanner, uint64_t more) {
     return scanner->loader.bytes / 200 > scanner->bytes_found + more + CONTENT_IMAGE_LIMIT / 10;
 }
@@ -139,13 +140,14 @@ static bool scan_should_examine(const struct scan *scan, const struct scan_kind 
     /* An empty device link, unlike an empty source file, can mean that kernels were lost. */
     if (!kind->shape->ptx_isa && !kind->marked && smallest <= SCAN_LARGEST_EMPTY_LINK)
         return true;
-    /* Only a mix of kinds can be partial, and then the report needs a few names. */
+    /* A verdict can be partial only if there are several kinds, and then the report needs a few
+     * names. */
     return scan->kinds_with_kernels > 1 && kind->with_kernels < SCAN_NAMES_WANTED &&
            smallest <= SCAN_LARGEST_FOR_NAME;
 }
 
-/* One fatbin, while its entries go by. */
-struct passing_fatbin {
+/* The state for one fatbin while its entries are read. */
+struct fatbin_reading {
     struct scan *scan;
     struct region file;
     uint64_t size;
@@ -154,8 +156,8 @@ struct passing_fatbin {
     struct kernel_table kernels;
 };
 
-static bool scan_weigh_entry(struct scanner *scanner, struct region file,
-                             struct fatbin_entry *entry, struct error *error) {
+static bool scan_estimate_packed_size(struct scanner *scanner, struct region file,
+                                      struct fatbin_entry *entry, struct error *error) {
 #ifdef ARCHPOLICY_FULL
     return !scanner->options.sizes || !entry->is_known ||
            packed_size_estimate(&scanner->packer, file, entry, error);
@@ -165,46 +167,47 @@ static bool scan_weigh_entry(struct scanner *scanner, struct region file,
 #endif
 }
 
-static bool scan_read_kernels(struct passing_fatbin *passing, struct fatbin_entry *entry,
+static bool scan_read_kernels(struct fatbin_reading *reading, struct fatbin_entry *entry,
                               struct error *error) {
-    struct scanner *scanner = passing->scan->scanner;
-    /* Sizes need the PTX itself, to share its bytes out. */
-    if (!scanner->options.kernels || scan_has_unpacked_enough(scanner, passing->size) ||
-        (!scanner->options.sizes && kernel_table_has_twin(&passing->kernels, entry)))
+    struct scanner *scanner = reading->scan->scanner;
+    /* For sizes the PTX must be read in any case, to divide its bytes among the kernels. */
+    if (!scanner->options.kernels || scan_has_unpacked_enough(scanner, reading->size) ||
+        (!scanner->options.sizes && kernel_table_can_skip(&reading->kernels, entry)))
         return true;
-    return kernel_table_add(&passing->kernels, &scanner->loader, passing->file, entry, error);
+    return kernel_table_add(&reading->kernels, &scanner->loader, reading->file, entry, error);
 }
 
-static void scan_keep_kernels(struct passing_fatbin *passing, struct fatbin *fatbin) {
-    const struct scanner *scanner = passing->scan->scanner;
+static void scan_keep_kernels(struct fatbin_reading *reading, struct fatbin *fatbin) {
+    const struct scanner *scanner = reading->scan->scanner;
     if (scanner->options.kernels)
-        kernel_table_finish(scanner->arena, &passing->kernels, scanner->options.all_kernel_names,
+        kernel_table_finish(scanner->arena, &reading->kernels, scanner->options.all_kernel_names,
                             fatbin);
 }
 
 static bool scan_visit_entry(void *context, struct fatbin_entry *entry, struct error *error) {
-    struct passing_fatbin *passing = context;
-    struct scan *scan = passing->scan;
+    struct fatbin_reading *reading = context;
+    struct scan *scan = reading->scan;
     struct image_loader *loader = &scan->scanner->loader;
-    if (!image_identify(&scan->toolkits, loader, passing->file, entry, error) ||
-        !scan_weigh_entry(scan->scanner, passing->file, entry, error))
+    if (!image_identify(&scan->toolkits, loader, reading->file, entry, error) ||
+        !scan_estimate_packed_size(scan->scanner, reading->file, entry, error))
         return false;
-    if (passing->is_large && !content_examine_entry(scan->arena, loader, passing->file, entry,
-                                                    &passing->examination, error))
+    if (reading->is_large && !content_examine_entry(scan->arena, loader, reading->file, entry,
+                                                    &reading->examination, error))
         return false;
-    /* PTX waits, where it can, for the cubin that may make it needless. */
-    return (entry->image.kind == IMAGE_PTX && !passing->is_large) ||
-           scan_read_kernels(passing, entry, error);
+    /* PTX is read last where possible, since the cubin of the same target may make that
+     * unnecessary. */
+    return (entry->image.kind == IMAGE_PTX && !reading->is_large) ||
+           scan_read_kernels(reading, entry, error);
 }
 
-static bool scan_examine(struct passing_fatbin *passing, struct fatbin *fatbin,
+static bool scan_examine(struct fatbin_reading *reading, struct fatbin *fatbin,
                          struct error *error) {
-    struct scan *scan = passing->scan;
+    struct scan *scan = reading->scan;
     struct scan_kind *kind = scan_kind_of(scan, fatbin);
-    if (passing->is_large || scan_should_examine(scan, kind)) {
-        struct examination result = passing->examination;
-        if (!passing->is_large && !content_examine(scan->arena, &scan->scanner->loader,
-                                                   passing->file, &scan->entries, &result, error))
+    if (reading->is_large || scan_should_examine(scan, kind)) {
+        struct examination result = reading->examination;
+        if (!reading->is_large && !content_examine(scan->arena, &scan->scanner->loader,
+                                                   reading->file, &scan->entries, &result, error))
             return FAIL(error, "%s, in the fatbin at offset %llu", error->message,
                         (unsigned long long)fatbin->offset);
         fatbin->content = result.content;
@@ -220,45 +223,46 @@ static bool scan_examine(struct passing_fatbin *passing, struct fatbin *fatbin,
     return true;
 }
 
-static struct fatbin *scan_pass_fatbin(struct passing_fatbin *passing, uint64_t offset,
+static struct fatbin *scan_read_fatbin(struct fatbin_reading *reading, uint64_t offset,
                                        struct error *error) {
-    struct scan *scan = passing->scan;
-    if (!fatbin_read(scan->arena, passing->file, offset, &scan->entries, scan_visit_entry, passing,
+    struct scan *scan = reading->scan;
+    if (!fatbin_read(scan->arena, reading->file, offset, &scan->entries, scan_visit_entry, reading,
                      error))
         return NULL;
-    for (size_t i = 0; i < scan->entries.count && !passing->is_large; i++)
+    for (size_t i = 0; i < scan->entries.count && !reading->is_large; i++)
         if (scan->entries.items[i].image.kind == IMAGE_PTX &&
-            !scan_read_kernels(passing, &scan->entries.items[i], error))
+            !scan_read_kernels(reading, &scan->entries.items[i], error))
             return NULL;
-    struct fatbin *fatbin = scan_add(scan, offset, passing->size, ROLE_ORDINARY, error);
-    if (!fatbin || !scan_examine(passing, fatbin, error))
+    struct fatbin *fatbin = scan_add(scan, offset, reading->size, ROLE_ORDINARY, error);
+    if (!fatbin || !scan_examine(reading, fatbin, error))
         return NULL;
-    scan_keep_kernels(passing, fatbin);
+    scan_keep_kernels(reading, fatbin);
     return fatbin;
 }
 
 struct fatbin *scan_add_fatbin(struct scan *scan, struct region file, uint64_t offset,
                                struct error *error) {
     uint64_t size = fatbin_size(file, offset);
-    struct passing_fatbin passing = {
+    struct fatbin_reading reading = {
         .scan = scan, .file = file, .size = size, .is_large = size > FATBIN_KEPT_LIMIT};
-    struct fatbin *fatbin = scan_pass_fatbin(&passing, offset, error);
-    kernel_table_close(&passing.kernels);
+    struct fatbin *fatbin = scan_read_fatbin(&reading, offset, error);
+    kernel_table_close(&reading.kernels);
     return fatbin;
 }
 
-struct fatbin *scan_add_lone(struct scan *scan, struct region file, uint64_t offset, enum role role,
-                             struct error *error) {
+struct fatbin *scan_add_bare_image(struct scan *scan, struct region file, uint64_t offset,
+                                   enum role role, struct error *error) {
     struct fatbin_entry *entry = scan->entries.items;
-    struct passing_fatbin passing = {.scan = scan, .file = file, .size = entry->size};
+    struct fatbin_reading reading = {.scan = scan, .file = file, .size = entry->size};
     entry->payload_offset = offset;
     entry->payload_size = entry->unpacked_size = entry->size;
-    /* What a library holds may be a template for PTX, and that is no damage. */
-    bool ok = scan_weigh_entry(scan->scanner, file, entry, error) &&
-              (scan_read_kernels(&passing, entry, error) || role == ROLE_EMBEDDED);
+    /* Embedded PTX may be a template that the library completes at run time, so it may be
+     * malformed. */
+    bool ok = scan_estimate_packed_size(scan->scanner, file, entry, error) &&
+              (scan_read_kernels(&reading, entry, error) || role == ROLE_EMBEDDED);
     struct fatbin *fatbin = ok ? scan_add(scan, offset, entry->size, role, error) : NULL;
     if (fatbin)
-        scan_keep_kernels(&passing, fatbin);
-    kernel_table_close(&passing.kernels);
+        scan_keep_kernels(&reading, fatbin);
+    kernel_table_close(&reading.kernels);
     return fatbin;
 }

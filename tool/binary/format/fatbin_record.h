@@ -7,8 +7,8 @@
 /* Each appends to the scan's fatbins, and is NULL on an error. */
 struct fatbin *scan_add_fatbin(struct scan *scan, struct region file, uint64_t offset,
                                struct error *error);
-/* For a cubin or PTX outside any fatbin, which scan->entries describe but for its place. */
-struct fatbin *scan_add_lone(struct scan *scan, struct region file, uint64_t offset, enum role role,
-                             struct error *error);
+/* For a bare cubin or PTX text at `offset`. scan->entries must have its one entry. */
+struct fatbin *scan_add_bare_image(struct scan *scan, struct region file, uint64_t offset,
+                                   enum role role, struct error *error);
 
 #endif

@@ -16,9 +16,9 @@ struct host {
     struct region file;
     struct arena scratch;
     struct sections sections;
-    size_t first; /* of the scan's fatbins; the earlier ones are other members' */
+    size_t first; /* index of its first fatbin; earlier ones are of other members of a .a */
     bool linked;
-    bool knows_links;
+    bool knows_links; /* wrappers or symbols have shown which fatbins are device links */
 };
 
 static enum role section_role(const struct section *section) {
@@ -53,7 +53,7 @@ static struct fatbin *host_fatbin_at(const struct host *host, const struct secti
                                                                             : NULL;
 }
 
-/* A stream has noted them as they went by. */
+/* Finds the wrappers in their section. For a stream, the search has already recorded them. */
 static void host_scan_wrappers(struct host *host, const struct section *section) {
     for (uint64_t at = 0; !region_is_stream(host->file) && at < section->size &&
                           region_reaches(host->file, offset_add(section->offset, at));
@@ -61,7 +61,8 @@ static void host_scan_wrappers(struct host *host, const struct section *section)
         scan_wrapper(host->scan, host->file, section->offset + at);
 }
 
-/* A pointer that only a relocation fills in reads as 0 here, and then the symbols must tell. */
+/* Marks the device links, by their wrappers. A pointer that only a relocation fills in reads as 0
+ * here, and then only the symbols can tell. */
 static void host_read_wrappers(struct host *host, const char *wrappers_name,
                                const char *fatbins_name) {
     const struct section *fatbins = sections_find(&host->sections, fatbins_name);
@@ -117,7 +118,7 @@ static bool host_read_tile_wrappers(struct host *host, struct error *error) {
             !host_mark_tile(host, fatbin, error))
             return false;
     }
-    /* Where only relocations have the pointers. */
+    /* Where the wrappers' pointers are not filled in, go by each fatbin's position and content. */
     for (size_t i = host->first; i < fatbins->count; i++) {
         struct fatbin *fatbin = &fatbins->items[i];
         bool is_second = !host->linked && fatbins->count == host->first + 2 && i > host->first &&
@@ -157,7 +158,8 @@ static void host_read_symbols(struct host *host, const struct elf *elf, struct a
     }
 }
 
-/* Gives the fatbins of a section their role. Anything else in it is a fatbin that was destroyed. */
+/* Gives the fatbins of a section their role. Such a section has only fatbins and padding, so
+ * anything else in it is damage. */
 static bool host_claim_section(struct host *host, const struct section *section, bool *claimed,
                                struct error *error) {
     struct fatbins *fatbins = &host->scan->fatbins;
@@ -196,13 +198,15 @@ static bool host_claim_sections(struct host *host, struct error *error) {
     return true;
 }
 
-/* nvcc makes a device link of every link. With no relocatable code to put in, it is empty, which
- * must be known even where its images cannot be decompressed. */
+/* nvcc runs a device link in every link. Without relocatable code, its output is empty. This goes
+ * by the size, so that it works where the images cannot be decompressed. */
 static bool host_link_is_empty(const struct fatbin *fatbin) {
     return fatbin->role == ROLE_DEVICE_LINK && fatbin->content == CONTENT_UNREAD &&
            fatbin->size <= HOST_LARGEST_EMPTY_LINK * (fatbin->shape->images.count + 1);
 }
 
+/* In a linked file, relocatable fatbins are the inputs of a device link. If nothing has shown which
+ * fatbin that link is, it can only be one without PTX. */
 static void host_settle_links(struct host *host, struct artifact *artifact) {
     struct fatbins *fatbins = &host->scan->fatbins;
     size_t leftovers = 0, candidates = 0, links = 0;
@@ -259,11 +263,12 @@ static bool host_scan_elf_file(struct host *host, const struct elf *elf, uint64_
     return scan_range(host->scan, host->file, position, UINT64_MAX, error);
 }
 
-/* Stops at the table, since patchelf may have put more after it than the window holds. */
+/* Scans only up to the section table. patchelf may have put more after it than the window holds. */
 static bool host_scan_elf_stream(struct host *host, const struct elf *elf, uint64_t *position,
                                  struct error *error) {
     uint64_t table = elf->sections.offset;
-    /* More symbols than the window holds are set aside, but only for a file with device code. */
+    /* Symbols that would not fit the window go to a temporary file, but only if the file has device
+     * code. */
     uint64_t from = elf_loaded_end(host->file, elf);
     for (; offset_add(from, HOST_TAIL) < table; from = *position) {
         region_pin(host->file, from);

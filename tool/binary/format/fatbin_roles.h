@@ -1,4 +1,5 @@
-/* Host files: finds their fatbins, and learns from their sections and symbols how each is used. */
+/* Finds the fatbins of a program, a library or an object. Its sections and symbols tell the role of
+ * each: ordinary, device link, relocatable or embedded. */
 #ifndef ARCHPOLICY_BINARY_FORMAT_FATBIN_ROLES_H
 #define ARCHPOLICY_BINARY_FORMAT_FATBIN_ROLES_H
 

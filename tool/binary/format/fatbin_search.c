@@ -5,7 +5,8 @@
 #include "binary/format/ptx.h"
 
 enum { SCAN_FIRST_CHUNK = 256, SCAN_LARGEST_CHUNK = 128 * 1024, SCAN_OVERLAP = 32 };
-/* Each costs the reading of a section table, so a file full of them would take for ever. */
+/* A false cubin has a cubin's header and no more. Each costs the reading of a section table, so
+ * their number is limited. */
 enum { SCAN_MOST_FALSE_CUBINS = 64 };
 enum { SCAN_RUN_GAP = 4096 };
 
@@ -66,7 +67,7 @@ static bool scan_embedded(struct scan *scan, struct region file, uint64_t *posit
         return true;
     }
     *position += entry->size;
-    return scan_add_lone(scan, file, *position - entry->size, ROLE_EMBEDDED, error) != NULL;
+    return scan_add_bare_image(scan, file, *position - entry->size, ROLE_EMBEDDED, error) != NULL;
 }
 
 void scan_wrapper(struct scan *scan, struct region file, uint64_t offset) {
@@ -160,7 +161,7 @@ bool scan_bare_fatbins(struct scan *scan, struct region file, struct error *erro
 
 static bool scan_add_bare(struct scan *scan, struct region file, struct examination result,
                           struct error *error) {
-    struct fatbin *fatbin = scan_add_lone(scan, file, 0, ROLE_ORDINARY, error);
+    struct fatbin *fatbin = scan_add_bare_image(scan, file, 0, ROLE_ORDINARY, error);
     if (fatbin) {
         fatbin->content = result.content;
         fatbin->name = result.name;

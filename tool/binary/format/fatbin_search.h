@@ -8,11 +8,11 @@
 enum { SHAPE_LIMIT = 1024, FATBIN_LIMIT = 250000 };
 
 struct scan_options {
-    bool thorough; /* look into every fatbin, not only where that can change a verdict */
-    bool kernels;  /* look into every image, and tell real kernels from stubs */
-    bool all_kernel_names;
-    bool sizes;     /* of each source, and as packed in a wheel */
-    bool compilers; /* keep the files that are compilers, with their versions */
+    bool thorough;         /* look into every fatbin, not only where that can change a verdict */
+    bool kernels;          /* look into every image, and tell real kernels from stubs */
+    bool all_kernel_names; /* keep every kernel's name, and not only the faulty ones' */
+    bool sizes;            /* record each source's size, and estimate sizes in a wheel */
+    bool compilers;        /* keep the files that are compilers, with their versions */
 };
 
 /* The record through which the runtime registers a fatbin (fatbinary_section.h in the toolkit). */
@@ -42,7 +42,8 @@ struct scan {
     struct arena *arena;
     /* A role here is a guess from the fatbin alone, for the host file's reader to correct. */
     struct fatbins fatbins;
-    /* Those that a stream has passed, since it cannot go back once a table has told where. */
+    /* The wrappers found so far. A stream records all that it passes, since the section table that
+     * says where they are comes too late. */
     struct {
         struct wrapper *items;
         size_t count, capacity;
@@ -56,20 +57,21 @@ struct scan {
         struct scan_kind *items;
         size_t count, capacity;
     } kinds;
-    struct toolkit_memory toolkits;
+    struct toolkit_cache toolkits;
     size_t kinds_with_kernels, false_cubins;
     uint64_t run; /* counts the stretches of fatbins that lie together */
 };
 
 void scanner_close(struct scanner *scanner);
 
-/* The one shape that equals `shape`; NULL past SHAPE_LIMIT. */
+/* The scanner's shared copy of `shape`; NULL past SHAPE_LIMIT. */
 const struct shape *scanner_shape(struct scanner *scanner, const struct shape *shape);
 
 /* Adds the wrapper that begins at `offset`, if one does. */
 void scan_wrapper(struct scan *scan, struct region file, uint64_t offset);
 
-/* Adds all that begins from `*position` up to `until`, and moves `*position` past it. */
+/* Adds all device code that begins between `*position` and `until`, and moves `*position` past
+ * it. */
 bool scan_range(struct scan *scan, struct region file, uint64_t *position, uint64_t until,
                 struct error *error);
 

@@ -72,7 +72,7 @@ bool content_examine(struct arena *arena, struct image_loader *loader, struct re
                      struct error *error) {
     if (entries->count)
         qsort(entries->items, entries->count, sizeof *entries->items, compare_unpacked_sizes);
-    bool has_cubin = false; /* which tells what Tile IR does not */
+    bool has_cubin = false; /* Tile IR cannot be read, so a cubin decides if there is one */
     for (size_t i = 0; i < entries->count; i++)
         has_cubin |= entries->items[i].image.kind == IMAGE_CUBIN;
     /* Every image must be empty: a kernel may be compiled for the newer targets only. */

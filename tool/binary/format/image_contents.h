@@ -8,6 +8,7 @@
 /* Of a larger image only the head is read. */
 enum { CONTENT_IMAGE_LIMIT = 12 * 1024 * 1024 };
 
+/* What the images of one fatbin were found to contain. */
 struct examination {
     enum content content;
     const char *name; /* a source file, a kernel, or NULL */

@@ -51,15 +51,15 @@ static bool read_whole_cubin(struct image_loader *loader, struct region file,
     return true;
 }
 
-static bool identify_cubin(struct toolkit_memory *memory, struct image_loader *loader,
+static bool identify_cubin(struct toolkit_cache *cache, struct image_loader *loader,
                            struct region file, struct fatbin_entry *entry, struct error *error) {
     bool has_note = entry->version >= CUBIN_FIRST_WITH_NOTE;
     bool is_small =
         offset_add(entry->unpacked_offset, entry->unpacked_size) <= CONTENT_IMAGE_LIMIT / 4;
-    int *known = &memory->toolkits[has_note][entry->image.number >= 100][entry->packing];
+    int *known = &cache->toolkits[has_note][entry->image.number >= 100][entry->packing];
     if (entry->packing == PACKING_NONE && entry->unpacked_size <= IDENTITY_SMALL_CUBIN)
         return read_whole_cubin(loader, file, entry, error);
-    /* zstd gives nothing short of a block of 128 KiB. */
+    /* zstd must decompress 128 KiB to give even a header, so that is done only when needed. */
     if (entry->packing != PACKING_ZSTD || (!has_note && !*known)) {
         struct view head;
         struct fatbin_entry cubin;
@@ -79,10 +79,10 @@ static bool identify_cubin(struct toolkit_memory *memory, struct image_loader *l
     return true;
 }
 
-bool image_identify(struct toolkit_memory *memory, struct image_loader *loader, struct region file,
+bool image_identify(struct toolkit_cache *cache, struct image_loader *loader, struct region file,
                     struct fatbin_entry *entry, struct error *error) {
     if (!entry->is_known || entry->image.kind == IMAGE_LTO || entry->is_tile_ir)
         return true;
     return entry->image.kind == IMAGE_PTX ? identify_ptx(loader, file, entry, error)
-                                          : identify_cubin(memory, loader, file, entry, error);
+                                          : identify_cubin(cache, loader, file, entry, error);
 }

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum { LOADER_CHUNK = 1024 * 1024 };
-/* What may be unpacked of the images before one, only to see its head. */
+/* Under --concat, the images before this one must be unpacked too. To see only an image's head, no
+ * more than this is. */
 enum { LOADER_LONGEST_DETOUR = 12 * 1024 * 1024 };
 
 bool block_reserve(struct reused_bytes *block, size_t size, struct error *error) {

@@ -7,7 +7,8 @@
 /* No real image comes near it. */
 enum { IMAGE_SIZE_LIMIT = 1024 * 1024 * 1024 };
 
-/* Memory that is used again and again, which an arena would keep each outgrown size of. */
+/* A buffer for one image after another. It is not in an arena, which would keep every size that it
+ * outgrew. */
 struct reused_bytes {
     unsigned char *data;
     size_t capacity;
@@ -26,7 +27,7 @@ bool image_load(struct image_loader *loader, struct region file, const struct fa
                 uint64_t most, struct view *image, struct error *error);
 void image_loader_close(struct image_loader *loader);
 
-/* Loses the block's content. */
+/* Makes room for `size` bytes. The old content may be lost. */
 bool block_reserve(struct reused_bytes *block, size_t size, struct error *error);
 /* The whole of a region, copied into `block` if it is too large for one view. */
 bool region_gather(struct region region, struct reused_bytes *block, struct view *bytes,

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/view.h"
-#include "binary/format/conduct.h"
 #include "binary/format/fatbin.h"
+#include "binary/format/function_behaviour.h"
 
 enum { LONGEST_KERNEL_NAME = 64 * 1024 };
 

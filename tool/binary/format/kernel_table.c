@@ -49,14 +49,14 @@ static void kernel_table_add_bodies(struct kernel_table *table, size_t slot,
             row->states[slot] = (char)bodies->items[i].state;
         row->blocks[slot] = bodies->items[i].block;
         table->has_unclear[slot] |= bodies->items[i].state == KERNEL_UNKNOWN;
-        /* An image's tables and notes are shared out like its code. */
-        double share = total > 0 ? (double)bodies->items[i].size / total : 0;
-        row->kernel.bytes += (uint64_t)(share * (double)entry->size);
-        row->kernel.packed_bytes += (uint64_t)(share * (double)entry->packed_size);
+        /* Each kernel gets a part of the whole image's size, in proportion to its code. */
+        double fraction = total > 0 ? (double)bodies->items[i].size / total : 0;
+        row->kernel.bytes += (uint64_t)(fraction * (double)entry->size);
+        row->kernel.packed_bytes += (uint64_t)(fraction * (double)entry->packed_size);
     }
 }
 
-bool kernel_table_has_twin(const struct kernel_table *table, const struct fatbin_entry *entry) {
+bool kernel_table_can_skip(const struct kernel_table *table, const struct fatbin_entry *entry) {
     size_t cubin = kernel_table_slot(table, image_as(entry->image, IMAGE_CUBIN));
     /* Relocatable PTX may have a call that only later GPUs refuse. */
     return entry->image.kind == IMAGE_PTX && !entry->relocatable && cubin < KERNEL_TABLE_IMAGES &&

@@ -22,9 +22,10 @@ struct kernel_table {
     size_t last_row;
 };
 
-/* Whether the entry is PTX, and the cubin that was compiled from it has told all. */
-bool kernel_table_has_twin(const struct kernel_table *table, const struct fatbin_entry *entry);
-/* Also notes the faults of PTX in its entry. */
+/* Whether the entry is PTX that need not be read, because the cubin of the same target has shown
+ * the state of every kernel. */
+bool kernel_table_can_skip(const struct kernel_table *table, const struct fatbin_entry *entry);
+/* Adds the kernels of one image. For PTX, also notes in the entry what would not compile. */
 bool kernel_table_add(struct kernel_table *table, struct image_loader *loader, struct region file,
                       struct fatbin_entry *entry, struct error *error);
 /* Gives the fatbin its kernels. */

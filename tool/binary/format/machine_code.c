@@ -109,20 +109,20 @@ static enum instruction_effect narrow_effect(struct view code, size_t at) {
     return distance >> 23 && distance < 0xFFFFF0 ? EFFECT_BRANCH : EFFECT_NONE;
 }
 
-struct conduct machine_code_conduct(struct view code, int target_number, bool is_debug) {
-    struct conduct conduct = {.is_unclear = target_number < FIRST_NARROW_TARGET || !code.size};
+struct behaviour machine_code_behaviour(struct view code, int target_number, bool is_debug) {
+    struct behaviour behaviour = {.is_unclear = target_number < FIRST_NARROW_TARGET || !code.size};
     size_t step = target_number < FIRST_WIDE_TARGET ? 8 : 16;
     for (size_t at = 0; target_number >= FIRST_NARROW_TARGET && at < code.size; at += step) {
         enum instruction_effect effect = (step == 8 ? narrow_effect : wide_effect)(code, at);
         bool looks_like_work = effect == EFFECT_GENERIC || effect == EFFECT_BRANCH;
         if (effect == EFFECT_WORK || (looks_like_work && !is_debug))
-            return (struct conduct){.works = true};
-        conduct.is_unclear |= looks_like_work || effect == EFFECT_UNKNOWN;
-        conduct.calls |= effect == EFFECT_CALL;
-        conduct.traps |= effect == EFFECT_TRAP;
-        if (conduct.is_unclear && !is_debug && code.size > LARGEST_CONCEIVABLE_STUB)
+            return (struct behaviour){.does_work = true};
+        behaviour.is_unclear |= looks_like_work || effect == EFFECT_UNKNOWN;
+        behaviour.calls |= effect == EFFECT_CALL;
+        behaviour.traps |= effect == EFFECT_TRAP;
+        if (behaviour.is_unclear && !is_debug && code.size > LARGEST_CONCEIVABLE_STUB)
             break;
     }
-    conduct.works = conduct.is_unclear && !is_debug && code.size > LARGEST_CONCEIVABLE_STUB;
-    return conduct;
+    behaviour.does_work = behaviour.is_unclear && !is_debug && code.size > LARGEST_CONCEIVABLE_STUB;
+    return behaviour;
 }

@@ -3,9 +3,9 @@
 #define ARCHPOLICY_BINARY_FORMAT_MACHINE_CODE_H
 
 #include "base/view.h"
-#include "binary/format/conduct.h"
+#include "binary/format/function_behaviour.h"
 
 /* `code` is one function's section. `is_debug` is for nvcc -G. */
-struct conduct machine_code_conduct(struct view code, int target_number, bool is_debug);
+struct behaviour machine_code_behaviour(struct view code, int target_number, bool is_debug);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { PE_MACHINE_X64 = 0x8664, PE_MACHINE_ARM64 = 0xAA64 };
 
-/* Each tells from a file's first bytes. */
+/* Whether the first bytes are those of a program or DLL, or of an object. */
 bool pe_is_image(struct view head);
 bool pe_is_object(struct view head);
 

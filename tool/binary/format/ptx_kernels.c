@@ -11,17 +11,17 @@ struct ptx_code {
     int calls_left; /* for one kernel */
     /* Finding a function costs a search of the text, so the last one is kept. */
     struct span last_name;
-    struct conduct last_conduct;
+    struct behaviour last_behaviour;
     size_t bytes_left; /* for all such searches */
 };
 
 struct ptx_body {
-    struct conduct conduct;
+    struct behaviour behaviour;
     struct span labels[PTX_LABELS_KEPT];
     size_t label_count;
 };
 
-/* They touch registers alone, or nothing. */
+/* Whether the instruction touches only registers, or nothing. */
 static bool is_harmless(struct span name) {
     static const char *const names[] = {"mov", "cvt", "cvta", "add",  "sub", "mul",  "mad",  "fma",
                                         "div", "rem", "neg",  "abs",  "min", "max",  "and",  "or",
@@ -33,7 +33,7 @@ static bool is_harmless(struct span name) {
     return false;
 }
 
-static struct conduct ptx_body_conduct(struct ptx_code *ptx, struct span *rest);
+static struct behaviour ptx_body_behaviour(struct ptx_code *ptx, struct span *rest);
 
 /* Moves past the '{' of the function that begins here. False if it is only declared. */
 static bool ptx_enter_body(struct span *rest) {
@@ -58,26 +58,26 @@ static struct span ptx_take_name(struct span *rest) {
     return token;
 }
 
-static struct conduct ptx_callee_conduct(struct ptx_code *ptx, struct span name) {
-    struct conduct conduct = {.is_unclear = true};
-    if (conduct_of_runtime_call(name, &conduct) || !name.length || name.data[0] == '%')
-        return conduct;
+static struct behaviour ptx_callee_behaviour(struct ptx_code *ptx, struct span name) {
+    struct behaviour behaviour = {.is_unclear = true};
+    if (behaviour_of_runtime_call(name, &behaviour) || !name.length || name.data[0] == '%')
+        return behaviour;
     if (span_same(name, ptx->last_name))
-        return ptx->last_conduct;
+        return ptx->last_behaviour;
     if (ptx->calls_left-- <= 0 || ptx->bytes_left < ptx->text.length)
-        return conduct;
+        return behaviour;
     ptx->bytes_left -= ptx->text.length;
     for (struct span rest = ptx->text; ptx_skip_to_directive(&rest, ".func");) {
         if (span_same(ptx_take_name(&rest), name) && ptx_enter_body(&rest)) {
-            conduct = ptx_body_conduct(ptx, &rest);
+            behaviour = ptx_body_behaviour(ptx, &rest);
             break;
         }
     }
-    if (!conduct.is_unclear) {
+    if (!behaviour.is_unclear) {
         ptx->last_name = name;
-        ptx->last_conduct = conduct;
+        ptx->last_behaviour = behaviour;
     }
-    return conduct;
+    return behaviour;
 }
 
 /* Under -G a function reaches its stack through the generic address in %SP. */
@@ -90,28 +90,28 @@ static void ptx_judge_statement(struct ptx_code *ptx, struct ptx_body *body,
                                 struct span instruction, struct span operands) {
     struct span name = span_slice(instruction, 0, span_find(instruction, "."));
     if (span_equals(name, "ld") || span_equals(name, "st")) {
-        body->conduct.works = !is_own_memory(instruction, operands);
+        body->behaviour.does_work = !is_own_memory(instruction, operands);
     } else if (span_equals(name, "call")) {
-        conduct_add(&body->conduct, ptx_callee_conduct(ptx, ptx_take_name(&operands)));
+        behaviour_add(&body->behaviour, ptx_callee_behaviour(ptx, ptx_take_name(&operands)));
     } else if (span_equals(name, "bra")) {
         struct span label = ptx_take_token(&operands);
-        body->conduct.is_unclear |= body->label_count > PTX_LABELS_KEPT;
+        body->behaviour.is_unclear |= body->label_count > PTX_LABELS_KEPT;
         for (size_t i = 0; i < body->label_count && i < PTX_LABELS_KEPT; i++)
-            body->conduct.works |= span_same(body->labels[i], label); /* a loop */
+            body->behaviour.does_work |= span_same(body->labels[i], label); /* a loop */
     } else if (span_equals(name, "trap") || span_equals(name, "brkpt")) {
-        body->conduct.traps = true;
+        body->behaviour.traps = true;
     } else if (!is_harmless(name)) {
-        body->conduct.works = true;
+        body->behaviour.does_work = true;
     }
 }
 
 /* Reads from just inside the '{' until the body ends or shows work. */
-static struct conduct ptx_body_conduct(struct ptx_code *ptx, struct span *rest) {
+static struct behaviour ptx_body_behaviour(struct ptx_code *ptx, struct span *rest) {
     struct ptx_body body = {0};
-    for (size_t depth = 1; depth && !body.conduct.works;) {
+    for (size_t depth = 1; depth && !body.behaviour.does_work;) {
         struct span token = ptx_take_token(rest);
         if (!token.length) {
-            body.conduct.is_unclear = true;
+            body.behaviour.is_unclear = true;
             break;
         }
         depth += token.data[0] == '{';
@@ -127,14 +127,14 @@ static struct conduct ptx_body_conduct(struct ptx_code *ptx, struct span *rest) 
             *rest = after;
             continue;
         }
-        /* .loc alone ends with its line. */
+        /* A statement ends with ';', except for .loc, which ends with its line. */
         struct span operands =
             span_slice(*rest, 0, span_find(*rest, span_equals(token, ".loc") ? "\n" : ";"));
         *rest = span_slice(*rest, operands.length + 1, SIZE_MAX);
         if (token.data[0] != '.')
             ptx_judge_statement(ptx, &body, token, operands);
     }
-    return body.conduct;
+    return body.behaviour;
 }
 
 bool ptx_list_kernels(struct arena *arena, struct view image, struct kernel_bodies *kernels,
@@ -149,7 +149,7 @@ bool ptx_list_kernels(struct arena *arena, struct view image, struct kernel_bodi
         if (kernels->count)
             kernels->items[kernels->count - 1].size -= (uint64_t)(end - name.data);
         ptx.calls_left = PTX_CALLS_FOLLOWED;
-        enum kernel_state state = state_of_conduct(ptx_body_conduct(&ptx, &rest));
+        enum kernel_state state = state_of_behaviour(ptx_body_behaviour(&ptx, &rest));
         *PUSH(arena, kernels) = (struct kernel_body){
             name, state, (uint64_t)(end - name.data), {.state = BLOCK_UNKNOWN}};
     }

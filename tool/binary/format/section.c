@@ -21,3 +21,8 @@ struct region section_region(struct region file, const struct section *section) 
         return region_slice(file, 0, 0);
     return region_slice(file, section->offset, section->size);
 }
+
+struct view section_view(struct region file, const struct section *section) {
+    struct region bytes = section_region(file, section);
+    return region_view(bytes, 0, bytes.size);
+}

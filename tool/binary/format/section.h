@@ -16,7 +16,7 @@ struct section {
 struct sections {
     struct section *items;
     size_t count, capacity;
-    bool named;   /* false without a table, or when a stream has let the names go */
+    bool named;   /* false without a table, or if a stream has discarded the names */
     uint64_t end; /* of everything that the table describes */
 };
 
@@ -27,5 +27,7 @@ void section_set_name(struct section *section, struct span name);
 const struct section *sections_find(const struct sections *sections, const char *name);
 /* The section's bytes; none for NULL, or if a stream no longer has them. */
 struct region section_region(struct region file, const struct section *section);
+/* The same as a view, good until the source is next used. */
+struct view section_view(struct region file, const struct section *section);
 
 #endif

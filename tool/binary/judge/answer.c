@@ -22,7 +22,7 @@ struct answer answer_for_gpu(struct arena *arena, const struct inspection *inspe
             package_verdict(package, capability, inspection->criteria.driver);
         enum outcome outcome = outcome_of(verdict);
         *PUSH(arena, &answer.packages[outcome]) = package_label(arena, package);
-        /* A package that fails for want of a driver still tells which one it needs. */
+        /* A package that fails because the driver is too old still says which driver it needs. */
         answer.driver = verdict.driver > answer.driver ? verdict.driver : answer.driver;
         answer.ptx_bytes =
             offset_add(answer.ptx_bytes, outcome == OUTCOME_FAILS ? 0 : verdict.ptx_bytes);

@@ -1,4 +1,4 @@
-/* Whether all that was inspected runs on one GPU. */
+/* The last lines of a report: whether everything that was inspected runs on one GPU. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_ANSWER_H
 #define ARCHPOLICY_BINARY_JUDGE_ANSWER_H
 
@@ -15,12 +15,12 @@ enum outcome {
 };
 
 struct answer {
-    struct strings packages[OUTCOME_COUNT]; /* their labels */
-    int driver;                             /* the oldest that will do for all; or 0 */
+    struct strings packages[OUTCOME_COUNT]; /* such as "torch 2.8.0" */
+    int driver;                             /* the oldest that suits every package, or 0 */
     uint64_t ptx_bytes;                     /* that the driver would compile */
 };
 
-/* After inspection_judge. */
+/* Call it after inspection_judge. */
 struct answer answer_for_gpu(struct arena *arena, const struct inspection *inspection,
                              int capability);
 

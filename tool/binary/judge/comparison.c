@@ -47,7 +47,7 @@ void comparison_settle_platform(struct artifacts files[SIDE_COUNT],
             files[side].items[i].is_x86_64 &= is_known;
 }
 
-/* One finding for all the GPUs whose loss of that kind has the same words. */
+/* Adds the findings for one kind of loss. GPUs whose messages would be the same share a finding. */
 static void report_losses(struct comparison_job *job, struct arena *scratch, enum loss_kind kind,
                           struct loss (*losses)[LOSS_COUNT], const char *path) {
     static const enum rule rules[LOSS_COUNT] = {[LOSS_ALL] = RULE_LOST_GPU,
@@ -89,13 +89,13 @@ static void report_losses(struct comparison_job *job, struct arena *scratch, enu
 }
 
 /* `skipped` has a bit for each GPU to leave out. */
-static void compare_with_file(struct comparison_job *job, const struct holdings *before,
+static void compare_with_file(struct comparison_job *job, const struct inventory *before,
                               const struct artifact *file, uint64_t skipped) {
     const struct fleet *fleet = &job->result->fleet;
     struct arena scratch = {0};
     struct artifact copy = *file;
-    struct holdings after =
-        holdings_of(&scratch, &(struct artifacts){&copy, 1, 1}, fleet, job->criteria->driver);
+    struct inventory after =
+        inventory_of(&scratch, &(struct artifacts){&copy, 1, 1}, fleet, job->criteria->driver);
     struct loss(*losses)[LOSS_COUNT] = arena_allocate(&scratch, fleet->count + 1, sizeof *losses);
     for (size_t i = 0; i < fleet->count; i++) {
         if (skipped >> i & 1)
@@ -115,9 +115,10 @@ static void compare_with_file(struct comparison_job *job, const struct holdings 
     arena_free(&scratch);
 }
 
-/* What no single file has shown, since a gap may come with a file that is new. */
-static void compare_wholes(struct comparison_job *job, const struct holdings *before,
-                           const struct holdings *after, const char *path) {
+/* Compares the totals of both sides, and reports what no pair of files has shown. For example, a
+ * new library may lack a GPU. */
+static void compare_totals(struct comparison_job *job, const struct inventory *before,
+                           const struct inventory *after, const char *path) {
     const struct fleet *fleet = &job->result->fleet;
     struct arena scratch = {0};
     struct loss(*losses)[LOSS_COUNT] = arena_allocate(&scratch, fleet->count + 1, sizeof *losses);
@@ -141,7 +142,8 @@ static const char *artifact_key(const struct artifact *artifact) {
     return path_base_name(span_of(artifact->path)).data;
 }
 
-/* For each new file, the GPUs that depend on others and not on it. */
+/* For each new file, a bit for each GPU that does not need it, because other files serve that
+ * GPU. */
 static uint64_t *gpus_served_elsewhere(struct arena *arena, const struct comparison_job *job,
                                        const struct artifacts *files) {
     const struct fleet *fleet = &job->result->fleet;
@@ -149,12 +151,11 @@ static uint64_t *gpus_served_elsewhere(struct arena *arena, const struct compari
     struct package package = {.artifacts = *files,
                               .next_alternative = alternatives_link(arena, files)};
     for (size_t i = 0; i < fleet->count; i++) {
-        const struct share *shares =
-            package_shares(arena, &package, fleet->items[i].capability, job->criteria->driver);
+        const struct file_use *uses =
+            package_file_uses(arena, &package, fleet->items[i].capability, job->criteria->driver);
         for (size_t j = 0; j < files->count; j++)
             masks[j] |=
-                (uint64_t)(shares[j].part == PART_PASSED_OVER || shares[j].part == PART_FOR_OTHERS)
-                << i;
+                (uint64_t)(uses[j].kind == USE_PASSED_OVER || uses[j].kind == USE_FOR_OTHERS) << i;
     }
     return masks;
 }
@@ -166,10 +167,11 @@ static void report_gone_files(struct comparison_job *job, const struct artifacts
             ->path = gone->items[i].path;
 }
 
-/* Any new file without a partner may be one of `gone` under another name. */
-static void compare_strangers(struct comparison_job *job, struct arena *scratch,
-                              const struct artifacts *gone, const struct artifacts *after,
-                              const size_t *partners) {
+/* Handles the files that were not paired by name. Any new one may be a file of `gone` that was
+ * renamed, so it is compared with all of those together. */
+static void compare_unpaired_files(struct comparison_job *job, struct arena *scratch,
+                                   const struct artifacts *gone, const struct artifacts *after,
+                                   const size_t *partners) {
     size_t added = 0;
     for (size_t i = 0; i < after->count; i++)
         added += partners[i] == SIZE_MAX;
@@ -177,7 +179,8 @@ static void compare_strangers(struct comparison_job *job, struct arena *scratch,
         report_gone_files(job, gone);
     if (!added || !gone->count)
         return;
-    struct holdings before = holdings_of(scratch, gone, &job->result->fleet, job->criteria->driver);
+    struct inventory before =
+        inventory_of(scratch, gone, &job->result->fleet, job->criteria->driver);
     const uint64_t *elsewhere = gpus_served_elsewhere(scratch, job, after);
     for (size_t i = 0; i < after->count; i++)
         if (partners[i] == SIZE_MAX && (added == 1 || artifact_has_general_code(&after->items[i])))
@@ -203,18 +206,19 @@ static void compare_files(struct comparison_job *job, const struct artifacts sid
             continue;
         }
         struct arena own = {0};
-        struct holdings before = holdings_of(&own, &one, fleet, job->criteria->driver);
+        struct inventory before = inventory_of(&own, &one, fleet, job->criteria->driver);
         compare_with_file(job, &before, &sides[SIDE_NEW].items[partners[SIDE_OLD][i]], 0);
         arena_free(&own);
     }
-    compare_strangers(job, &scratch, &gone, &sides[SIDE_NEW], partners[SIDE_NEW]);
-    struct holdings before = holdings_of(&scratch, &sides[SIDE_OLD], fleet, job->criteria->driver);
-    struct holdings after = holdings_of(&scratch, &sides[SIDE_NEW], fleet, job->criteria->driver);
-    compare_wholes(job, &before, &after, name);
+    compare_unpaired_files(job, &scratch, &gone, &sides[SIDE_NEW], partners[SIDE_NEW]);
+    struct inventory before =
+        inventory_of(&scratch, &sides[SIDE_OLD], fleet, job->criteria->driver);
+    struct inventory after = inventory_of(&scratch, &sides[SIDE_NEW], fleet, job->criteria->driver);
+    compare_totals(job, &before, &after, name);
     arena_free(&scratch);
 }
 
-/* Takes the distributions that both sides have out of `rest`, and compares each with its own. */
+/* Compares each distribution that both sides have. The files of all other packages go to `rest`. */
 static void compare_distributions_by_name(struct comparison_job *job,
                                           const struct packages sides[SIDE_COUNT],
                                           struct artifacts rest[SIDE_COUNT]) {
@@ -243,8 +247,9 @@ static void compare_distributions_by_name(struct comparison_job *job,
     }
 }
 
+/* Fills in each side's sizes and each GPU's status, over all packages. */
 static void sum_up(struct comparison_job *job, const struct packages sides[SIDE_COUNT],
-                   struct holdings wholes[SIDE_COUNT]) {
+                   struct inventory totals[SIDE_COUNT]) {
     struct comparison *result = job->result;
     for (int side = 0; side < SIDE_COUNT; side++) {
         struct artifacts all = {0};
@@ -254,13 +259,13 @@ static void sum_up(struct comparison_job *job, const struct packages sides[SIDE_
             for (size_t j = 0; j < all.items[i].groups.count; j++)
                 tallies_merge(job->arena, &result->sizes[side],
                               &all.items[i].groups.items[j].tallies);
-        wholes[side] = holdings_of(job->arena, &all, &result->fleet, job->criteria->driver);
+        totals[side] = inventory_of(job->arena, &all, &result->fleet, job->criteria->driver);
         for (size_t i = 0; i < result->fleet.count; i++) {
-            struct gpu_holding holding = wholes[side].gpus[i];
-            result->gpus[i].status[side] = holding.status;
-            result->gpus[i].driver[side] = holding.driver;
-            if (side == SIDE_OLD && !wholes[side].is_list)
-                result->gpus[i].had = (uint64_t)(holding.all.by_cubin + holding.all.by_jit);
+            struct gpu_inventory total = totals[side].gpus[i];
+            result->gpus[i].status[side] = total.status;
+            result->gpus[i].driver[side] = total.driver;
+            if (side == SIDE_OLD && !totals[side].is_list)
+                result->gpus[i].had = (uint64_t)(total.all.by_cubin + total.all.by_jit);
         }
     }
 }
@@ -272,10 +277,10 @@ void packages_compare(struct arena *arena, const struct packages sides[SIDE_COUN
     struct comparison_job job = {
         .arena = arena, .criteria = criteria, .with_kernels = with_kernels, .result = result};
     struct artifacts rest[SIDE_COUNT] = {{0}};
-    struct holdings wholes[SIDE_COUNT];
+    struct inventory totals[SIDE_COUNT];
     compare_distributions_by_name(&job, sides, rest);
-    sum_up(&job, sides, wholes);
-    /* Beside packages that both sides have, one that is gone or new is no loss of a GPU. */
+    sum_up(&job, sides, totals);
+    /* If some packages were paired, a package that was only removed or only added loses no GPU. */
     if (result->pairs.count && !rest[SIDE_NEW].count)
         report_gone_files(&job, &rest[SIDE_OLD]);
     if (!result->pairs.count || (rest[SIDE_OLD].count && rest[SIDE_NEW].count)) {
@@ -285,7 +290,7 @@ void packages_compare(struct arena *arena, const struct packages sides[SIDE_COUN
             job.reported[LOSS_PART] |= (uint64_t)(result->gpus[i].lost > 0) << i;
         job.reported[LOSS_DRIVER] = job.reported[LOSS_CUBIN] = job.reported[LOSS_FEATURES] =
             UINT64_MAX;
-        compare_wholes(&job, &wholes[SIDE_OLD], &wholes[SIDE_NEW], NULL);
+        compare_totals(&job, &totals[SIDE_OLD], &totals[SIDE_NEW], NULL);
     }
     findings_append(arena, findings, &job.findings);
 }

@@ -5,21 +5,25 @@
 #include "binary/judge/package_verdict.h"
 #include "binary/judge/pairing.h"
 
-/* A list as one artifact of one fatbin. `toolkit` is its version, or 0. */
+/* Wraps a list's images as one artifact with one fatbin, so that a list can be a side of a
+ * comparison. `toolkit` is the version that builds it, or 0. */
 struct artifacts artifacts_of_images(struct arena *arena, const struct image_set *images,
                                      int toolkit);
 
-/* The GPUs that a comparison is about: those of a report, less what --min and --closed rule out. */
+/* The GPUs to compare for: those that the criteria select, and future GPUs unless GPUs are named or
+ * --closed is given. */
 struct fleet comparison_fleet(const struct criteria *criteria);
 
-/* A side that does not say which CPU it is for must not seem to have served an Arm GPU alone. */
+/* Clears `is_x86_64` on both sides if either has no known CPU, as a list has none. Otherwise an Arm
+ * GPU would seem to be lost between a list and an x86-64 library. */
 void comparison_settle_platform(struct artifacts files[SIDE_COUNT],
                                 const bool is_aarch64[SIDE_COUNT]);
 
+/* What changes for one GPU. */
 struct gpu_change {
     enum status status[SIDE_COUNT];
     int driver[SIDE_COUNT]; /* or 0 */
-    uint64_t had, lost;     /* fatbins that served it; `had` is 0 for a list */
+    uint64_t had, lost;     /* fatbins that served it before (0 for a list), and that it lost */
     uint64_t lost_kernels;
 };
 
@@ -37,8 +41,8 @@ struct comparison {
     } pairs;
 };
 
-/* Packages are compared with their namesakes,
- * and their files one by one, so that one cannot hide what another has lost. */
+/* Compares packages of the same name, and then their files one by one, so that a gain in one file
+ * cannot hide a loss in another. */
 void packages_compare(struct arena *arena, const struct packages sides[SIDE_COUNT],
                       const struct criteria *criteria, bool with_kernels, struct comparison *result,
                       struct findings *findings);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* From 10.0, Triton runs the second ptxas if it has one. */
+/* From compute capability 10.0, Triton runs ptxas-blackwell in place of ptxas, if it has both. */
 enum { TRITON_BLACKWELL_FROM = 100 };
 
 static bool path_is_like(const char *path, const char *const *patterns, size_t count) {
@@ -47,7 +47,8 @@ static bool compiler_is_used(const struct package *package, const struct artifac
     return true;
 }
 
-/* Triton and PyTorch pass the GPU's own number. */
+/* The target that the compiler is asked for at run time. Triton and PyTorch ask for the GPU's own
+ * number, and Triton adds the `a`. */
 static struct image target_asked(const struct artifact *file, int capability) {
     bool is_specific = is_tritons(file) && capability >= FIRST_SPECIFIC_NUMBER;
     return image_of(IMAGE_CUBIN,
@@ -70,10 +71,11 @@ static struct verdict verdict_of_compiler(const struct artifact *file, int capab
         return verdict;
     }
     /* A compiler that is newer than the table may know a GPU that the table lacks. */
-    bool is_beyond =
+    bool is_newer_than_table =
         compiler.version > toolkit_newest_version() && !compiler_versions_for(verdict.image).first;
-    /* NVRTC and nvJitLink may be asked for PTX of another target, and so are never sure to fail. */
-    if (compiler.kind == SHIPPED_PTXAS && !is_beyond &&
+    /* Only ptxas can be sure to fail. A caller of NVRTC or nvJitLink may ask for an older target's
+     * PTX instead. */
+    if (compiler.kind == SHIPPED_PTXAS && !is_newer_than_table &&
         (is_tritons(file) || capability == CAPABILITY_FUTURE ||
          !compiler_has_fallback(compiler, capability)))
         verdict.status = STATUS_NONE;
@@ -82,14 +84,14 @@ static struct verdict verdict_of_compiler(const struct artifact *file, int capab
 
 struct verdict compiler_verdict(const struct package *package, size_t index, int capability,
                                 int driver) {
-    static const int merits[] = {[STATUS_NONE] = 0, [STATUS_UNKNOWN] = 1, [STATUS_JIT] = 2};
+    static const int ranks[] = {[STATUS_NONE] = 0, [STATUS_UNKNOWN] = 1, [STATUS_JIT] = 2};
     const struct artifact *files = package->compilers.items;
     struct verdict verdict = verdict_of_compiler(&files[index], capability, driver);
     bool is_needed = compiler_is_used(package, &files[index], capability);
     for (size_t i = package->next_compiler[index]; i != index && is_needed;
          i = package->next_compiler[i])
-        is_needed = merits[verdict_of_compiler(&files[i], capability, driver).status] <=
-                    merits[verdict.status];
+        is_needed = ranks[verdict_of_compiler(&files[i], capability, driver).status] <=
+                    ranks[verdict.status];
     return is_needed ? verdict : (struct verdict){.status = STATUS_CUBIN};
 }
 
@@ -187,7 +189,8 @@ static void check_compiler(struct arena *arena, const struct package *package, s
     for (size_t i = 0; i < named->count; i++)
         verdicts[i] =
             compiler_verdict(package, index, named->items[i].capability, criteria->driver);
-    /* Of GPUs that fare alike, the one that needs the newest toolkit speaks for all. */
+    /* Neighbouring GPUs with the same verdict share one finding. It is worded for the GPU that
+     * needs the newest toolkit. */
     for (size_t first = 0, end; first < named->count; first = end) {
         struct fleet alike = {0};
         for (end = first; end < named->count && verdicts[end].status == verdicts[first].status &&
@@ -212,7 +215,7 @@ void compilers_check(struct arena *arena, const struct package *package,
                      const struct criteria *criteria, struct findings *findings) {
     const struct artifact *files = package->compilers.items;
     for (size_t i = 0; i < package->compilers.count; i++)
-        if (!i || !compilers_are_alike(&files[i - 1], &files[i])) /* as libnvrtc.alt.so is */
+        if (!i || !compilers_are_alike(&files[i - 1], &files[i])) /* skips libnvrtc.alt.so */
             check_compiler(arena, package, i, criteria, findings);
 }
 

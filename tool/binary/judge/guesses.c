@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "binary/format/symbol_names.h"
 
-/* Of kernels that are there to ask about the device or to time a launch, and of libraries that
- * instantiate a kernel for a function that does nothing. */
+/* Words in the names of kernels that are empty on purpose. Some exist only to query the device or
+ * to time a launch. Thrust and CUB instantiate kernels for functions that do nothing. */
 static const char *const idle_words[] = {" empty ",  " dummy ",  " noop ",    " nop ",
                                          " no op ",  " warmup ", " warm up ", " null kernel ",
                                          " thrust ", " cub "};
@@ -75,7 +75,7 @@ enum maker guess_maker(const struct artifact *library) {
     static const struct {
         const char *words;
         enum maker maker;
-        bool is_common_word; /* then the file must load its images by itself, as NVIDIA's does */
+        bool is_common_word; /* if so, it must have only embedded images too */
     } rows[] = {
         {"cupti nvperf pcsamplingutil", MAKER_PROFILER, false},
         {"checkpoint", MAKER_PROFILER, true},

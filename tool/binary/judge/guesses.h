@@ -8,9 +8,10 @@
 /* Why a kernel that is real in no image may be a stub on purpose; or NULL. */
 const char *guess_stub_is_meant(const struct kernel *kernel, enum kernel_state state,
                                 int capability);
-/* The same for one that some images lack. */
+/* Why a kernel may be left out of some images on purpose; or NULL. */
 const char *guess_absence_is_meant(const struct kernel *kernel);
 
+/* Whose library it is: the package's own, one of NVIDIA's, or NVIDIA's profiler. */
 enum maker { MAKER_OWN, MAKER_NVIDIA, MAKER_PROFILER };
 
 /* Whether a library is named like one of NVIDIA's that packages bundle. */

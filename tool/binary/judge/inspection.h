@@ -10,7 +10,7 @@
 struct inspection {
     /* What is asked. */
     struct criteria criteria;
-    struct image_set expected, somewhere; /* of --expect and --at-least */
+    struct image_set expected, somewhere; /* the lists of --expect and --at-least */
     struct restrictions restricted;
     struct scan_options options;
     struct strings inputs;
@@ -18,7 +18,7 @@ struct inspection {
     /* What was read. */
     struct artifacts files;
     size_t *ends;          /* for each input, the number of files up to and including its own */
-    uint64_t decompressed; /* images */
+    uint64_t decompressed; /* how many images */
     struct findings findings;
 
     /* Set by inspection_sort. */
@@ -27,7 +27,7 @@ struct inspection {
     struct strings codeless;            /* the inputs without device code */
 };
 
-/* Sorts the files into packages. */
+/* Applies --restricted, and groups the files into packages. */
 void inspection_sort(struct arena *arena, struct inspection *inspection);
 /* Applies the rules to the packages. */
 enum grade inspection_judge(struct arena *arena, struct inspection *inspection);

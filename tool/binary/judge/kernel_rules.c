@@ -15,12 +15,13 @@ static int compare_causes(const struct suspect *a, const struct suspect *b) {
     return order || a->rule != RULE_STUB_KERNEL ? order : image_compare(a->better, b->better);
 }
 
-/* Nearly every source has cub::EmptyKernel, so its like are not told by source. */
+/* The source to name in a finding, or "". A kernel that looks empty on purpose gets none, since
+ * nearly every source has one such as cub::EmptyKernel. */
 static const char *suspect_source(const struct suspect *suspect) {
     return suspect->kernel->source && !suspect->guess ? suspect->kernel->source : "";
 }
 
-/* What --details tells apart. */
+/* The finer order of --details: stubs by source, and the others by image. */
 static int compare_details(const struct suspect *a, const struct suspect *b) {
     int order = compare_causes(a, b);
     return order                         ? order
@@ -35,9 +36,9 @@ static int compare_suspects(const void *a, const void *b) {
     return order ? order : left->gpu.capability - right->gpu.capability;
 }
 
-/* The GPU's own target, which only the source's guards can confirm. Number 0 if there is none to
- * try. */
-static struct image cure_of(const struct suspect *suspect, int capability) {
+/* The target to suggest: the GPU's own, with an `a` if the kernel seems to need it. Only the source
+ * can tell whether that helps. The number is 0 if there is none to try. */
+static struct image target_to_try(const struct suspect *suspect, int capability) {
     struct lifetime known;
     if (capability > TARGET_NUMBER_LIMIT)
         return (struct image){0};
@@ -52,10 +53,10 @@ static struct image cure_of(const struct suspect *suspect, int capability) {
     return !has_tried && target_lifetime(specific, &known) ? specific : (struct image){0};
 }
 
-/* What the suspects of one finding come to. */
+/* What the suspects of one finding have, taken together. */
 struct suspect_summary {
     struct fleet gpus;
-    struct image_set images, better, cures;
+    struct image_set images, better, to_try;
     struct strings names, sources;
     size_t kernels;
     bool has_one_state;
@@ -67,13 +68,13 @@ static struct suspect_summary *summarize_suspects(struct arena *arena, struct ar
     struct table seen = {0};
     summary->has_one_state = true;
     for (const struct suspect *suspect = run; suspect < run + count; suspect++) {
-        struct image cure = cure_of(suspect, suspect->gpu.capability);
+        struct image target = target_to_try(suspect, suspect->gpu.capability);
         fleet_add(&summary->gpus, suspect->gpu);
         image_set_add(&summary->images, suspect->image);
         if (suspect->better.number)
             image_set_add(&summary->better, suspect->better);
-        if (cure.number)
-            image_set_add(&summary->cures, cure);
+        if (target.number)
+            image_set_add(&summary->to_try, target);
         summary->has_one_state &= suspect->state == run->state;
         if (!table_mark(scratch, &seen, suspect->kernel->key, span_of(suspect_source(suspect))))
             continue;
@@ -110,8 +111,8 @@ static const char *describe_kernels(struct arena *arena, const struct suspect_su
     return buffer_text(&text);
 }
 
-static const char *say_what_is_amiss(struct arena *arena, const struct suspect *first,
-                                     const struct suspect_summary *summary) {
+static const char *describe_kernel_fault(struct arena *arena, const struct suspect *first,
+                                         const struct suspect_summary *summary) {
     bool several = summary->kernels > 1;
     const char *better =
         summary->better.count ? image_set_names(arena, &summary->better, " or ") : "no image";
@@ -119,10 +120,12 @@ static const char *say_what_is_amiss(struct arena *arena, const struct suspect *
         return text_format(arena,
                            "%s too many registers for a block of 1,024 threads, which fits in %s",
                            several ? "have" : "has", better);
-    const char *deed = first->rule == RULE_ABSENT_KERNEL ? (several ? "are absent" : "is absent")
-                       : summary->has_one_state          ? kernel_state_deed(first->state, several)
-                                                         : "are stubs";
-    return text_format(arena, "%s; %s real in %s", deed, several ? "they are" : "it is", better);
+    const char *state_words = first->rule == RULE_ABSENT_KERNEL
+                                  ? (several ? "are absent" : "is absent")
+                              : summary->has_one_state ? kernel_state_deed(first->state, several)
+                                                       : "are stubs";
+    return text_format(arena, "%s; %s real in %s", state_words, several ? "they are" : "it is",
+                       better);
 }
 
 static const char *advise_on_suspects(struct arena *arena, const struct suspect *first,
@@ -130,16 +133,17 @@ static const char *advise_on_suspects(struct arena *arena, const struct suspect 
     if (first->guess)
         return NULL;
     if (first->rule == RULE_SMALLER_BLOCK)
-        return "a kernel that is launched so needs __launch_bounds__(1024); --kernel NAME shows "
+        return "a kernel that is launched with 1,024 threads needs __launch_bounds__(1024); "
+               "--kernel NAME shows "
                "its limit";
     if (first->rule == RULE_ABSENT_KERNEL)
         return "a launch fails with \"named symbol not found\"; guard the kernel's body instead, "
                "and check the GPU on the host";
-    if (!summary->cures.count)
+    if (!summary->to_try.count)
         return NULL;
     return text_format(arena, "if the source has code for %s, build it for %s",
                        summary->gpus.count == 1 ? "this GPU" : "these GPUs",
-                       image_set_names(arena, &summary->cures, " "));
+                       image_set_names(arena, &summary->to_try, " "));
 }
 
 static struct finding *add_kernel_finding(struct arena *arena, const struct suspect *run,
@@ -151,12 +155,12 @@ static struct finding *add_kernel_finding(struct arena *arena, const struct susp
         run->rule == RULE_SMALLER_BLOCK ? SEVERITY_NOTE : SEVERITY_WARNING, "%s %s %s, where %s %s",
         fleet_describe(arena, &summary->gpus), summary->gpus.count == 1 ? "runs" : "run",
         image_set_names(arena, &summary->images, " "), describe_kernels(arena, summary, all_names),
-        say_what_is_amiss(arena, run, summary));
+        describe_kernel_fault(arena, run, summary));
     finding->gpus = &summary->gpus;
     finding->advice = advise_on_suspects(arena, run, summary);
     if (run->guess)
         finding->guess =
-            text_format(arena, "%s; --allow %s says so", run->guess, rule_name(run->rule));
+            text_format(arena, "%s; if so, use --allow %s", run->guess, rule_name(run->rule));
     arena_free(&scratch);
     return finding;
 }

@@ -7,7 +7,8 @@
 /* Adds a note if some images were not read. */
 void kernels_note_unread(struct arena *arena, const struct artifact *artifact,
                          struct findings *findings);
-/* Adds a finding for each cause, which --details splits by source or image; and that note. */
+/* Adds one finding for each rule and cause; with --details, one for each source or image. Also
+ * calls kernels_note_unread. */
 void kernels_check(struct arena *arena, const struct artifact *artifact,
                    const struct criteria *criteria, struct findings *findings);
 

@@ -6,18 +6,19 @@
 
 enum { LOSS_NAMES_SHOWN = 3 };
 
-static int64_t served(struct serving service) {
-    return service.by_cubin + service.by_jit;
+static int64_t served(struct fatbin_counts counts) {
+    return counts.by_cubin + counts.by_jit;
 }
 
-/* How many went from one state to the other, as far as two counts of each can show it. */
+/* How many fatbins moved from one state to another, given how many fewer are in the first and how
+ * many more in the second. */
 static int64_t moved(int64_t fewer, int64_t more) {
     int64_t least = fewer < more ? fewer : more;
     return least > 0 ? least : 0;
 }
 
-/* A list promises all code, however many fatbins that is. */
-static void count_changes(struct serving before, struct serving after, bool is_list,
+/* If the old side is a list, it stands for every fatbin of the new side, however many there are. */
+static void count_changes(struct fatbin_counts before, struct fatbin_counts after, bool is_list,
                           int64_t counts[LOSS_COUNT]) {
     int64_t more_missing = after.missing - before.missing, more_jit = after.by_jit - before.by_jit;
     int64_t more_plain = served(after) - after.special - (served(before) - before.special);
@@ -39,44 +40,47 @@ static void add_changes(struct arena *arena, struct loss losses[LOSS_COUNT],
     }
 }
 
-/* Sources of one name are compared with each other. A source file that only one side has was added
- * or deleted, unless the other has fatbins without a file's name: those are compared by count. */
-static void find_source_losses(struct arena *arena, const struct holdings *before,
-                               const struct holdings *after, size_t gpu,
+/* Compares each source file with the one of the same name. A file that only one side has was added
+ * or deleted, which is no loss. But if the other side has fatbins of unknown source, it may be one
+ * of those, so the remaining fatbins are compared by count. */
+static void find_source_losses(struct arena *arena, const struct inventory *before,
+                               const struct inventory *after, size_t gpu,
                                struct loss losses[LOSS_COUNT]) {
-    struct serving old_rest = before->gpus[gpu].all, new_rest = after->gpus[gpu].all;
-    struct serving deleted = before->gpus[gpu].of_files;
-    /* In stripped files a kernel's name stands for its source, if most of them are found again. */
+    struct fatbin_counts old_rest = before->gpus[gpu].all, new_rest = after->gpus[gpu].all;
+    struct fatbin_counts deleted = before->gpus[gpu].of_files;
+    /* A stripped file names a fatbin by one of its kernels. Such names are trusted if most of them
+     * occur on both sides. */
     size_t found = 0;
     for (size_t i = 0; i < after->sources.count; i++)
-        found += holdings_source(before, after->sources.items[i].name) != NULL;
+        found += inventory_find_source(before, after->sources.items[i].name) != NULL;
     bool names_agree =
         before->nameless * 10 < before->sources.count && found * 2 > after->sources.count;
     for (size_t i = 0; i < after->sources.count; i++) {
-        const struct held_source *now = &after->sources.items[i],
-                                 *then = holdings_source(before, now->name);
+        const struct source_entry *now = &after->sources.items[i],
+                                  *then = inventory_find_source(before, now->name);
         bool is_file = name_is_of_file(now->name);
         if (!then && !names_agree && (!is_file || before->has_unnamed))
             continue;
         int64_t counts[LOSS_COUNT] = {0};
-        count_changes(then ? then->gpus[gpu] : (struct serving){0}, now->gpus[gpu], false, counts);
+        count_changes(then ? then->gpus[gpu] : (struct fatbin_counts){0}, now->gpus[gpu], false,
+                      counts);
         add_changes(arena, losses, counts, now->name);
-        serving_add(&new_rest, now->gpus[gpu], -1);
+        fatbin_counts_add(&new_rest, now->gpus[gpu], -1);
         if (then)
-            serving_add(&old_rest, then->gpus[gpu], -1);
+            fatbin_counts_add(&old_rest, then->gpus[gpu], -1);
         if (then && is_file)
-            serving_add(&deleted, then->gpus[gpu], -1);
+            fatbin_counts_add(&deleted, then->gpus[gpu], -1);
     }
     if (!after->has_unnamed)
-        serving_add(&old_rest, deleted, -1);
+        fatbin_counts_add(&old_rest, deleted, -1);
     int64_t counts[LOSS_COUNT] = {0};
     count_changes(old_rest, new_rest, before->is_list, counts);
     add_changes(arena, losses, counts, NULL);
 }
 
-void losses_between(struct arena *arena, const struct holdings *before,
-                    const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]) {
-    struct gpu_holding then = before->gpus[gpu], now = after->gpus[gpu];
+void losses_between(struct arena *arena, const struct inventory *before,
+                    const struct inventory *after, size_t gpu, struct loss losses[LOSS_COUNT]) {
+    struct gpu_inventory then = before->gpus[gpu], now = after->gpus[gpu];
     memset(losses, 0, LOSS_COUNT * sizeof *losses);
     if (then.status == STATUS_NONE)
         return;
@@ -89,11 +93,11 @@ void losses_between(struct arena *arena, const struct holdings *before,
         return;
     }
     find_source_losses(arena, before, after, gpu, losses);
-    if (now.status == STATUS_CUBIN) /* whatever an alternative that is passed over lacks */
+    if (now.status == STATUS_CUBIN) /* any gap is in an alternative that it does not use */
         losses[LOSS_PART].count = losses[LOSS_NEW_GAP].count = losses[LOSS_CUBIN].count = 0;
     if (losses[LOSS_PART].count)
         losses[LOSS_NEW_GAP].count = 0;
-    /* A drop to JIT brings its newer driver with it. */
+    /* The finding for a drop to JIT already names the newer driver. */
     losses[LOSS_DRIVER].count =
         then.driver && now.driver > then.driver && !losses[LOSS_CUBIN].count;
     losses[LOSS_DRIVER].old_driver = then.driver;
@@ -101,34 +105,35 @@ void losses_between(struct arena *arena, const struct holdings *before,
 }
 
 static void loss_add_kernel(struct arena *arena, struct loss *loss,
-                            const struct held_kernel *held) {
-    const struct kernel *kernel = held->kernel;
+                            const struct kernel_entry *entry) {
+    const struct kernel *kernel = entry->kernel;
     loss->count++;
-    loss->state = held->state;
+    loss->state = entry->state;
     const char *name = kernel->name ? name_of_kernel(arena, span_of(kernel->name)) : NULL;
     if (name)
         *PUSH(arena, &loss->names) =
             kernel->source ? text_format(arena, "%s of %s", name, kernel->source) : name;
 }
 
-void losses_of_kernels(struct arena *arena, const struct holdings *before,
-                       const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]) {
+void losses_of_kernels(struct arena *arena, const struct inventory *before,
+                       const struct inventory *after, size_t gpu, struct loss losses[LOSS_COUNT]) {
     uint64_t bit = (uint64_t)1 << gpu, last_key = 0;
     for (size_t i = 0; i < after->kernels.count; i++) {
-        const struct held_kernel *held = &after->kernels.items[i];
-        uint64_t key = held->kernel->key;
-        if (!((held->gone | held->small) & bit) || key == last_key)
+        const struct kernel_entry *entry = &after->kernels.items[i];
+        uint64_t key = entry->kernel->key;
+        if (!((entry->gone | entry->small) & bit) || key == last_key)
             continue;
-        /* Several sources may have one instance of a template, real in some and not in others. */
-        struct held_kernel then = holdings_kernel(before, key);
-        bool is_lost =
-            held->gone & then.real & bit && !(then.gone & holdings_kernel(after, key).real & bit);
+        /* Several sources may have the same instance of a template, real in some and a stub in
+         * others. If both sides have it both ways, nothing was lost. */
+        struct kernel_entry then = inventory_find_kernel(before, key);
+        bool is_lost = entry->gone & then.real & bit &&
+                       !(then.gone & inventory_find_kernel(after, key).real & bit);
         /* A GPU that gets its first cubin is compared with the older GPUs. */
-        bool is_smaller = held->small & ~then.small & (then.full | held->shrunk) & bit &&
+        bool is_smaller = entry->small & ~then.small & (then.full | entry->shrunk) & bit &&
                           then.kernel && then.kernel->blocks;
         if (is_lost || is_smaller) {
             last_key = key;
-            loss_add_kernel(arena, &losses[is_lost ? LOSS_KERNELS : LOSS_BLOCKS], held);
+            loss_add_kernel(arena, &losses[is_lost ? LOSS_KERNELS : LOSS_BLOCKS], entry);
         }
     }
 }
@@ -155,7 +160,7 @@ const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss 
     const char *names = loss_names(arena, loss, all_names);
     uint64_t count = loss->count;
     const char *fatbins = text_format(arena, "%s%s", text_counted(arena, count, "fatbin"), names);
-    const char *deed = kernel_state_deed(loss->state, count > 1);
+    const char *state_words = kernel_state_deed(loss->state, count > 1);
     switch (kind) {
     case LOSS_ALL:
         return text_format(arena, "lose%s %s code", s, its);
@@ -164,7 +169,7 @@ const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss 
     case LOSS_KERNELS:
         return text_format(arena, "lose%s %s%s, which now %s", s,
                            text_counted(arena, count, "real kernel"), names,
-                           deed        ? deed
+                           state_words ? state_words
                            : count > 1 ? "are absent"
                                        : "is absent");
     case LOSS_BLOCKS:
@@ -180,7 +185,7 @@ const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss 
     case LOSS_FEATURES:
         return text_format(arena,
                            "go%s from an a or f image to a plain one%s, so kernels that need those "
-                           "may be compiled out; --kernels tells",
+                           "may be compiled out; --kernels checks that",
                            several ? "" : "es", names);
     case LOSS_DRIVER:
         return text_format(arena, "now need%s driver %d, and needed %d", s, loss->new_driver,

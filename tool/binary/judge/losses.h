@@ -2,19 +2,19 @@
 #ifndef ARCHPOLICY_BINARY_JUDGE_LOSSES_H
 #define ARCHPOLICY_BINARY_JUDGE_LOSSES_H
 
-#include "binary/judge/holdings.h"
+#include "binary/judge/inventory.h"
 
 /* The first three are errors. */
 enum loss_kind {
-    LOSS_ALL,
-    LOSS_PART,
-    LOSS_KERNELS,
-    LOSS_BLOCKS,
-    LOSS_CUBIN,
-    LOSS_FEATURES,
-    LOSS_DRIVER,
-    LOSS_NEW_GAP, /* fatbins were added that the GPU lacks */
-    LOSS_PERHAPS,
+    LOSS_ALL,      /* it has no code any more */
+    LOSS_PART,     /* some fatbins no longer serve it */
+    LOSS_KERNELS,  /* real kernels became stubs, or absent */
+    LOSS_BLOCKS,   /* kernels no longer take a block of 1,024 threads */
+    LOSS_CUBIN,    /* it now needs JIT */
+    LOSS_FEATURES, /* it runs a plain image in place of an a or f one */
+    LOSS_DRIVER,   /* it needs a newer driver */
+    LOSS_NEW_GAP,  /* fatbins were added that the GPU lacks */
+    LOSS_PERHAPS,  /* one side's status is unknown */
     LOSS_COUNT
 };
 
@@ -25,12 +25,12 @@ struct loss {
     enum kernel_state state; /* that a lost kernel is now in */
 };
 
-/* `gpu` is an index of the fleet. Fills every kind but LOSS_KERNELS and LOSS_BLOCKS, which are the
- * next one's. */
-void losses_between(struct arena *arena, const struct holdings *before,
-                    const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]);
-void losses_of_kernels(struct arena *arena, const struct holdings *before,
-                       const struct holdings *after, size_t gpu, struct loss losses[LOSS_COUNT]);
+/* Fills in every kind but LOSS_KERNELS and LOSS_BLOCKS. `gpu` is an index into the fleet. */
+void losses_between(struct arena *arena, const struct inventory *before,
+                    const struct inventory *after, size_t gpu, struct loss losses[LOSS_COUNT]);
+/* Fills in those two kinds. Call it after losses_between. */
+void losses_of_kernels(struct arena *arena, const struct inventory *before,
+                       const struct inventory *after, size_t gpu, struct loss losses[LOSS_COUNT]);
 
 /* "loses its code", to follow the names of one GPU or of several. Sorts the loss's names. */
 const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss *loss, bool several,

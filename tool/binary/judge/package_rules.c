@@ -7,7 +7,8 @@
 
 enum { EARLIER_CHECKS_KEPT = 32 };
 
-/* The objects of a build are mostly alike, and finding a fix is slow. */
+/* A file that was checked before. Most objects of a build have the same images, and working out a
+ * fix is slow, so their findings are copied. */
 struct earlier_check {
     const struct artifact *artifact;
     size_t first, end; /* of its findings */
@@ -31,6 +32,7 @@ static bool tells_ptx_size(const struct artifact *artifact) {
     return false;
 }
 
+/* Checks a file for all GPUs, or copies the findings of an equal file. */
 static void check_alone(struct package_check *job, const struct artifact *artifact) {
     for (size_t i = 0; i < job->checks && i < EARLIER_CHECKS_KEPT; i++) {
         if (!artifacts_are_twins(job->earlier[i].artifact, artifact) ||
@@ -49,9 +51,10 @@ static void check_alone(struct package_check *job, const struct artifact *artifa
         (struct earlier_check){artifact, first, job->findings->count};
 }
 
-/* For a library that has nothing for these GPUs, and that they are guessed not to need. */
-static void add_spared_gap(const struct package_check *job, const struct artifact *artifact,
-                           const struct fleet *gpus, bool is_profiler) {
+/* Reports a library that has nothing for these GPUs, where the guess is that they do not need
+ * it. */
+static void add_unneeded_library(const struct package_check *job, const struct artifact *artifact,
+                                 const struct fleet *gpus, bool is_profiler) {
     struct arena *arena = job->arena;
     struct fleet *named = arena_allocate(arena, 1, sizeof *named);
     for (size_t i = 0; i < gpus->count; i++)
@@ -67,11 +70,14 @@ static void add_spared_gap(const struct package_check *job, const struct artifac
     finding->path = artifact->path;
     finding->gpus = named;
     finding->cause = CAUSE_SIDE_LIBRARY;
-    finding->guess = is_profiler ? "it is named like NVIDIA's profiler; --exclude leaves it out"
-                                 : "it looks like an addition for other GPUs; --restricted says so";
+    finding->guess =
+        is_profiler
+            ? "it is named like NVIDIA's profiler; --exclude leaves it out"
+            : "it looks like an addition for other GPUs; if so, declare it with --restricted";
 }
 
-/* Code and data reach each other by signed offsets of 32 bits, across the fatbins between them. */
+/* Host code reaches its data by signed 32-bit offsets, and the fatbins lie between the two. So a
+ * link fails near 2 GiB of fatbins. */
 static void check_link_limit(const struct package_check *job, const struct artifact *artifact) {
     const uint64_t limit = (uint64_t)1 << 31;
     uint64_t bytes = 0;
@@ -90,36 +96,35 @@ static void check_link_limit(const struct package_check *job, const struct artif
                       "size shows what each target takes";
 }
 
-/* Whether the rules leave the GPU to the package's other files. */
-static bool share_is_excused(struct share share, const struct artifact *artifact) {
-    return share.part == PART_PASSED_OVER || share.part == PART_FOR_OTHERS ||
-           share.part == PART_PROFILER ||
-           (artifact->is_loose && share.verdict.cause == CAUSE_EMBEDDED_FITS);
+/* Whether the rules skip this file for the GPU, because the package's other files decide. */
+static bool file_is_excused(struct file_use use, const struct artifact *artifact) {
+    return use.kind == USE_PASSED_OVER || use.kind == USE_FOR_OTHERS || use.kind == USE_PROFILER ||
+           (artifact->is_loose && use.verdict.cause == CAUSE_EMBEDDED_FITS);
 }
 
 static void check_package(struct package_check *job, const struct package *package) {
     struct arena scratch = {0};
     struct fleet fleet = criteria_rows(job->criteria);
-    const struct share *shares[FLEET_LIMIT];
+    const struct file_use *uses[FLEET_LIMIT];
     fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
     if (package->artifacts.count + package->compilers.count == 1)
         fleet.count = 0;
     for (size_t i = 0; i < fleet.count; i++)
-        shares[i] =
-            package_shares(&scratch, package, fleet.items[i].capability, job->criteria->driver);
+        uses[i] =
+            package_file_uses(&scratch, package, fleet.items[i].capability, job->criteria->driver);
     for (size_t i = 0; i < package->artifacts.count; i++) {
         const struct artifact *artifact = &package->artifacts.items[i];
-        struct fleet excused, spared;
+        struct fleet excused, unneeded;
         bool is_profiler = false;
-        excused.count = spared.count = 0;
+        excused.count = unneeded.count = 0;
         for (size_t j = 0; j < fleet.count; j++) {
-            struct share share = shares[j][i];
-            is_profiler |= share.part == PART_PROFILER;
-            if (share_is_excused(share, artifact))
+            struct file_use use = uses[j][i];
+            is_profiler |= use.kind == USE_PROFILER;
+            if (file_is_excused(use, artifact))
                 fleet_add(&excused, fleet.items[j]);
-            if (share.part == PART_FOR_OTHERS ||
-                (share.part == PART_PROFILER && share.verdict.status <= STATUS_PARTIAL))
-                fleet_add(&spared, fleet.items[j]);
+            if (use.kind == USE_FOR_OTHERS ||
+                (use.kind == USE_PROFILER && use.verdict.status <= STATUS_PARTIAL))
+                fleet_add(&unneeded, fleet.items[j]);
         }
         size_t first = job->findings->count;
         struct criteria own;
@@ -132,7 +137,7 @@ static void check_package(struct package_check *job, const struct package *packa
         } else {
             check_alone(job, artifact);
         }
-        add_spared_gap(job, artifact, &spared, is_profiler);
+        add_unneeded_library(job, artifact, &unneeded, is_profiler);
         check_link_limit(job, artifact);
         if (artifact->knows_kernels && !criteria->context.inapplicable.has[RULE_STUB_KERNEL])
             kernels_check(job->arena, artifact, criteria, job->findings);

@@ -1,4 +1,4 @@
-/* The rules, applied to each artifact for the GPUs that depend on it. */
+/* Applies the rules to each file of each package, for the GPUs that need that file. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_PACKAGE_RULES_H
 #define ARCHPOLICY_BINARY_JUDGE_PACKAGE_RULES_H
 

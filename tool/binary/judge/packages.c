@@ -16,8 +16,9 @@ bool file_is_tool(const struct artifact *file) {
            (file->compiler.kind && file->member && path_is_compat_driver(file->path));
 }
 
-/* Those of `files` that have code, with the loose ones merged into one that is called `path`.
- * Beside a binary with kernels of its own, these count as embedded. */
+/* The files that have device code. Loose cubins, PTX and fatbins are merged into one artifact named
+ * `path`. If the package also has a library with kernels, they count as embedded, since that
+ * library presumably loads them. */
 static struct artifacts package_artifacts(struct arena *arena, const char *path,
                                           const struct artifacts *files) {
     struct artifacts judged = {0};
@@ -58,7 +59,8 @@ static int compare_texts(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "");
 }
 
-/* Takes the next part. A word stands before the release itself, unless it marks a later build. */
+/* Takes the next part of a version, and returns a number to sort by: dev, a, b and rc come before
+ * the release itself, and + and post after it. */
 static int64_t version_take_part(struct span *rest) {
     static const char *const words[] = {"dev", "a", "b", "rc", "", "+", "post"};
     enum { THE_RELEASE = 4 };
@@ -74,7 +76,7 @@ static int64_t version_take_part(struct span *rest) {
     return rank;
 }
 
-/* 1.9, 1.10rc1, 1.10, 1.10.post1. Either may be NULL. */
+/* Orders versions: 1.9, 1.10rc1, 1.10, 1.10.post1. Either may be NULL. */
 static int versions_compare(const char *a, const char *b) {
     for (struct span left = span_of(a ? a : ""), right = span_of(b ? b : "");
          left.length || right.length;) {

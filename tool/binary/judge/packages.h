@@ -1,10 +1,11 @@
-/* Sorts the files that were found into the packages that they belong to. */
+/* Groups the files that were found into the packages that they belong to. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_PACKAGES_H
 #define ARCHPOLICY_BINARY_JUDGE_PACKAGES_H
 
 #include "model/verdict/artifact.h"
 
-/* A distribution; or whatever of one input or archive belongs to none, under its name. */
+/* A distribution, such as a wheel. The files that belong to none form one package for each input or
+ * archive, named after that. */
 struct package {
     const char *name, *version; /* the version may be NULL */
     bool is_distribution;
@@ -19,7 +20,7 @@ struct packages {
     size_t count, capacity;
 };
 
-/* Sorts the files of the input at `path` into packages, and appends those that have code or a
+/* Groups the files of the input at `path` into packages. Appends those that have device code or a
  * compiler. */
 void packages_add(struct arena *arena, const char *path, const struct artifacts *files,
                   struct packages *packages);
@@ -32,8 +33,10 @@ const char *package_label(struct arena *arena, const struct package *package);
 void packages_order_releases(struct packages *packages);
 bool packages_are_namesakes(const struct package *a, const struct package *b);
 
+/* Whether any has host code for Arm. */
 bool artifacts_have_aarch64(const struct artifacts *artifacts);
-/* Where there are files for both CPUs, each GPU has its own, and none is on the wrong platform. */
+/* Clears `is_x86_64` if any file is for Arm. With files for both CPUs, no GPU is on the wrong
+ * platform. */
 void artifacts_settle_platform(struct artifacts *artifacts);
 
 #endif

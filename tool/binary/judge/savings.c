@@ -2,8 +2,9 @@
 
 #include "binary/judge/comparison.h"
 
-/* What a GPU's loss weighs. Code that is gone outweighs any number of slower starts; kernels that
- * need an a or f target may be gone too. A GPU outside a named fleet only breaks ties. */
+/* The cost of each kind of loss to one GPU. Losing code costs more than any number of slower
+ * starts. Losing an a or f image comes next, since kernels that need it may be gone. The cost of a
+ * GPU that was not asked about is shifted down, so that it only breaks ties. */
 enum {
     COST_OF_CODE = 1 << 24,
     COST_OF_FEATURES = 1 << 17,
@@ -13,7 +14,8 @@ enum {
 };
 enum { SEARCH_STEP_LIMIT = 400000 };
 
-/* A library picks among the images that it loads by itself, and its list does not build them. */
+/* Whether the project's list builds the group. It does not build embedded images, which the library
+ * chooses and loads by itself. */
 static bool group_is_of_the_list(const struct artifact *artifact, const struct group *group) {
     return group->role != ROLE_EMBEDDED || group_counts(artifact, group);
 }
@@ -70,7 +72,7 @@ static struct packages packages_without(struct arena *arena, const struct packag
                 if (group_is_of_the_list(whole, &group))
                     shape->images = image_set_without(&shape->images, dropped);
                 if (group.role == ROLE_EMBEDDED && group_counts(whole, &group))
-                    group.role = ROLE_ORDINARY; /* with fewer targets it counts no less */
+                    group.role = ROLE_ORDINARY; /* so that it still counts without those images */
                 group.shape = shape;
                 artifact.groups.items[k] = group;
             }
@@ -113,7 +115,8 @@ struct effects weighing_effects(struct arena *arena, const struct weighing *weig
     return effects;
 }
 
-/* What one GPU can run of one image set, the best first, as indexes of the targets. */
+/* The images of one image set that one GPU can run, the best first. `targets` has the index of each
+ * among the analysis's targets. */
 struct ranking {
     struct image images[8];
     uint8_t targets[8];
@@ -122,7 +125,7 @@ struct ranking {
 
 struct budget_search {
     const struct weighing *weighing;
-    struct fleet gpus; /* the fleet, and the others */
+    struct fleet gpus; /* those asked about, and all others of the platform */
     struct {
         struct ranking *items;
         size_t count, capacity;

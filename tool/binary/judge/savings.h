@@ -1,4 +1,5 @@
-/* What dropping a target saves, what it costs which GPU, and the cheapest way into a budget. */
+/* For `size`: what dropping a target saves, what that costs each GPU, and which targets to drop to
+ * fit a budget. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_SAVINGS_H
 #define ARCHPOLICY_BINARY_JUDGE_SAVINGS_H
 
@@ -8,10 +9,10 @@ struct weighing {
     const struct packages *packages;
     const struct criteria *criteria;
     struct fleet fleet;
-    struct tallies targets;     /* of the code that a list builds */
-    struct tallies self_loaded; /* of the rest */
+    struct tallies targets;     /* sizes of the code that the project's list builds */
+    struct tallies self_loaded; /* sizes of embedded images, which the list does not control */
     struct {
-        const struct image_set **items; /* that the fatbins with code have, each once */
+        const struct image_set **items; /* the distinct image sets of the fatbins */
         size_t count, capacity;
     } sets;
 };
@@ -24,7 +25,7 @@ struct effect {
     struct gpu gpu;
     enum status status;
     struct image image; /* that it runs instead, for cubin and jit */
-    bool is_worse;      /* than before; an older cubin is not */
+    bool is_worse;      /* its status is worse; running an older cubin is not */
 };
 
 struct effects {
@@ -32,11 +33,13 @@ struct effects {
     size_t count, capacity;
 };
 
+/* An effect for each GPU that uses one of the `dropped` images. */
 struct effects weighing_effects(struct arena *arena, const struct weighing *weighing,
                                 const struct image_set *dropped);
 
-/* Finds the images that save `excess` bytes at the least cost to the fleet. False if that would
- * take code from a named GPU, or from every GPU. */
+/* Finds the images whose removal saves `excess` bytes at the least cost to the GPUs. `as_packed`
+ * counts bytes as compressed in a wheel. False if that would take code from a named GPU, or from
+ * every GPU. */
 bool weighing_fit(const struct weighing *weighing, uint64_t excess, bool as_packed,
                   struct image_set *dropped);
 

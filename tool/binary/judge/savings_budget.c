@@ -38,7 +38,7 @@ const char *effects_in_words(struct arena *arena, const struct weighing *weighin
                                                             CAPABILITY_FUTURE));
     }
     return text.length                       ? buffer_text(&text)
-           : weighing->criteria->named.count ? "no GPU of the fleet uses that"
+           : weighing->criteria->named.count ? "no named GPU uses that"
                                              : "no GPU uses that";
 }
 

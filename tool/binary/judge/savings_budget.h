@@ -1,4 +1,4 @@
-/* The rule over-budget. */
+/* The rule over-budget: whether the inputs fit a size limit, and which list would. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_SAVINGS_BUDGET_H
 #define ARCHPOLICY_BINARY_JUDGE_SAVINGS_BUDGET_H
 
@@ -10,10 +10,10 @@ struct budget {
     bool is_packed; /* they are compressed packages */
 
     /* Set by budget_check. */
-    bool fits; /* and then: */
+    bool fits; /* as it is, or without `dropped` */
     struct image_set dropped;
-    uint64_t predicted;
-    const char *list;
+    uint64_t predicted; /* the size without those */
+    const char *list;   /* the CMake list that is left; NULL if none fits */
 };
 
 void budget_check(struct arena *arena, const struct weighing *weighing, struct budget *budget,

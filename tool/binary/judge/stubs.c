@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* Most stubs are never launched on that GPU. Suspect are one that is real in no image, and one in
- * an image that the GPU only falls back to, while an image between that and the GPU has it real. */
+/* Most stubs are never launched on that GPU, so only two kinds are suspect. One is a kernel that is
+ * real in no image. The other is real in an image for an older GPU, while this GPU falls back to
+ * one where it is a stub: a B200 runs compute_80, and only sm_90a has the kernel's body. */
 static bool stub_is_suspect(const struct image_set *images, struct suspect *suspect) {
     const char *states = suspect->kernel->states;
     int capability = suspect->gpu.capability;
@@ -58,7 +59,8 @@ void suspects_find(struct arena *arena, const struct artifact *artifact, struct 
         size_t used = group->kernels.count
                           ? group_image_for(artifact, group, gpu.capability, driver)
                           : SIZE_MAX;
-        /* Then an error has said why kernels are absent. */
+        /* If a device link dropped this GPU's code, another finding already explains the absent
+         * kernels. */
         bool is_explained =
             group_may_be_link(artifact, group) && link_dropped_any(artifact, gpu.capability);
         for (size_t j = 0; used != SIZE_MAX && j < group->kernels.count; j++) {

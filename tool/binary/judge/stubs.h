@@ -1,4 +1,5 @@
-/* What is amiss with the kernels in the images that a GPU runs. */
+/* Finds the kernels that are stubs, absent or limited to smaller blocks in the image that a GPU
+ * runs. */
 #ifndef ARCHPOLICY_BINARY_JUDGE_STUBS_H
 #define ARCHPOLICY_BINARY_JUDGE_STUBS_H
 
@@ -10,7 +11,7 @@ struct suspect {
     const struct kernel *kernel;
     enum kernel_state state;
     struct image image;  /* that the GPU runs */
-    struct image better; /* in which the kernel is sound; number 0 if there is none */
+    struct image better; /* one without the fault; its number is 0 if there is none */
     const char *guess;   /* why it may be meant, or NULL */
     struct gpu gpu;
 };
@@ -20,9 +21,11 @@ struct suspects {
     size_t count, capacity;
 };
 
+/* Appends the artifact's suspects for one GPU. `driver` is --driver, or 0. */
 void suspects_find(struct arena *arena, const struct artifact *artifact, struct gpu gpu, int driver,
                    struct suspects *suspects);
 
+/* The kernels in the images that one GPU runs. */
 struct kernel_counts {
     uint64_t all, stubs, unknown;
     uint64_t suspect_stubs; /* that get a warning */

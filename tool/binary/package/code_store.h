@@ -1,5 +1,5 @@
-/* Keeps the bytes of each artifact within reach after the reading, for verify to load. A file on
- * disk stays where it is. What comes out of a package or a pipe is copied to a temporary file. */
+/* Keeps each artifact's bytes available after it was read, for verify to load. A file on disk stays
+ * where it is. What comes out of a package or a pipe is copied to a temporary file. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_CODE_STORE_H
 #define ARCHPOLICY_BINARY_PACKAGE_CODE_STORE_H
 
@@ -11,7 +11,7 @@ struct code_store {
     struct arena *arena;
 
     /* The rest is private. */
-    struct table places; /* by the address of an artifact's fatbins, which its copies share */
+    struct table places; /* keyed by the address of an artifact's array of fatbins */
     FILE *copies;
     uint64_t size; /* of what is kept in `copies` */
 };

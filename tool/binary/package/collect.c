@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-/* Hard links to packages that have hard links to packages multiply without taking up room. */
+/* A small archive can stand for any number of files, through hard links to nested archives. */
 enum { ARTIFACT_LIMIT = 200000, COLLECT_VISIT_LIMIT = 20 * 1000 * 1000 };
 enum { LARGEST_TEST_DATA = 1024 * 1024, DANGLING_LINKS_NAMED = 3 };
 
@@ -21,13 +21,13 @@ struct collector {
     bool has_given_up;
 };
 
-/* Where a file is, and what it takes from the packages around it. */
+/* Where a file is, and what it inherits from the packages around it. */
 struct collect_place {
     const char *path;
     size_t member; /* where in `path` the part within the named package or folder begins, or 0 */
     const struct distribution *owner;
-    bool is_in_package; /* whose name counts, whatever metadata its files have */
-    bool has_platform;  /* of an image */
+    bool is_in_package; /* then metadata further in does not change the owner */
+    bool has_platform;  /* stated by a container image */
     enum platform platform;
 };
 
@@ -42,8 +42,8 @@ struct collect_scope {
     struct strings dangling; /* the links to nothing that are not named like a binary */
 };
 
-static void collect_holding(struct collector *collector, struct collect_place place,
-                            const struct listed_file *file);
+static void collect_file_contents(struct collector *collector, struct collect_place place,
+                                  const struct listed_file *file);
 static void collect_folder(struct collect_scope *scope, struct file_node *folder, const char *name,
                            const struct distribution *owner);
 
@@ -72,18 +72,19 @@ static bool collect_goes_on(struct collector *collector, const char *path, size_
 
 /* Python, Go and many of their packages install broken archives, to test their own readers on. */
 static bool collect_is_test_data(struct collect_place place, const struct listed_file *file) {
-    enum name_promise kind = name_promise_of(file->name);
+    enum name_kind kind = name_kind_of(file->name);
     return place.member && name_is_in_tests(place.path + place.member) &&
-           file->holding->obstacle != OBSTACLE_FILE && file->size <= LARGEST_TEST_DATA &&
+           file->contents->obstacle != OBSTACLE_FILE && file->size <= LARGEST_TEST_DATA &&
            (kind == NAME_PLAIN || kind == NAME_ARCHIVE);
 }
 
 static void collect_problem(struct collector *collector, struct collect_place place,
                             const struct listed_file *file, bool has_code) {
-    const struct file_holding *holding = file->holding;
-    bool hides_nothing = holding->obstacle == OBSTACLE_NO_BYTES && place.member;
-    struct finding *finding = collect_report(
-        collector, place.path, hides_nothing ? SEVERITY_WARNING : SEVERITY_ERROR, holding->problem);
+    const struct file_contents *contents = file->contents;
+    bool hides_nothing = contents->obstacle == OBSTACLE_NO_BYTES && place.member;
+    struct finding *finding =
+        collect_report(collector, place.path, hides_nothing ? SEVERITY_WARNING : SEVERITY_ERROR,
+                       contents->problem);
     if (!hides_nothing && !has_code && collect_is_test_data(place, file))
         finding->guess = "it is small and in a folder of tests; --exclude leaves it out";
 }
@@ -119,16 +120,17 @@ static bool collect_excludes(const struct collect_scope *scope, const char *name
     return patterns_match(excluded, place.path + place.member);
 }
 
-/* A link to nothing hides nothing. It may be how a library went missing, or be as it should: the
- * development package of a library has one, and an image has one for each file of the driver. */
+/* Reports a dangling symbolic link. It hides no code, so it is only a warning. A library may be
+ * missing, but it may also be normal: a -dev package links to a library of another package, and a
+ * container image links to the driver's files. */
 static void collect_dangling(struct collect_scope *scope, const char *name,
                              const struct listed_file *link) {
-    enum name_promise kind = name_promise_of(name);
+    enum name_kind kind = name_kind_of(name);
     if (kind == NAME_PLAIN && !link->is_hard_link) {
         *PUSH(scope->arena, &scope->dangling) = name;
         return;
     }
-    /* In a zip the supposed path may be the first bytes of a file. */
+    /* A zip may mark a real file as a link, and then the "target" is the file's first bytes. */
     bool is_damage = link->is_hard_link || scope->kind == LISTING_ZIP;
     const char *target = link->target ? link->target : "its target";
     collect_report(scope->collector, collect_place_of(scope, name, NULL).path,
@@ -136,7 +138,8 @@ static void collect_dangling(struct collect_scope *scope, const char *name,
                    text_format(scope->arena, "it is a link, and %s is not there", target));
 }
 
-/* Every system's root has some, such as those to the manual pages that were left out. */
+/* One finding for all dangling links that are not named like a binary. Every system's root has
+ * some, such as links to manual pages that were left out. */
 static void collect_other_dangling(const struct collect_scope *scope) {
     const struct strings *links = &scope->dangling;
     if (!links->count)
@@ -147,7 +150,7 @@ static void collect_other_dangling(const struct collect_scope *scope) {
     if (links->count > DANGLING_LINKS_NAMED)
         *PUSH(scope->arena, &others) =
             text_format(scope->arena, "%zu more", links->count - DANGLING_LINKS_NAMED);
-    bool is_system = path_space_is_system(scope->arena, &scope->tree->space);
+    bool is_system = tree_is_system_root(scope->arena, &scope->tree->resolver);
     collect_report(scope->collector, collect_place_of(scope, links->items[0], NULL).path,
                    SEVERITY_WARNING,
                    text_format(scope->arena, "it is a link to nothing%s%s",
@@ -155,7 +158,8 @@ static void collect_other_dangling(const struct collect_scope *scope) {
                                : others.count == 1 ? ", and so is "
                                                    : ", and so are ",
                                others.count ? text_enumerate(scope->arena, &others, "and") : ""))
-        ->guess = is_system ? "every system has some; --exclude leaves them out" : NULL;
+        ->guess =
+        is_system ? "such links are normal in a system's root; --exclude leaves them out" : NULL;
 }
 
 /* A thin archive has only the paths of its objects. Where all of those are read, nothing is lost.
@@ -166,8 +170,8 @@ static void collect_thin(const struct collect_scope *scope, const char *name, co
         span_take_suffix(&line, "/");
         const char *object = span_copy(scope->arena, line);
         enum file_kind kind = FILE_MISSING;
-        const char *real = path_space_resolve(
-            scope->arena, &scope->tree->space,
+        const char *real = symlink_resolve(
+            scope->arena, &scope->tree->resolver,
             path_join(scope->arena, span_copy(scope->arena, path_folder(span_of(name))), object),
             &kind);
         lacking = kind != FILE_REGULAR || collect_excludes(scope, real) ? object : NULL;
@@ -184,23 +188,23 @@ static void collect_thin(const struct collect_scope *scope, const char *name, co
 /* `home` is where the file lies in the tree, and `name` is how it was reached. */
 static void collect_file(struct collect_scope *scope, const struct listed_file *file,
                          const char *name, const char *home, const struct distribution *owner) {
-    if (file->kind == FILE_REGULAR && !file->holding && !file->is_hard_link)
+    if (file->kind == FILE_REGULAR && !file->contents && !file->is_hard_link)
         return;
     if (collect_excludes(scope, name))
         return;
-    if (file->holding) {
-        collect_holding(scope->collector, collect_place_of(scope, name, owner), file);
-        if (file->holding->thin_members)
-            collect_thin(scope, home, file->holding->thin_members);
+    if (file->contents) {
+        collect_file_contents(scope->collector, collect_place_of(scope, name, owner), file);
+        if (file->contents->thin_members)
+            collect_thin(scope, home, file->contents->thin_members);
     } else if (file->kind == FILE_MISSING || file->is_hard_link) {
         collect_dangling(scope, name, file);
-    } else if (file->kind == FILE_OTHER && name_promise_of(name) != NAME_PLAIN) {
+    } else if (file->kind == FILE_OTHER && name_kind_of(name) != NAME_PLAIN) {
         collect_report(scope->collector, collect_place_of(scope, name, NULL).path, SEVERITY_WARNING,
                        "it is a device, a pipe or a socket, and was not read");
     } else if (file->kind == FILE_LINK && scope->kind != LISTING_FOLDER) {
         /* libfoo.so beside libfoo.so.1 is the same file, unless that name is excluded. */
         enum file_kind kind;
-        const char *real = path_space_resolve(scope->arena, &scope->tree->space, home, &kind);
+        const char *real = symlink_resolve(scope->arena, &scope->tree->resolver, home, &kind);
         struct file_node *target = real ? file_tree_find(scope->tree, real) : NULL;
         if (!target) {
             collect_dangling(scope, name, file);
@@ -214,7 +218,8 @@ static void collect_file(struct collect_scope *scope, const struct listed_file *
     }
 }
 
-/* All below `folder`, whose own file.name is where it lies. */
+/* Collects everything below `folder`. Its file.name is its real path, and `name` is the path by
+ * which it was reached. */
 static void collect_folder(struct collect_scope *scope, struct file_node *folder, const char *name,
                            const struct distribution *owner) {
     struct file_nodes children = file_tree_children(scope->arena, folder);
@@ -238,7 +243,7 @@ static void collect_folder(struct collect_scope *scope, struct file_node *folder
 }
 
 #ifdef ARCHPOLICY_FULL
-/* The images whose index is in `folder`. Takes the files that they are made of. */
+/* Collects the container images whose index is in `folder`, and marks their files as taken. */
 static void collect_images(struct collect_scope *outer, const char *folder) {
     const struct reader *reader = outer->collector->reader;
     struct collect_place place = *folder ? collect_place_of(outer, folder, NULL) : outer->place;
@@ -281,7 +286,7 @@ static void collect_images(struct collect_scope *outer, const char *folder) {
 }
 #endif
 
-/* Its own, or that of the nearest folder around it that has one. */
+/* The distribution of a file: its own, or that of the nearest folder around it that has one. */
 static const struct distribution *collect_owner(const struct collect_scope *scope,
                                                 const char *name) {
     const struct file_node *node = &scope->tree->top;
@@ -310,7 +315,7 @@ static void collect_listing(struct collector *collector, struct collect_place pl
         const struct file_node *node = file_tree_add(scope.tree, &listing->items[i]);
         files[i] = node ? node->file : listing->items[i];
     }
-    scope.tree->space.is_root = path_space_is_system(&scratch, &scope.tree->space);
+    scope.tree->resolver.is_root = tree_is_system_root(&scratch, &scope.tree->resolver);
     const struct distribution *whole = ownership_of_package(arena, listing);
     scope.place.owner = whole ? whole : place.owner;
     scope.place.is_in_package |= whole != NULL;
@@ -333,21 +338,21 @@ static void collect_listing(struct collector *collector, struct collect_place pl
     arena_free(&scratch);
 }
 
-static void collect_holding(struct collector *collector, struct collect_place place,
-                            const struct listed_file *file) {
-    const struct file_holding *holding = file->holding;
+static void collect_file_contents(struct collector *collector, struct collect_place place,
+                                  const struct listed_file *file) {
+    const struct file_contents *contents = file->contents;
     size_t before = collector->artifacts->count;
-    if (holding->artifact)
-        collect_artifact(collector, place, holding->artifact);
-    if (holding->listing && collect_goes_on(collector, place.path, holding->listing->count))
-        collect_listing(collector, place, holding->listing);
-    if (holding->problem)
+    if (contents->artifact)
+        collect_artifact(collector, place, contents->artifact);
+    if (contents->listing && collect_goes_on(collector, place.path, contents->listing->count))
+        collect_listing(collector, place, contents->listing);
+    if (contents->problem)
         collect_problem(collector, place, file, collector->artifacts->count > before);
 }
 
 void collect_input(struct reader *reader, const struct listed_file *input,
                    struct artifacts *artifacts) {
     struct collector collector = {.reader = reader, .artifacts = artifacts};
-    if (input->holding)
-        collect_holding(&collector, (struct collect_place){.path = input->name}, input);
+    if (input->contents)
+        collect_file_contents(&collector, (struct collect_place){.path = input->name}, input);
 }

@@ -6,7 +6,8 @@
 #include "binary/package/listing.h"
 #include "binary/package/reader.h"
 
-/* For a path of the command line. What could not be read goes to the reader's `unread`. */
+/* Appends the artifacts of one path of the command line. What could not be read goes to the
+ * reader's `unread`. */
 void collect_input(struct reader *reader, const struct listed_file *input,
                    struct artifacts *artifacts);
 

@@ -1,4 +1,4 @@
-/* Patterns for the paths of members. */
+/* Matches the patterns of --exclude against paths within a folder or a package. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_EXCLUSIONS_H
 #define ARCHPOLICY_BINARY_PACKAGE_EXCLUSIONS_H
 

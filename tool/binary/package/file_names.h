@@ -1,5 +1,5 @@
-/* What the name of a file says. Content decides how a file is read; the name only tells whether
- * content that is not recognised is worth a word. */
+/* What a file's name suggests. The content decides how a file is read. The name only decides
+ * whether unrecognised content is reported. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_FILE_NAMES_H
 #define ARCHPOLICY_BINARY_PACKAGE_FILE_NAMES_H
 
@@ -7,7 +7,7 @@
 
 enum { SHA256_DIGITS = 64, SHA512_DIGITS = 128 };
 
-enum name_promise {
+enum name_kind {
     NAME_PLAIN,
     NAME_OBJECT,      /* .o, .a, .lib, .exe: other things have these endings too */
     NAME_LIBRARY,     /* .so, .so.1, .dll; and ptxas */
@@ -16,8 +16,8 @@ enum name_promise {
     NAME_INSTALLABLE, /* .whl, .conda, .deb, .rpm */
 };
 
-/* An ending of compression, such as .gz, is looked through. */
-enum name_promise name_promise_of(const char *path);
+/* A compression suffix such as .gz is ignored. */
+enum name_kind name_kind_of(const char *path);
 
 /* The digest that a part of a container image is named for, in hexadecimal; or an empty span. */
 struct span name_digest(const char *path);

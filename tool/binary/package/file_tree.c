@@ -7,7 +7,8 @@
 
 enum { FILE_TREE_NODE_LIMIT = 8 * 1000 * 1000 };
 
-/* Returns the last part. In a tar a backslash divides nothing, as it does for path_base_name. */
+/* Returns the last component. Unlike path_base_name it does not split at a backslash, which in a
+ * tar is an ordinary character. */
 static const char *file_tree_split(const char *path, struct span *folder) {
     const char *slash = strrchr(path, '/');
     *folder = (struct span){path, slash ? (size_t)(slash - path) : 0};
@@ -39,14 +40,14 @@ struct file_tree *file_tree_new(struct arena *arena) {
     struct file_tree *tree = arena_allocate(arena, 1, sizeof *tree);
     tree->arena = arena;
     tree->top.file = (struct listed_file){.name = "", .kind = FILE_DIRECTORY};
-    tree->space = (struct path_space){file_tree_look, tree, false};
+    tree->resolver = (struct symlink_resolver){file_tree_look, tree, false};
     return tree;
 }
 
 struct file_node *file_tree_follow(struct file_tree *tree, const char *path) {
     struct arena scratch = {0};
     enum file_kind kind;
-    const char *real = path_space_resolve(&scratch, &tree->space, path, &kind);
+    const char *real = symlink_resolve(&scratch, &tree->resolver, path, &kind);
     struct file_node *node = real ? file_tree_find(tree, real) : NULL;
     arena_free(&scratch);
     return node;
@@ -106,7 +107,7 @@ static struct file_node *file_tree_put(struct file_tree *tree, const char *path,
     struct listed_file content =
         original && original->file.kind != FILE_DIRECTORY ? original->file : *file;
     struct file_node *node = file_tree_reach(tree, path);
-    if (node == &tree->top) /* which stays a folder, so such a file lies outside the tree */
+    if (node == &tree->top) /* the top stays a folder, so the file is kept outside the tree */
         node = arena_allocate(tree->arena, 1, sizeof *node);
     if (node) {
         node->file = content;
@@ -142,7 +143,8 @@ static void file_tree_white_out(struct file_tree *tree, struct file_node *folder
         node->is_removed = true;
 }
 
-/* A layer may write through a link of an earlier one, such as lib to usr/lib. */
+/* The real path at which a layer's file lands. A layer may write through a symbolic link of an
+ * earlier one, such as lib to usr/lib. */
 static const char *file_tree_landing(struct file_tree *tree, const char *path) {
     const struct file_node *node = &tree->top;
     bool is_direct = !strstr(path, "..");
@@ -156,7 +158,7 @@ static const char *file_tree_landing(struct file_tree *tree, const char *path) {
         return path;
     enum file_kind kind;
     const char *folder =
-        path_space_resolve(tree->arena, &tree->space, span_copy(tree->arena, before), &kind);
+        symlink_resolve(tree->arena, &tree->resolver, span_copy(tree->arena, before), &kind);
     return folder ? path_join(tree->arena, folder, name) : NULL;
 }
 
@@ -181,7 +183,7 @@ static bool file_tree_lay(struct file_tree *tree, const struct listed_file *file
 
 bool file_tree_add_layer(struct file_tree *tree, const struct listing *layer, struct error *error) {
     bool ok = true;
-    tree->space.is_root = true;
+    tree->resolver.is_root = true;
     tree->layer++;
     for (size_t i = 0; i < layer->count; i++)
         if (!file_tree_lay(tree, &layer->items[i]) && ok)

@@ -4,13 +4,13 @@
 
 #include "base/table.h"
 #include "binary/package/listing.h"
-#include "binary/package/path_space.h"
+#include "binary/package/symlinks.h"
 
 struct file_node {
-    struct span part;                 /* the last of its path */
-    struct listed_file file;          /* a hard link has become what it led to, if that was there */
+    struct span part;                 /* the last component of its path */
+    struct listed_file file;          /* a hard link is replaced by its target, if that exists */
     const struct distribution *owner; /* of the file, or of all that is in the folder */
-    bool is_taken;                    /* for whoever walks the tree */
+    bool is_taken;                    /* the caller's mark: it has been dealt with */
 
     /* The rest is private. */
     bool is_removed;
@@ -26,7 +26,7 @@ struct file_nodes {
 
 struct file_tree {
     struct file_node top;
-    struct path_space space;
+    struct symlink_resolver resolver;
 
     /* The rest is private. */
     struct arena *arena;
@@ -37,7 +37,7 @@ struct file_tree {
 struct file_tree *file_tree_new(struct arena *arena);
 /* Puts `file` at its name, in place of what was there. NULL if the tree is too large for it. */
 struct file_node *file_tree_add(struct file_tree *tree, const struct listed_file *file);
-/* Lays a layer of an image over the tree, and honours its whiteouts. */
+/* Applies one layer of a container image. Its whiteouts (.wh.NAME) delete earlier layers' files. */
 bool file_tree_add_layer(struct file_tree *tree, const struct listing *layer, struct error *error);
 
 /* Each is NULL if nothing is there. The first two follow no link. */

@@ -11,7 +11,7 @@ struct folder_walk {
     struct arena *arena;
     const struct strings *excluded;
     const char *real_top;
-    struct path_space space;
+    struct symlink_resolver resolver;
     struct listing *listing;
     /* The real paths of the top and of each folder that a link led to. The target of such a node is
      * the name under which the folder is listed. */
@@ -46,7 +46,7 @@ static const char *folder_rest_of(const char *path, const char *folder) {
     return path_take_folder(&rest, start) ? span_trim(rest, "/").data : NULL;
 }
 
-/* Whether the walk comes to a real path under a name that is not excluded. */
+/* Whether the walk reaches this real path anyway, under a name that is not excluded. */
 static bool folder_covers(const struct folder_walk *walk, struct arena *scratch, const char *real) {
     const char *name = folder_rest_of(real, walk->real_top);
     if (name && !patterns_match(walk->excluded, name))
@@ -69,8 +69,8 @@ static const char *folder_link_destination(const struct folder_walk *walk, struc
     const char *own_name = folder_rest_of(link, walk->real_top);
     enum file_kind kind;
     if (own_name && file_link_target(scratch, link)) {
-        const char *inside = path_space_resolve(scratch, &walk->space, own_name, &kind);
-        if (kind != FILE_MISSING || walk->space.is_root)
+        const char *inside = symlink_resolve(scratch, &walk->resolver, own_name, &kind);
+        if (kind != FILE_MISSING || walk->resolver.is_root)
             link = inside ? path_join(scratch, walk->real_top, inside) : NULL;
     }
     if (!link || file_is_absent(link))
@@ -79,7 +79,8 @@ static const char *folder_link_destination(const struct folder_walk *walk, struc
     return real ? real : link;
 }
 
-/* Leaves `file` a link, or makes it what it leads to and returns the real path of that. */
+/* Follows a symbolic link, and returns the real path of its target. If the walk reaches that
+ * anyway, `file` stays a link and the result is NULL. */
 static const char *folder_follow(struct folder_walk *walk, struct arena *scratch, const char *link,
                                  struct listed_file *file) {
     const char *real = folder_link_destination(walk, scratch, link);
@@ -92,7 +93,7 @@ static const char *folder_follow(struct folder_walk *walk, struct arena *scratch
     } else if (folder_covers(walk, scratch, real)) {
         return NULL;
     } else if (kind == FILE_DIRECTORY && folder_rest_of(walk->real_top, real)) {
-        file->holding = holding_of_problem(
+        file->contents = contents_of_problem(
             walk->arena, OBSTACLE_NO_BYTES,
             "this link leads to a folder around the one that was named, and was not followed");
     } else {
@@ -103,13 +104,13 @@ static const char *folder_follow(struct folder_walk *walk, struct arena *scratch
     return real;
 }
 
-/* In the root of a running system, these show the kernel's state and hold no files. */
+/* Whether it is /proc or /sys of a running Linux system, which have no real files. */
 static bool folder_is_of_kernel(const struct folder_walk *walk, struct arena *scratch,
                                 struct folder_place place) {
     const char *mark = !strcmp(place.name, "proc")  ? "self"
                        : !strcmp(place.name, "sys") ? "kernel"
                                                     : NULL;
-    return mark && walk->space.is_root &&
+    return mark && walk->resolver.is_root &&
            file_kind(path_join(scratch, place.real, mark)) == FILE_DIRECTORY;
 }
 
@@ -134,8 +135,8 @@ static void folder_add(struct folder_walk *walk, struct arena *scratch, struct f
         return;
     const char *problem = folder_enter(walk, place);
     if (problem)
-        walk->listing->items[index].holding =
-            holding_of_problem(walk->arena, OBSTACLE_FILE, problem);
+        walk->listing->items[index].contents =
+            contents_of_problem(walk->arena, OBSTACLE_FILE, problem);
 }
 
 /* Why it could not be listed in full, or NULL. */
@@ -159,19 +160,19 @@ static const char *folder_enter(struct folder_walk *walk, struct folder_place fo
     return ok ? NULL : span_copy(walk->arena, span_of(problem_of_error(&error, folder.real)));
 }
 
-struct file_holding folder_list(struct arena *arena, const char *path,
-                                const struct strings *excluded) {
+struct file_contents folder_list(struct arena *arena, const char *path,
+                                 const struct strings *excluded) {
     const char *real = file_real_path(arena, path);
     struct folder_walk walk = {.arena = arena,
                                .excluded = excluded,
                                .real_top = real ? real : path,
-                               .space = {folder_look, &walk, false},
+                               .resolver = {folder_look, &walk, false},
                                .listing = listing_new(arena, LISTING_FOLDER),
                                .entered = file_tree_new(arena)};
-    walk.space.is_root = path_space_is_system(arena, &walk.space);
-    struct file_holding holding = {.listing = walk.listing};
+    walk.resolver.is_root = tree_is_system_root(arena, &walk.resolver);
+    struct file_contents contents = {.listing = walk.listing};
     const char *problem = folder_enter(&walk, (struct folder_place){"", walk.real_top, 0});
     if (problem)
-        holding_fail(arena, &holding, OBSTACLE_FILE, problem);
-    return holding;
+        contents_fail(arena, &contents, OBSTACLE_FILE, problem);
+    return contents;
 }

@@ -7,7 +7,7 @@
 /* Reads no file. The `target` of each FILE_REGULAR is the path by which to open it. A link that
  * leads to something listed under another name stays a FILE_LINK; any other becomes what it leads
  * to. */
-struct file_holding folder_list(struct arena *arena, const char *path,
-                                const struct strings *excluded);
+struct file_contents folder_list(struct arena *arena, const char *path,
+                                 const struct strings *excluded);
 
 #endif

@@ -6,28 +6,29 @@ struct listing *listing_new(struct arena *arena, enum listing_kind kind) {
     return listing;
 }
 
-void holding_fail(struct arena *arena, struct file_holding *holding, enum obstacle obstacle,
-                  const char *problem) {
-    if (holding->obstacle == OBSTACLE_FILE || holding->obstacle == OBSTACLE_PACKAGING)
+void contents_fail(struct arena *arena, struct file_contents *contents, enum obstacle obstacle,
+                   const char *problem) {
+    if (contents->obstacle == OBSTACLE_FILE || contents->obstacle == OBSTACLE_PACKAGING)
         return;
-    holding->obstacle = obstacle;
-    holding->problem = span_copy(arena, span_of(problem));
+    contents->obstacle = obstacle;
+    contents->problem = span_copy(arena, span_of(problem));
 }
 
-const struct file_holding *holding_keep(struct arena *arena, const struct file_holding *holding) {
-    if (!holding->artifact && !holding->listing && !holding->metadata && !holding->thin_members &&
-        !holding->digest && !holding->problem)
+const struct file_contents *contents_keep(struct arena *arena,
+                                          const struct file_contents *contents) {
+    if (!contents->artifact && !contents->listing && !contents->metadata &&
+        !contents->thin_members && !contents->digest && !contents->problem)
         return NULL;
-    struct file_holding *copy = arena_allocate(arena, 1, sizeof *copy);
-    *copy = *holding;
+    struct file_contents *copy = arena_allocate(arena, 1, sizeof *copy);
+    *copy = *contents;
     return copy;
 }
 
-const struct file_holding *holding_of_problem(struct arena *arena, enum obstacle obstacle,
-                                              const char *problem) {
-    struct file_holding holding = {0};
-    holding_fail(arena, &holding, obstacle, problem);
-    return holding_keep(arena, &holding);
+const struct file_contents *contents_of_problem(struct arena *arena, enum obstacle obstacle,
+                                                const char *problem) {
+    struct file_contents contents = {0};
+    contents_fail(arena, &contents, obstacle, problem);
+    return contents_keep(arena, &contents);
 }
 
 const char *problem_of_error(const struct error *error, const char *path) {

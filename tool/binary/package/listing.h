@@ -1,6 +1,6 @@
-/* What the files of a folder or an archive were found to hold. Reading fills this in, in any order
- * and on any thread. What it means is settled afterwards, in collect.c: a link, a later layer or a
- * list of installed files can change the meaning of a file that was read long before. */
+/* What was found in each file of a folder or an archive. Reading fills this in, in any order and on
+ * any thread. collect.c interprets it afterwards, because a link, a later layer or a list of
+ * installed files can change the meaning of a file that was read long before. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_LISTING_H
 #define ARCHPOLICY_BINARY_PACKAGE_LISTING_H
 
@@ -19,8 +19,8 @@ enum obstacle {
 };
 
 /* The content of one file. Any number of these may be set. */
-struct file_holding {
-    const struct artifact *artifact; /* without its place */
+struct file_contents {
+    const struct artifact *artifact; /* its path is not set yet */
     struct listing *listing;         /* of an archive, compressed or not, or of a folder */
     const struct metadata *metadata;
     const char *thin_members; /* the paths in a thin archive, one to a line */
@@ -31,11 +31,11 @@ struct file_holding {
 };
 
 struct listed_file {
-    const char *name;                   /* its path within the listing */
-    const char *target;                 /* of a link */
-    const struct file_holding *holding; /* NULL if there is nothing of interest */
-    uint64_t size;                      /* 0 if no header tells */
-    enum file_kind kind; /* FILE_MISSING is a link of a folder that is known to lead nowhere */
+    const char *name;                     /* its path within the listing */
+    const char *target;                   /* of a link */
+    const struct file_contents *contents; /* NULL if there is nothing of interest */
+    uint64_t size;                        /* 0 if no header tells */
+    enum file_kind kind;                  /* FILE_MISSING: a dangling link in a folder on disk */
     bool is_hard_link;
 };
 
@@ -50,14 +50,15 @@ struct listing {
 
 struct listing *listing_new(struct arena *arena, enum listing_kind kind);
 
-/* Records a problem, unless the holding has one that says more. */
-void holding_fail(struct arena *arena, struct file_holding *holding, enum obstacle obstacle,
-                  const char *problem);
-/* A lasting copy, or NULL if it holds nothing. */
-const struct file_holding *holding_keep(struct arena *arena, const struct file_holding *holding);
-/* A holding with only a problem. */
-const struct file_holding *holding_of_problem(struct arena *arena, enum obstacle obstacle,
-                                              const char *problem);
+/* Records a problem, unless a more serious one is already recorded. */
+void contents_fail(struct arena *arena, struct file_contents *contents, enum obstacle obstacle,
+                   const char *problem);
+/* A copy in `arena`, or NULL if there is nothing of interest. */
+const struct file_contents *contents_keep(struct arena *arena,
+                                          const struct file_contents *contents);
+/* Contents that are only a problem. */
+const struct file_contents *contents_of_problem(struct arena *arena, enum obstacle obstacle,
+                                                const char *problem);
 /* The message of an error from base/file.h, without the path that it begins with. */
 const char *problem_of_error(const struct error *error, const char *path);
 

@@ -15,7 +15,7 @@
 
 /* A conda package in the zip of a CI artifact has four layers: zip, zip, zstd and tar. */
 enum { MEMBER_NESTING_LIMIT = 8 };
-/* What comes out of a file may be this many times its size, and the allowance besides. */
+/* A file may unpack to MEMBER_RATIO_LIMIT times its size, plus MEMBER_ALLOWANCE_GIB. */
 enum { MEMBER_RATIO_LIMIT = 50, MEMBER_ALLOWANCE_GIB = 2, MEMBER_SIZE_LIMIT_GIB = 256 };
 enum { MEMBER_KEPT_LIMIT_MIB = 1024, MEMBER_RECORD_SIZE = 200, MEMBER_TEXT_BLOCK = 64 * 1024 };
 
@@ -63,7 +63,7 @@ struct listed_file *member_list(struct member_reading *reading, struct listing *
 
 static void member_read_binary(struct member_reading *reading, struct member_place place,
                                enum file_format format, struct region bytes,
-                               struct file_holding *holding) {
+                               struct file_contents *contents) {
     struct arena scratch = {0};
     struct artifact artifact = {.is_loose = !place.is_named && file_format_is_bare(format)};
     if (reading->scanner.options.compilers &&
@@ -76,19 +76,19 @@ static void member_read_binary(struct member_reading *reading, struct member_pla
                                     &error)
                   : artifact_read(&reading->scanner, &scratch, format, bytes, &artifact, &error);
     if (!ok) {
-        holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);
+        contents_fail(reading->arena, contents, OBSTACLE_FILE, error.message);
     } else if (place.is_named || artifact.compiler.kind || artifact_has_code(&artifact)) {
         struct artifact *kept = arena_allocate(reading->arena, 1, sizeof *kept);
         *kept = artifact;
         if (!reading->store)
             kept->fatbins = (struct fatbins){0};
-        holding->artifact = kept;
+        contents->artifact = kept;
     }
     arena_free(&scratch);
 }
 
 static void member_read_deb(struct member_reading *reading, struct member_place place,
-                            struct region bytes, struct file_holding *holding) {
+                            struct region bytes, struct file_contents *contents) {
     struct arena scratch = {0};
     struct ar_reader package = {.arena = &scratch, .file = bytes};
     struct ar_member member;
@@ -96,37 +96,37 @@ static void member_read_deb(struct member_reading *reading, struct member_place 
     bool has_data = false;
     bool ok = place.nesting == 0 || bytes.size == SIZE_UNKNOWN ||
               FAIL(&error, "damaged: a deb is a member of a deb");
-    holding->listing = listing_new(reading->arena, LISTING_DEB);
+    contents->listing = listing_new(reading->arena, LISTING_DEB);
     while (ok && (ok = ar_next(&package, &member, &error)) && member.name) {
         struct listed_file plain = {
             .name = member.name, .size = member.bytes.size, .kind = FILE_REGULAR};
-        struct listed_file *file = member_list(reading, holding->listing, &plain, &error);
+        struct listed_file *file = member_list(reading, contents->listing, &plain, &error);
         has_data |= !strncmp(member.name, "data.tar", strlen("data.tar"));
         ok = file != NULL;
         if (ok)
             member_read_listed(reading, place, file, member.bytes);
     }
     if (!ok || !has_data)
-        holding_fail(reading->arena, holding, OBSTACLE_PACKAGING,
-                     ok ? "damaged: it ends before its data.tar" : error.message);
+        contents_fail(reading->arena, contents, OBSTACLE_PACKAGING,
+                      ok ? "damaged: it ends before its data.tar" : error.message);
     arena_free(&scratch);
 }
 
 /* GNU ar keeps every path of a thin archive in its table of long names. */
 static void member_read_thin(struct member_reading *reading, struct region bytes,
-                             struct file_holding *holding) {
+                             struct file_contents *contents) {
     struct arena scratch = {0};
     struct ar_reader library = {.arena = &scratch, .file = bytes};
     struct ar_member first;
     struct error error;
     bool ok = ar_next(&library, &first, &error) &&
               member_may_keep(reading, library.long_names.length, &error);
-    holding->thin_members = ok ? span_copy(reading->arena, library.long_names) : "";
+    contents->thin_members = ok ? span_copy(reading->arena, library.long_names) : "";
     arena_free(&scratch);
 }
 
 static void member_read_metadata(struct member_reading *reading, enum metadata_kind kind,
-                                 struct region bytes, struct file_holding *holding) {
+                                 struct region bytes, struct file_contents *contents) {
     struct arena scratch = {0};
     struct buffer text = {.arena = &scratch};
     struct error error;
@@ -137,16 +137,16 @@ static void member_read_metadata(struct member_reading *reading, enum metadata_k
         last = block.size;
     }
     if (member_may_keep(reading, text.length, &error))
-        holding->metadata =
+        contents->metadata =
             metadata_parse(reading->arena, kind, (struct span){buffer_text(&text), text.length});
     else
-        holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);
+        contents_fail(reading->arena, contents, OBSTACLE_FILE, error.message);
     arena_free(&scratch);
 }
 
 static void member_read_package(struct member_reading *reading, struct member_place place,
                                 enum file_format format, struct region bytes,
-                                struct file_holding *holding) {
+                                struct file_contents *contents) {
     struct error error = {"reading a package needs libarchive, which this minimal build lacks"};
     if (place.is_excluded) {
         error_set(&error, "it is a link to an excluded package, which was not opened");
@@ -154,66 +154,66 @@ static void member_read_package(struct member_reading *reading, struct member_pl
         error_set(&error, "past the limit of %d nested layers of archives and compression",
                   MEMBER_NESTING_LIMIT);
     } else if (format == FILE_FORMAT_DEB) {
-        member_read_deb(reading, place, bytes, holding);
+        member_read_deb(reading, place, bytes, contents);
         return;
     }
 #ifdef ARCHPOLICY_FULL
     else {
         bool is_archive = format == FILE_FORMAT_ZIP || format == FILE_FORMAT_TAR;
-        (is_archive ? archive_read_all : compression_read)(reading, place, format, bytes, holding);
+        (is_archive ? archive_read_all : compression_read)(reading, place, format, bytes, contents);
         return;
     }
 #endif
-    holding_fail(reading->arena, holding, OBSTACLE_FILE, error.message);
+    contents_fail(reading->arena, contents, OBSTACLE_FILE, error.message);
 }
 
 static void member_read_content(struct member_reading *reading, struct member_place place,
-                                struct region bytes, struct file_holding *holding) {
+                                struct region bytes, struct file_contents *contents) {
     enum file_format format = file_format_of(bytes);
     if (format == FILE_FORMAT_OTHER)
         format = unrecognised_format(bytes);
 #ifdef ARCHPOLICY_FULL
     if (!place.is_digested && digest_is_wanted(place.name, format, bytes)) {
-        digest_read(reading, place, bytes, holding);
+        digest_read(reading, place, bytes, contents);
         return;
     }
 #endif
     enum metadata_kind metadata = METADATA_NONE;
     if (file_format_is_package(format))
-        member_read_package(reading, place, format, bytes, holding);
+        member_read_package(reading, place, format, bytes, contents);
     else if (format == FILE_FORMAT_THIN_AR && !place.is_named)
-        member_read_thin(reading, bytes, holding);
+        member_read_thin(reading, bytes, contents);
     else if (format == FILE_FORMAT_OTHER &&
-             unrecognised_judge(reading->arena, place, bytes, holding))
+             unrecognised_judge(reading->arena, place, bytes, contents))
         return;
     else if (format != FILE_FORMAT_OTHER || place.is_named)
-        member_read_binary(reading, place, format, bytes, holding);
+        member_read_binary(reading, place, format, bytes, contents);
     else if ((metadata = metadata_kind_of(place.name)) != METADATA_NONE)
-        member_read_metadata(reading, metadata, bytes, holding);
+        member_read_metadata(reading, metadata, bytes, contents);
 }
 
 void member_read(struct member_reading *reading, struct member_place place, struct region bytes,
-                 struct file_holding *holding) {
+                 struct file_contents *contents) {
     const struct source *source = bytes.source;
-    member_read_content(reading, place, bytes, holding);
-    if (bytes.size == SIZE_UNKNOWN && (place.nesting || place.is_digested || !holding->problem))
+    member_read_content(reading, place, bytes, contents);
+    if (bytes.size == SIZE_UNKNOWN && (place.nesting || place.is_digested || !contents->problem))
         region_finish(bytes);
     /* A failed read looks like a short file, but its own message says more. */
     if (source->failed) {
-        holding->artifact = NULL;
-        holding->obstacle = OBSTACLE_NONE;
-        holding_fail(reading->arena, holding,
-                     region_is_stream(bytes) ? OBSTACLE_PACKAGING : OBSTACLE_FILE,
-                     source->error.message);
+        contents->artifact = NULL;
+        contents->obstacle = OBSTACLE_NONE;
+        contents_fail(reading->arena, contents,
+                      region_is_stream(bytes) ? OBSTACLE_PACKAGING : OBSTACLE_FILE,
+                      source->error.message);
     }
 }
 
 void member_read_listed(struct member_reading *reading, struct member_place archive,
                         struct listed_file *file, struct region bytes) {
     struct member_place place = {.name = file->name, .nesting = archive.nesting + 1};
-    struct file_holding holding = {0};
+    struct file_contents contents = {0};
     place.is_excluded =
         patterns_match(reading->excluded, file->name) && !metadata_is_needed(file->name);
-    member_read(reading, place, bytes, &holding);
-    file->holding = holding_keep(reading->arena, &holding);
+    member_read(reading, place, bytes, &contents);
+    file->contents = contents_keep(reading->arena, &contents);
 }

@@ -1,4 +1,4 @@
-/* The files that describe a package or an image, and are kept when the rest is let go. */
+/* The files that describe a package or a container image, such as a wheel's METADATA. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_METADATA_H
 #define ARCHPOLICY_BINARY_PACKAGE_METADATA_H
 
@@ -32,7 +32,7 @@ struct metadata {
 enum metadata_kind metadata_kind_of(const char *path);
 /* Whether other files cannot be understood without it, so that it is read even if excluded. */
 bool metadata_is_needed(const char *path);
-/* How much of its beginning has what is wanted of it. */
+/* How many bytes to read from the start of such a file. */
 size_t metadata_size_limit(enum metadata_kind kind);
 /* NULL if the text has nothing of the kind. */
 const struct metadata *metadata_parse(struct arena *arena, enum metadata_kind kind,

@@ -13,7 +13,7 @@ struct owner_search {
 
 static const struct metadata *owner_metadata(const struct listed_file *file,
                                              enum metadata_kind kind) {
-    const struct metadata *metadata = file->holding ? file->holding->metadata : NULL;
+    const struct metadata *metadata = file->contents ? file->contents->metadata : NULL;
     return metadata && metadata->kind == kind ? metadata : NULL;
 }
 
@@ -45,8 +45,9 @@ static const struct metadata *owner_packed(const struct listing *listing, const 
                                            enum metadata_kind kind, size_t depth) {
     for (size_t i = 0; i < listing->count; i++) {
         const struct listed_file *file = &listing->items[i];
-        if (!strncmp(file->name, prefix, strlen(prefix)) && file->holding && file->holding->listing)
-            return owner_only(file->holding->listing, kind, depth);
+        if (!strncmp(file->name, prefix, strlen(prefix)) && file->contents &&
+            file->contents->listing)
+            return owner_only(file->contents->listing, kind, depth);
     }
     return NULL;
 }
@@ -58,7 +59,8 @@ const struct distribution *ownership_of_package(struct arena *arena,
                                        : owner_only(listing, METADATA_CONDA, 1);
     if (!found && listing->kind == LISTING_ZIP)
         found = owner_packed(listing, "info-", METADATA_CONDA, 1);
-    /* Outside a wheel, RECORD tells its files from those that were put beside them. */
+    /* A folder with a RECORD is not one package: it may have other files beside those of the
+     * wheel. */
     if (!found && (listing->kind == LISTING_ZIP || !owner_only(listing, METADATA_WHEEL_FILES, 1)))
         found = owner_only(listing, METADATA_WHEEL, 1);
     found = found ? found : owner_only(listing, METADATA_NUGET, 0);
@@ -109,10 +111,10 @@ static void owner_claim_for_dpkg(const struct owner_search *search, struct arena
 
 static void owner_apply(const struct owner_search *search, struct arena *scratch, const char *path,
                         const struct file_node *node) {
-    const struct metadata *metadata = node->file.holding->metadata;
+    const struct metadata *metadata = node->file.contents->metadata;
     const char *base = owner_base(scratch, path, 2);
     if (search->is_wheels_turn) {
-        /* A RECORD that has an owner was installed by conda or dpkg, whose name counts. */
+        /* If conda or dpkg installed the RECORD itself, their name for the package is kept. */
         const struct metadata *about = owner_metadata_at(
             search, path_join(scratch, owner_base(scratch, path, 1), "METADATA"), METADATA_WHEEL);
         if (metadata->kind == METADATA_WHEEL_FILES && !node->owner && about)
@@ -133,7 +135,7 @@ static void owner_visit(const struct owner_search *search, struct arena *scratch
     struct file_nodes children = file_tree_children(scratch, folder);
     for (size_t i = 0; i < children.count; i++) {
         const struct file_node *node = children.items[i];
-        bool describes = node->file.holding && node->file.holding->metadata;
+        bool describes = node->file.contents && node->file.contents->metadata;
         if (!describes && node->file.kind != FILE_DIRECTORY)
             continue;
         const char *inner = path_join(scratch, path, span_copy(scratch, node->part));

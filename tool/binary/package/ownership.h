@@ -4,8 +4,8 @@
 
 #include "binary/package/file_tree.h"
 
-/* The distribution that a listing is as a whole: a wheel, a nupkg, or a conda or Debian package.
- * NULL if it is none of them. */
+/* If the whole listing is one wheel, nupkg, conda package or Debian package, its distribution; else
+ * NULL. */
 const struct distribution *ownership_of_package(struct arena *arena, const struct listing *listing);
 
 /* Sets the owners in an environment or a root, from what pip, conda and dpkg have recorded. */

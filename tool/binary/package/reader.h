@@ -7,7 +7,7 @@
 
 /* Starts as {.scanner.arena = arena}, with any options; end it with reader_close. */
 struct reader {
-    /* Each piece of work gets a scanner with these options. Their loader.images are summed here. */
+    /* Each task gets its own scanner with these options. Their loader.images are summed here. */
     struct scanner scanner;
     struct strings excluded; /* patterns for the members to leave out */
     size_t jobs;             /* threads, at most THREAD_LIMIT; 0 for one to a processor */
@@ -28,7 +28,7 @@ struct reader {
  * `ends` gets, for each path, the number of artifacts up to and including its own. */
 void reader_read(struct reader *reader, const struct strings *paths, struct artifacts *artifacts,
                  size_t *ends);
-/* The same for bytes that are at hand. Fails with the first error that it adds to `unread`. */
+/* The same for a region in place of a path. Fails with the first error that it adds to `unread`. */
 bool reader_read_region(struct reader *reader, const char *path, struct region bytes,
                         struct artifacts *artifacts, struct error *error);
 void reader_close(struct reader *reader);

@@ -79,7 +79,7 @@ static bool unrecognised_is_blank(struct region bytes) {
 }
 
 /* Whether it is no more than the start of a binary's magic number. */
-static bool unrecognised_is_stump(struct view head) {
+static bool unrecognised_is_cut_magic(struct view head) {
     static const char *const magics[] = {ELF_MAGIC, AR_MAGIC, "MZ\x90", "\x64\x86", "\x64\xAA"};
     for (size_t i = 0; i < COUNT_OF(magics); i++)
         if (span_equals(view_text(head), magics[i]) ||
@@ -88,7 +88,7 @@ static bool unrecognised_is_stump(struct view head) {
     return false;
 }
 
-static const char *unrecognised_problem(enum name_promise kind, struct view head) {
+static const char *unrecognised_problem(enum name_kind kind, struct view head) {
     if (view_matches(head, 0, "version https://git-lfs"))
         return "it is a Git LFS pointer, not the file itself; run git lfs pull";
     if (kind >= NAME_ARCHIVE)
@@ -96,7 +96,7 @@ static const char *unrecognised_problem(enum name_promise kind, struct view head
                    ? "the package is empty"
                    : "damaged or unsupported: it is named like a package, but does not begin "
                      "like one";
-    if (unrecognised_is_stump(head))
+    if (unrecognised_is_cut_magic(head))
         return "damaged: it is cut short";
     if (kind == NAME_DEVICE_CODE ||
         (kind == NAME_LIBRARY && !unrecognised_is_text(head) && !unrecognised_is_foreign(head)) ||
@@ -107,10 +107,10 @@ static const char *unrecognised_problem(enum name_promise kind, struct view head
 }
 
 bool unrecognised_judge(struct arena *arena, struct member_place place, struct region bytes,
-                        struct file_holding *holding) {
+                        struct file_contents *contents) {
     struct view head = region_view(bytes, 0, UNRECOGNISED_HEAD);
     const char *package = unrecognised_package(head);
-    enum name_promise kind = name_promise_of(place.name);
+    enum name_kind kind = name_kind_of(place.name);
     bool is_input = place.is_named && !strcmp(place.name, "-");
     bool may_be_blank = view_count_zeros(head) == head.size;
     const char *problem = NULL;
@@ -129,10 +129,10 @@ bool unrecognised_judge(struct arena *arena, struct member_place place, struct r
         problem = unrecognised_problem(kind, head);
     }
     if (may_be_blank && (kind >= NAME_ARCHIVE || place.is_digested)) {
-        holding->is_blank = unrecognised_is_blank(bytes);
-        problem = problem && holding->is_blank ? "the package is empty" : problem;
+        contents->is_blank = unrecognised_is_blank(bytes);
+        problem = problem && contents->is_blank ? "the package is empty" : problem;
     }
     if (problem)
-        holding_fail(arena, holding, obstacle, problem);
+        contents_fail(arena, contents, obstacle, problem);
     return problem || (may_be_blank && place.is_digested);
 }

@@ -5,7 +5,8 @@
 #include <zlib.h>
 
 enum { PACKING_SAMPLE = 32 * 1024, PACKING_HISTORY = 32 * 1024, PACKING_RAW_DEFLATE = -15 };
-/* Deflating is ten times slower than inflating, so past this only every so many pieces are. */
+/* Deflating is ten times slower than inflating. So after PACKING_EXACT_BYTES, only one piece in
+ * PACKING_STRIDE is deflated. */
 enum { PACKING_EXACT_BYTES = 8 * 1024 * 1024, PACKING_STRIDE = 24 };
 
 struct packer {
@@ -41,7 +42,7 @@ bool packed_size_estimate(struct packer **state, struct region file, struct fatb
     uint64_t taken = 0, given = 0;
     for (uint64_t at = 0; at < payload.size; at += PACKING_SAMPLE) {
         bool is_sampling = packer->fed > PACKING_EXACT_BYTES;
-        /* A stream could not come back for the image's kernels from any further. */
+        /* Stop here, so that a stream still has the image's start when its kernels are read. */
         if (at > FATBIN_KEPT_LIMIT - PACKING_SAMPLE)
             break;
         if (is_sampling && packer->pieces++ % PACKING_STRIDE && *last > 0)

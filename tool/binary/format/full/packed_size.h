@@ -1,4 +1,5 @@
-/* What an image takes up in a wheel or a .gz, which is far from what it takes in its file. */
+/* Estimates an image's compressed size in a wheel or a .gz, which can be far below its size in the
+ * file. */
 #ifndef ARCHPOLICY_BINARY_FORMAT_FULL_PACKED_SIZE_H
 #define ARCHPOLICY_BINARY_FORMAT_FULL_PACKED_SIZE_H
 

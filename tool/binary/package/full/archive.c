@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* libarchive reaches a member only by way of all before it. A part has enough bytes for each member
- * of the archive to make that walk a small share of its cost. */
+/* To reach a member, libarchive walks all the headers before it. So the more members an archive
+ * has, the larger a part must be for that walk to be a small fraction of its cost. */
 enum { PART_SMALLEST = 8 * 1024 * 1024, PART_BYTES_PER_MEMBER = 32 * 1024 };
 /* After a damaged member the walk begins again. */
 enum { PART_MOST_RESTARTS = 100 };
@@ -28,7 +28,7 @@ static void archive_check_zip_mode(struct arena *arena, struct listed_file *file
     const char *mark = is_link ? "link" : file->kind == FILE_DIRECTORY ? "folder" : "device";
     file->kind = FILE_REGULAR;
     file->target = NULL;
-    file->holding = holding_of_problem(
+    file->contents = contents_of_problem(
         arena, OBSTACLE_FILE,
         text_format(arena, "it holds data, but the zip marks it as a %s; unpack it first", mark));
 }
@@ -36,10 +36,10 @@ static void archive_check_zip_mode(struct arena *arena, struct listed_file *file
 /* With no `place`, it reads no member. */
 static void archive_walk(struct member_reading *reading, const struct member_place *place,
                          enum file_format format, struct region bytes,
-                         struct file_holding *holding) {
+                         struct file_contents *contents) {
     struct arena scratch = {0};
     struct archive_input *input = archive_input_open(&scratch, reading, format, bytes);
-    struct listing *listing = holding->listing =
+    struct listing *listing = contents->listing =
         listing_new(reading->arena, format == FILE_FORMAT_ZIP ? LISTING_ZIP : LISTING_TAR);
     struct error error;
     uint64_t declared = 0;
@@ -53,23 +53,23 @@ static void archive_walk(struct member_reading *reading, const struct member_pla
             error_set(&error, "%s; nothing after %s was read", error.message,
                       listing->items[listing->count - 1].name);
         if (step != ARCHIVE_STEP_MEMBER) {
-            holding_fail(reading->arena, holding,
-                         step == ARCHIVE_STEP_NO_END ? OBSTACLE_NO_END : OBSTACLE_PACKAGING,
-                         error.message);
+            contents_fail(reading->arena, contents,
+                          step == ARCHIVE_STEP_NO_END ? OBSTACLE_NO_END : OBSTACLE_PACKAGING,
+                          error.message);
             continue;
         }
         /* A header's claim is enough to refuse, without the wait for the bytes. */
         declared = offset_add(place ? 0 : declared, header.size);
         if ((!reading->is_open_ended && !member_has_room(reading, declared, &error)) ||
             !(file = member_list(reading, listing, &header, &error))) {
-            holding_fail(reading->arena, holding, OBSTACLE_PACKAGING, error.message);
+            contents_fail(reading->arena, contents, OBSTACLE_PACKAGING, error.message);
             break;
         }
         if (listing->kind == LISTING_ZIP && file->kind != FILE_REGULAR) {
             archive_check_zip_mode(reading->arena, file);
         } else if (place && archive_has_bytes(file) && !archive_input_read(input, *place, file)) {
             error_set(&error, "damaged: nothing after %s was read", file->name);
-            holding_fail(reading->arena, holding, OBSTACLE_PACKAGING, error.message);
+            contents_fail(reading->arena, contents, OBSTACLE_PACKAGING, error.message);
             break;
         }
     }
@@ -78,8 +78,8 @@ static void archive_walk(struct member_reading *reading, const struct member_pla
 }
 
 void archive_list(struct member_reading *reading, enum file_format format, struct region bytes,
-                  struct file_holding *holding) {
-    archive_walk(reading, NULL, format, bytes, holding);
+                  struct file_contents *contents) {
+    archive_walk(reading, NULL, format, bytes, contents);
 }
 
 /* Without links, nothing can lead to an excluded member of a zip. A tar may be a layer of an image,
@@ -94,7 +94,7 @@ static bool archive_may_skip(const struct listing *listing) {
 static bool archive_wants(const struct member_reading *reading, const struct archive_part *part,
                           size_t index) {
     const struct listed_file *file = &part->listing->items[index];
-    return archive_has_bytes(file) && !file->holding &&
+    return archive_has_bytes(file) && !file->contents &&
            !(part->skips_excluded && patterns_match(reading->excluded, file->name) &&
              !metadata_is_needed(file->name));
 }
@@ -116,7 +116,8 @@ struct archive_parts archive_divide(const struct member_reading *reading, struct
         parts.items[parts.count - 1].size += size;
         total += size;
     }
-    /* What is left is for packages within this one: half by the part, and half by size. */
+    /* The rest of the allowance is for nested packages. Half is divided evenly among the parts, and
+     * half by their sizes. */
     uint64_t half = (reading->allowance - offset_min(total, reading->allowance)) / 2;
     for (size_t i = 0; i < parts.count; i++) {
         struct archive_part *part = &parts.items[i];
@@ -160,20 +161,21 @@ void archive_read_part(struct member_reading *reading, struct member_place place
             break;
     for (; next < part->end; next++)
         if (archive_wants(reading, part, next))
-            part->listing->items[next].holding =
-                holding_of_problem(reading->arena, OBSTACLE_PACKAGING,
-                                   "damaged: the archive cannot be read as far as this member");
+            part->listing->items[next].contents =
+                contents_of_problem(reading->arena, OBSTACLE_PACKAGING,
+                                    "damaged: the archive cannot be read as far as this member");
 }
 
 void archive_read_all(struct member_reading *reading, struct member_place place,
-                      enum file_format format, struct region bytes, struct file_holding *holding) {
+                      enum file_format format, struct region bytes,
+                      struct file_contents *contents) {
     if (region_is_stream(bytes)) {
-        archive_walk(reading, &place, format, bytes, holding);
+        archive_walk(reading, &place, format, bytes, contents);
         return;
     }
-    archive_list(reading, format, bytes, holding);
-    struct archive_part whole = {.listing = holding->listing,
-                                 .end = holding->listing->count,
-                                 .skips_excluded = archive_may_skip(holding->listing)};
+    archive_list(reading, format, bytes, contents);
+    struct archive_part whole = {.listing = contents->listing,
+                                 .end = contents->listing->count,
+                                 .skips_excluded = archive_may_skip(contents->listing)};
     archive_read_part(reading, place, bytes, &whole);
 }

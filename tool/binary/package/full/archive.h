@@ -4,20 +4,20 @@
 
 #include "binary/package/member.h"
 
-/* Gives `holding` its listing, with every member read. */
+/* Lists the archive into `contents`, and reads every member. */
 void archive_read_all(struct member_reading *reading, struct member_place place,
-                      enum file_format format, struct region bytes, struct file_holding *holding);
+                      enum file_format format, struct region bytes, struct file_contents *contents);
 
 /* An archive that is no stream can instead be listed first, and then read in parts. */
 void archive_list(struct member_reading *reading, enum file_format format, struct region bytes,
-                  struct file_holding *holding);
+                  struct file_contents *contents);
 
-/* Members that follow one another. */
+/* A run of consecutive members, which one thread reads. */
 struct archive_part {
     struct listing *listing;
     size_t first, end;
     uint64_t size;      /* unpacked */
-    uint64_t allowance; /* its share of what may come out of the archive */
+    uint64_t allowance; /* the bytes that may be unpacked for this part */
     bool skips_excluded;
 };
 

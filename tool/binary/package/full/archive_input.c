@@ -13,7 +13,7 @@
 enum { TAR_BLOCK = 512 };
 
 /* The member that is being read. */
-struct archive_flow {
+struct member_stream {
     const char *name;
     uint64_t size, given;
     struct view held; /* a block that waits behind a hole in a sparse member */
@@ -33,7 +33,7 @@ struct archive_input {
     uint64_t nonzero_end; /* in a tar, where the last byte ends that was not zero */
     unsigned char *tail;  /* the last bytes of a zip that is a stream */
     size_t tail_size;
-    struct archive_flow flow;
+    struct member_stream member;
 };
 
 void archive_input_prepare(void) {
@@ -235,38 +235,39 @@ bool archive_input_check_end(struct archive_input *input, struct error *error) {
 }
 
 static bool input_take_block(struct archive_input *input, struct error *error) {
-    struct archive_flow *flow = &input->flow;
+    struct member_stream *member = &input->member;
     const void *data = NULL;
     size_t size = 0;
     la_int64_t offset = 0;
-    /* Asked for more, libarchive would insist on the padding, which some layers end without. */
-    int status = input->is_tar && flow->given == flow->size
+    /* Stop at a tar member's last byte. Asked for more, libarchive would insist on the padding,
+     * which some container layers leave out. */
+    int status = input->is_tar && member->given == member->size
                      ? ARCHIVE_EOF
                      : archive_read_data_block(input->archive, &data, &size, &offset);
-    flow->at_end = status == ARCHIVE_EOF;
-    flow->held = (struct view){data, flow->at_end ? 0 : size};
+    member->at_end = status == ARCHIVE_EOF;
+    member->held = (struct view){data, member->at_end ? 0 : size};
     if (input->is_tar && offset > 0)
-        flow->held_offset = (uint64_t)offset;
+        member->held_offset = (uint64_t)offset;
     input->is_dead |= status == ARCHIVE_FATAL;
-    return status == ARCHIVE_OK || flow->at_end || input_fail(input, error);
+    return status == ARCHIVE_OK || member->at_end || input_fail(input, error);
 }
 
 static bool input_next_block(void *context, struct view *block, struct error *error) {
     static const unsigned char zeros[4096];
     struct archive_input *input = context;
-    struct archive_flow *flow = &input->flow;
+    struct member_stream *member = &input->member;
     struct member_reading *reading = input->reading;
-    while (!flow->held.size && !flow->at_end)
+    while (!member->held.size && !member->at_end)
         if (!input_take_block(input, error))
             return false;
-    bool is_hole = flow->given < flow->held_offset;
-    *block =
-        is_hole ? view_slice((struct view){zeros, sizeof zeros}, 0, flow->held_offset - flow->given)
-                : flow->held;
+    bool is_hole = member->given < member->held_offset;
+    *block = is_hole ? view_slice((struct view){zeros, sizeof zeros}, 0,
+                                  member->held_offset - member->given)
+                     : member->held;
     if (!is_hole)
-        flow->held = (struct view){0};
-    flow->given += block->size;
-    reading->advance(reading, flow->name, input->seeks ? block->size : 0);
+        member->held = (struct view){0};
+    member->given += block->size;
+    reading->advance(reading, member->name, input->seeks ? block->size : 0);
     if (input->is_tar && !is_hole) /* its other bytes were counted before */
         return true;
     if (!member_has_room(reading, block->size, error)) {
@@ -280,10 +281,10 @@ static bool input_next_block(void *context, struct view *block, struct error *er
 bool archive_input_read(struct archive_input *input, struct member_place archive,
                         struct listed_file *file) {
     struct source source;
-    input->flow = (struct archive_flow){.name = file->name, .size = file->size};
+    input->member = (struct member_stream){.name = file->name, .size = file->size};
     member_read_listed(input->reading, archive, file,
                        source_of_stream(&source, input_next_block, input));
     source_close(&source);
-    file->size = offset_max(file->size, input->flow.given);
+    file->size = offset_max(file->size, input->member.given);
     return !input->is_dead;
 }

@@ -26,7 +26,8 @@ enum archive_step archive_input_step(struct archive_input *input, struct listed_
 /* Reads the member that it has moved to into `file`. False if nothing more can be read after it. */
 bool archive_input_read(struct archive_input *input, struct member_place archive,
                         struct listed_file *file);
-/* After ARCHIVE_STEP_END: whether that was all there is. libarchive takes much for an end. */
+/* After ARCHIVE_STEP_END, checks that the archive really ends there. libarchive reports several
+ * kinds of damage as a normal end. */
 bool archive_input_check_end(struct archive_input *input, struct error *error);
 void archive_input_close(struct archive_input *input);
 

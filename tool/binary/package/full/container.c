@@ -16,8 +16,8 @@ struct blob {
     const char *shown;
 };
 
-/* An image that an index offers. */
-struct offer {
+/* An image that an index lists. It is read only if it is for the chosen platform. */
+struct candidate {
     const char *label, *architecture, *identity;
     struct {
         struct blob *items;
@@ -33,9 +33,9 @@ struct container_reader {
     const char *folder;
     struct container result;
     struct {
-        struct offer *items;
+        struct candidate *items;
         size_t count, capacity;
-    } offers;
+    } candidates;
     size_t descriptors;
     struct file_nodes plain_files; /* that a manifest lists, but not as layers of a root */
 };
@@ -77,31 +77,32 @@ static struct blob blob_of_path(const struct container_reader *reader, const cha
     return (struct blob){path, digest.length ? span_copy(reader->arena, digest) : NULL, path};
 }
 
-/* What it holds, which may be nothing. Sets `problem` if it is not there as stated. */
-static struct file_holding blob_open(const struct container_reader *reader, const char *role,
-                                     struct blob blob, const char **problem) {
+/* The blob's contents, which may be empty. Sets `problem` if it is missing, unreadable or has the
+ * wrong digest. */
+static struct file_contents blob_open(const struct container_reader *reader, const char *role,
+                                      struct blob blob, const char **problem) {
     struct file_node *node = container_node(reader, blob.path);
-    struct file_holding holding =
-        node && node->file.holding ? *node->file.holding : (struct file_holding){0};
+    struct file_contents contents =
+        node && node->file.contents ? *node->file.contents : (struct file_contents){0};
     const char *fault = NULL;
-    bool is_verified = blob.digest && holding.digest && !strcmp(holding.digest, blob.digest);
+    bool is_verified = blob.digest && contents.digest && !strcmp(contents.digest, blob.digest);
     if (!node || node->file.kind != FILE_REGULAR)
         fault = "is missing";
-    else if (blob.digest && holding.digest && *holding.digest && !is_verified)
+    else if (blob.digest && contents.digest && *contents.digest && !is_verified)
         fault = text_format(reader->arena, "has the wrong digest: its content gives %s",
-                            holding.digest);
+                            contents.digest);
     /* Some tools leave out a layer's end marker, and a layer may have no files. */
-    else if (holding.problem &&
-             !(is_verified && (holding.is_blank || holding.obstacle == OBSTACLE_NO_END)))
-        fault = text_format(reader->arena, "cannot be read: %s", holding.problem);
+    else if (contents.problem &&
+             !(is_verified && (contents.is_blank || contents.obstacle == OBSTACLE_NO_END)))
+        fault = text_format(reader->arena, "cannot be read: %s", contents.problem);
     else if (blob.digest && !is_verified)
-        fault = holding.digest ? "cannot be checked: this libarchive was built without digests"
-                               : "is damaged, encrypted or of an unknown format";
+        fault = contents.digest ? "cannot be checked: this libarchive was built without digests"
+                                : "is damaged, encrypted or of an unknown format";
     if (node)
         node->is_taken = true;
     *problem =
         fault ? text_format(reader->arena, "the image's %s %s %s", role, blob.shown, fault) : NULL;
-    return holding;
+    return contents;
 }
 
 /* The caller releases the result. It is NULL exactly if `problem` is set. */
@@ -117,45 +118,46 @@ static json_t *blob_parse(const struct container_reader *reader, const char *rol
 }
 
 /* Also checks that the configuration and the manifest agree on the layers. */
-static void offer_configure(struct container_reader *reader, struct offer *offer,
-                            struct blob blob) {
-    json_t *configuration = blob_parse(reader, "configuration", blob, &offer->problem);
+static void candidate_configure(struct container_reader *reader, struct candidate *candidate,
+                                struct blob blob) {
+    json_t *configuration = blob_parse(reader, "configuration", blob, &candidate->problem);
     const json_t *digests = json_object_get(json_object_get(configuration, "rootfs"), "diff_ids");
     const char *architecture = container_text(reader, configuration, "architecture");
-    offer->architecture = architecture ? architecture : offer->architecture;
-    if (configuration && json_array_size(digests) != offer->layers.count)
-        offer->problem = text_format(
+    candidate->architecture = architecture ? architecture : candidate->architecture;
+    if (configuration && json_array_size(digests) != candidate->layers.count)
+        candidate->problem = text_format(
             reader->arena, "the image's configuration has %zu layers, and its manifest has %zu",
-            json_array_size(digests), offer->layers.count);
-    for (size_t i = 0; !offer->problem && i < offer->layers.count; i++) {
+            json_array_size(digests), candidate->layers.count);
+    for (size_t i = 0; !candidate->problem && i < candidate->layers.count; i++) {
         const char *digest = json_string_value(json_array_get(digests, i));
-        struct blob *layer = &offer->layers.items[i];
+        struct blob *layer = &candidate->layers.items[i];
         if (digest && name_is_saved_layer(layer->path))
             layer->digest = span_copy(reader->arena, span_of(digest_digits(digest)));
     }
     json_decref(configuration);
 }
 
-static void offer_add(struct container_reader *reader, struct offer offer) {
-    for (size_t i = 0; i < reader->offers.count; i++)
-        if (!strcmp(reader->offers.items[i].identity, offer.identity))
+static void candidate_add(struct container_reader *reader, struct candidate candidate) {
+    for (size_t i = 0; i < reader->candidates.count; i++)
+        if (!strcmp(reader->candidates.items[i].identity, candidate.identity))
             return; /* one image under two tags */
-    if (!offer.label)
-        offer.label = span_copy(
+    if (!candidate.label)
+        candidate.label = span_copy(
             reader->arena,
-            span_slice(span_of(digest_digits(path_base_name(span_of(offer.identity)).data)), 0,
+            span_slice(span_of(digest_digits(path_base_name(span_of(candidate.identity)).data)), 0,
                        LABEL_DIGITS));
-    *PUSH(reader->arena, &reader->offers) = offer;
+    *PUSH(reader->arena, &reader->candidates) = candidate;
 }
 
 /* containerd keeps the manifests of all platforms, but the layers only of those that were pulled.
  * A few layers may be the same for all platforms, but not the first, which has the system. */
-static bool offer_lacks_layers(const struct container_reader *reader, const struct offer *offer) {
+static bool candidate_lacks_layers(const struct container_reader *reader,
+                                   const struct candidate *candidate) {
     size_t missing = 0;
-    for (size_t i = 0; i < offer->layers.count; i++)
-        missing += !container_node(reader, offer->layers.items[i].path);
-    return missing && missing * 2 >= offer->layers.count &&
-           !container_node(reader, offer->layers.items[0].path);
+    for (size_t i = 0; i < candidate->layers.count; i++)
+        missing += !container_node(reader, candidate->layers.items[i].path);
+    return missing && missing * 2 >= candidate->layers.count &&
+           !container_node(reader, candidate->layers.items[0].path);
 }
 
 /* By the OCI image specification, an index may list things of any other type. */
@@ -169,33 +171,34 @@ static bool is_manifest_type(const char *type) {
 }
 
 static void container_read_manifest(struct container_reader *reader, const json_t *manifest,
-                                    struct offer offer) {
+                                    struct candidate candidate) {
     const json_t *layers = json_object_get(manifest, "layers");
     const json_t *configuration = json_object_get(manifest, "config");
     const char *type = container_text(reader, configuration, "mediaType");
     bool is_image = !type || strstr(type, "image.config") || strstr(type, "container.image");
     for (size_t i = 0; i < json_array_size(layers); i++)
-        *PUSH(reader->arena, &offer.layers) = blob_of_descriptor(reader, json_array_get(layers, i));
+        *PUSH(reader->arena, &candidate.layers) =
+            blob_of_descriptor(reader, json_array_get(layers, i));
     if (is_image) {
-        offer.is_absent = offer.architecture && offer_lacks_layers(reader, &offer);
-        offer_configure(reader, &offer, blob_of_descriptor(reader, configuration));
-        offer_add(reader, offer);
+        candidate.is_absent = candidate.architecture && candidate_lacks_layers(reader, &candidate);
+        candidate_configure(reader, &candidate, blob_of_descriptor(reader, configuration));
+        candidate_add(reader, candidate);
         return;
     }
     /* A registry also keeps plain files this way, wheels among them. */
-    for (size_t i = 0; i < offer.layers.count; i++) {
-        struct file_node *node = container_node(reader, offer.layers.items[i].path);
+    for (size_t i = 0; i < candidate.layers.count; i++) {
+        struct file_node *node = container_node(reader, candidate.layers.items[i].path);
         if (node)
             *PUSH(reader->arena, &reader->plain_files) = node;
         else
             container_fail(reader, text_format(reader->arena, "the file %s is missing",
-                                               offer.layers.items[i].shown));
+                                               candidate.layers.items[i].shown));
     }
 }
 
 /* An index, or the manifest of one image. */
 static void container_read_index(struct container_reader *reader, const json_t *index,
-                                 struct offer outer, int depth) {
+                                 struct candidate outer, int depth) {
     const json_t *descriptors = json_object_get(index, "manifests");
     if (!descriptors)
         container_read_manifest(reader, index, outer);
@@ -209,13 +212,14 @@ static void container_read_index(struct container_reader *reader, const json_t *
         const json_t *descriptor = json_array_get(descriptors, i);
         const json_t *notes = json_object_get(descriptor, "annotations");
         struct blob blob = blob_of_descriptor(reader, descriptor);
-        struct offer offer = {.label = container_text(reader, notes, "io.containerd.image.name"),
-                              .architecture = container_text(
-                                  reader, json_object_get(descriptor, "platform"), "architecture"),
-                              .identity = blob.shown};
-        if (!offer.label)
-            offer.label = container_text(reader, notes, "org.opencontainers.image.ref.name");
-        offer.label = offer.label ? offer.label : outer.label;
+        struct candidate candidate = {
+            .label = container_text(reader, notes, "io.containerd.image.name"),
+            .architecture =
+                container_text(reader, json_object_get(descriptor, "platform"), "architecture"),
+            .identity = blob.shown};
+        if (!candidate.label)
+            candidate.label = container_text(reader, notes, "org.opencontainers.image.ref.name");
+        candidate.label = candidate.label ? candidate.label : outer.label;
         if (json_object_get(notes, "vnd.docker.reference.digest"))
             continue; /* an attestation, which says how an image was built */
         const char *type = container_text(reader, descriptor, "mediaType");
@@ -226,12 +230,12 @@ static void container_read_index(struct container_reader *reader, const json_t *
                 text_excerpt(reader->arena, span_of(type)));
             continue;
         }
-        json_t *inner = blob_parse(reader, "manifest", blob, &offer.problem);
-        offer.is_absent = offer.architecture && !container_node(reader, blob.path);
+        json_t *inner = blob_parse(reader, "manifest", blob, &candidate.problem);
+        candidate.is_absent = candidate.architecture && !container_node(reader, blob.path);
         if (inner)
-            container_read_index(reader, inner, offer, depth + 1);
+            container_read_index(reader, inner, candidate, depth + 1);
         else
-            offer_add(reader, offer);
+            candidate_add(reader, candidate);
         json_decref(inner);
     }
 }
@@ -245,34 +249,34 @@ static void container_read_saved(struct container_reader *reader, const json_t *
         const json_t *image = json_array_get(images, i), *layers = json_object_get(image, "Layers");
         const char *tag = json_string_value(json_array_get(json_object_get(image, "RepoTags"), 0));
         struct blob configuration = blob_of_path(reader, container_text(reader, image, "Config"));
-        struct offer offer = {.label = tag ? span_copy(reader->arena, span_of(tag)) : NULL,
-                              .identity = configuration.path};
+        struct candidate candidate = {.label = tag ? span_copy(reader->arena, span_of(tag)) : NULL,
+                                      .identity = configuration.path};
         for (size_t j = 0; j < json_array_size(layers); j++)
-            *PUSH(reader->arena, &offer.layers) =
+            *PUSH(reader->arena, &candidate.layers) =
                 blob_of_path(reader, json_string_value(json_array_get(layers, j)));
-        offer_configure(reader, &offer, configuration);
-        offer_add(reader, offer);
+        candidate_configure(reader, &candidate, configuration);
+        candidate_add(reader, candidate);
     }
 }
 
-static bool offer_platform(const struct offer *offer, enum platform *platform) {
-    struct span architecture = span_of(offer->architecture ? offer->architecture : "");
+static bool candidate_platform(const struct candidate *candidate, enum platform *platform) {
+    struct span architecture = span_of(candidate->architecture ? candidate->architecture : "");
     *platform = span_equals(architecture, "arm64") ? PLATFORM_AARCH64 : PLATFORM_X86_64;
     return *platform == PLATFORM_AARCH64 || span_equals(architecture, "amd64");
 }
 
-static void container_take(struct container_reader *reader, const struct offer *offer) {
-    struct container_image image = {.label = offer->label};
-    image.has_platform = offer_platform(offer, &image.platform);
-    if (offer->problem)
-        container_fail(reader, offer->problem);
-    for (size_t i = 0; i < offer->layers.count; i++) {
+static void container_take(struct container_reader *reader, const struct candidate *candidate) {
+    struct container_image image = {.label = candidate->label};
+    image.has_platform = candidate_platform(candidate, &image.platform);
+    if (candidate->problem)
+        container_fail(reader, candidate->problem);
+    for (size_t i = 0; i < candidate->layers.count; i++) {
         const char *problem;
-        struct blob layer = offer->layers.items[i];
-        struct file_holding holding = blob_open(reader, "layer", layer, &problem);
-        if (holding.listing && holding.listing->kind == LISTING_TAR)
-            *PUSH(reader->arena, &image.layers) = holding.listing;
-        else if (!problem && !holding.is_blank)
+        struct blob layer = candidate->layers.items[i];
+        struct file_contents contents = blob_open(reader, "layer", layer, &problem);
+        if (contents.listing && contents.listing->kind == LISTING_TAR)
+            *PUSH(reader->arena, &image.layers) = contents.listing;
+        else if (!problem && !contents.is_blank)
             problem = text_format(reader->arena, "the image's layer %s is not a tar", layer.shown);
         if (problem)
             container_fail(reader, problem);
@@ -283,13 +287,14 @@ static void container_take(struct container_reader *reader, const struct offer *
     *PUSH(reader->arena, &reader->result.images) = image;
 }
 
-/* A report is for one CPU. Images for a single one are read whatever was asked, as a binary is. */
+/* Chooses the images to read, since a report is for one CPU. If the index has only one platform,
+ * that is read whatever --platform says, as a single binary would be. */
 static void container_choose(struct container_reader *reader, const enum platform *asked) {
     bool has[PLATFORM_AARCH64 + 1] = {false}, names_asked = false;
     enum platform platform;
-    for (size_t i = 0; i < reader->offers.count; i++) {
-        if (offer_platform(&reader->offers.items[i], &platform)) {
-            has[platform] |= !reader->offers.items[i].is_absent;
+    for (size_t i = 0; i < reader->candidates.count; i++) {
+        if (candidate_platform(&reader->candidates.items[i], &platform)) {
+            has[platform] |= !reader->candidates.items[i].is_absent;
             names_asked |= asked && platform == *asked;
         }
     }
@@ -298,13 +303,13 @@ static void container_choose(struct container_reader *reader, const enum platfor
                            : has[PLATFORM_X86_64] ? PLATFORM_X86_64
                                                   : PLATFORM_AARCH64;
     struct strings others = {0};
-    for (size_t i = 0; i < reader->offers.count; i++) {
-        const struct offer *offer = &reader->offers.items[i];
-        bool is_known = offer_platform(offer, &platform);
-        if (!chooses || !offer->architecture || (is_known && platform == chosen))
-            container_take(reader, offer);
-        else if (!is_known && !offer->is_absent && !names_asked)
-            *PUSH(reader->arena, &others) = offer->architecture;
+    for (size_t i = 0; i < reader->candidates.count; i++) {
+        const struct candidate *candidate = &reader->candidates.items[i];
+        bool is_known = candidate_platform(candidate, &platform);
+        if (!chooses || !candidate->architecture || (is_known && platform == chosen))
+            container_take(reader, candidate);
+        else if (!is_known && !candidate->is_absent && !names_asked)
+            *PUSH(reader->arena, &others) = candidate->architecture;
     }
     if (!asked && has[PLATFORM_X86_64] && has[PLATFORM_AARCH64])
         finding_add(reader->arena, &reader->result.findings, RULE_UNREAD_FILE, SEVERITY_WARNING,
@@ -351,7 +356,7 @@ const char *container_folder(struct arena *arena, struct file_tree *tree, const 
     if (file_tree_child(tree, node, span_of("oci-layout")))
         return NULL;
     /* Many things are named manifest.json. */
-    const struct metadata *about = mark->file.holding ? mark->file.holding->metadata : NULL;
+    const struct metadata *about = mark->file.contents ? mark->file.contents->metadata : NULL;
     bool says_so =
         about &&
         ((span_contains(about->json, "\"Config\"") && span_contains(about->json, "\"Layers\"")) ||
@@ -369,8 +374,8 @@ struct container container_read(struct arena *arena, struct file_tree *tree, con
                                 const enum platform *platform) {
     struct container_reader reader = {.arena = arena, .tree = tree, .folder = folder};
     bool is_layout = container_node(&reader, "oci-layout") != NULL;
-    /* Docker writes both, and its index may be empty. */
-    for (int turn = is_layout ? 0 : 1; turn < 2 && !reader.offers.count; turn++) {
+    /* Docker writes both index.json and manifest.json, and the first may be empty. */
+    for (int turn = is_layout ? 0 : 1; turn < 2 && !reader.candidates.count; turn++) {
         const char *name = turn ? "manifest.json" : "index.json", *problem;
         if (turn && is_layout && !container_node(&reader, name))
             break;
@@ -380,7 +385,7 @@ struct container container_read(struct arena *arena, struct file_tree *tree, con
         else if (json_is_array(index))
             container_read_saved(&reader, index);
         else
-            container_read_index(&reader, index, (struct offer){.identity = name}, 0);
+            container_read_index(&reader, index, (struct candidate){.identity = name}, 0);
         json_decref(index);
     }
     container_choose(&reader, platform);

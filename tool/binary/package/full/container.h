@@ -23,12 +23,12 @@ struct container {
     struct findings findings; /* without a path */
 };
 
-/* If the file at `path` is the one that marks a folder as holding images: that folder; else NULL.
- */
+/* If `path` is the oci-layout or manifest.json of a folder of images, returns that folder; else
+ * NULL. */
 const char *container_folder(struct arena *arena, struct file_tree *tree, const char *path);
 
-/* The images in such a folder; of several platforms, those of `platform`, which may be NULL. Checks
- * every digest, and sets `is_taken` on the files that are parts of images. */
+/* Reads the images in such a folder. If they are for several platforms, `platform` chooses; it may
+ * be NULL. Checks every digest, and sets `is_taken` on the files that are parts of images. */
 struct container container_read(struct arena *arena, struct file_tree *tree, const char *folder,
                                 const enum platform *platform);
 

@@ -1,4 +1,4 @@
-/* A region as a stream of blocks, for a library to consume. */
+/* Hands out a region block by block, as libarchive and the decompressors want it. */
 #ifndef ARCHPOLICY_BINARY_PACKAGE_FULL_CURSOR_H
 #define ARCHPOLICY_BINARY_PACKAGE_FULL_CURSOR_H
 

@@ -1,5 +1,5 @@
-/* libarchive is built on its system's library of hashes, and offers them only through its writer
- * of mtree listings. To use that needs no further library. */
+/* libarchive exposes its hash functions only through its writer of mtree listings. Using that
+ * writer avoids one more dependency. */
 #include "binary/package/full/digest.h"
 
 #include "binary/package/file_names.h"
@@ -10,7 +10,7 @@
 
 enum { DIGEST_HEAD = 512 };
 
-struct digestion {
+struct digest_stream {
     struct byte_cursor cursor;
     struct archive *writer;
 };
@@ -23,22 +23,22 @@ bool digest_is_wanted(const char *name, enum file_format format, struct region b
     struct span text = span_trim(view_text(head), WHITESPACE);
     if (format == FILE_FORMAT_OTHER)
         return view_count_zeros(head) == head.size || span_take_prefix(&text, "{");
-    /* An image knows a layer.tar by the digest of the tar within any compression. */
+    /* The digest of a layer.tar is that of the tar after any decompression. */
     return format == FILE_FORMAT_TAR ||
            (!is_saved_layer && (format == FILE_FORMAT_GZIP || format == FILE_FORMAT_COMPRESSED));
 }
 
-static bool digestion_next(void *context, struct view *block, struct error *error) {
-    struct digestion *digestion = context;
-    if (!cursor_next(&digestion->cursor, block, error))
+static bool digest_stream_next(void *context, struct view *block, struct error *error) {
+    struct digest_stream *digest_stream = context;
+    if (!cursor_next(&digest_stream->cursor, block, error))
         return false;
     if (block->size)
-        archive_write_data(digestion->writer, block->data, block->size);
+        archive_write_data(digest_stream->writer, block->data, block->size);
     return true;
 }
 
-static void digestion_start(struct archive *writer, struct archive_entry *entry,
-                            const char *algorithm, char *line, size_t room, size_t *used) {
+static void digest_stream_start(struct archive *writer, struct archive_entry *entry,
+                                const char *algorithm, char *line, size_t room, size_t *used) {
     archive_write_set_format_mtree(writer);
     archive_write_set_format_option(writer, "mtree", "all", NULL);
     archive_write_set_format_option(writer, "mtree", algorithm, "1");
@@ -50,28 +50,29 @@ static void digestion_start(struct archive *writer, struct archive_entry *entry,
 }
 
 void digest_read(struct member_reading *reading, struct member_place place, struct region bytes,
-                 struct file_holding *holding) {
-    struct digestion digestion = {{.bytes = bytes, .reading = reading, .name = place.name},
-                                  archive_write_new()};
+                 struct file_contents *contents) {
+    struct digest_stream digest_stream = {{.bytes = bytes, .reading = reading, .name = place.name},
+                                          archive_write_new()};
     struct archive_entry *entry = archive_entry_new();
     char line[512];
     size_t used = 0;
-    if (digestion.writer && entry) {
+    if (digest_stream.writer && entry) {
         struct source source;
         const char *algorithm =
             name_digest(place.name).length == SHA512_DIGITS ? "sha512" : "sha256";
-        digestion_start(digestion.writer, entry, algorithm, line, sizeof line, &used);
+        digest_stream_start(digest_stream.writer, entry, algorithm, line, sizeof line, &used);
         place.is_digested = true;
-        member_read(reading, place, source_of_stream(&source, digestion_next, &digestion), holding);
-        archive_write_close(digestion.writer);
+        member_read(reading, place, source_of_stream(&source, digest_stream_next, &digest_stream),
+                    contents);
+        archive_write_close(digest_stream.writer);
         struct span rest = {line, used}, digest = {0};
         if (span_skip_past(&rest, "digest="))
             span_take_word(&rest, WHITESPACE, &digest);
-        holding->digest = source.failed ? NULL : span_copy(reading->arena, digest);
+        contents->digest = source.failed ? NULL : span_copy(reading->arena, digest);
         source_close(&source);
     } else {
-        holding_fail(reading->arena, holding, OBSTACLE_FILE, "out of memory");
+        contents_fail(reading->arena, contents, OBSTACLE_FILE, "out of memory");
     }
     archive_entry_free(entry);
-    archive_write_free(digestion.writer);
+    archive_write_free(digest_stream.writer);
 }

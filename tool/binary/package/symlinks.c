@@ -1,4 +1,4 @@
-#include "binary/package/path_space.h"
+#include "binary/package/symlinks.h"
 
 #include "binary/package/listing.h"
 
@@ -6,8 +6,8 @@
 
 enum { LINKS_FOLLOWED_LIMIT = 40 /* as on Linux */, PATH_STEP_LIMIT = 4 * PATH_DEPTH_LIMIT };
 
-const char *path_space_resolve(struct arena *arena, const struct path_space *space,
-                               const char *path, enum file_kind *kind) {
+const char *symlink_resolve(struct arena *arena, const struct symlink_resolver *resolver,
+                            const char *path, enum file_kind *kind) {
     char reached[PATH_LENGTH_LIMIT + 1];
     size_t length = 0, links = 0, steps = 0;
     enum file_kind found = FILE_DIRECTORY;
@@ -15,7 +15,7 @@ const char *path_space_resolve(struct arena *arena, const struct path_space *spa
     for (struct span rest = span_of(path), part; span_take_word(&rest, "/", &part);) {
         bool goes_up = span_equals(part, "..");
         if (++steps > PATH_STEP_LIMIT || length + 1 + part.length > PATH_LENGTH_LIMIT ||
-            (goes_up && !length && !space->is_root))
+            (goes_up && !length && !resolver->is_root))
             return NULL;
         if (span_equals(part, "."))
             continue;
@@ -31,7 +31,8 @@ const char *path_space_resolve(struct arena *arena, const struct path_space *spa
         }
         reached[length] = '\0';
         const char *target = NULL;
-        found = length ? space->look(space->context, arena, reached, &target) : FILE_DIRECTORY;
+        found =
+            length ? resolver->look(resolver->context, arena, reached, &target) : FILE_DIRECTORY;
         if (found != FILE_LINK)
             continue;
         if (!target || !*target || ++links > LINKS_FOLLOWED_LIMIT)
@@ -44,12 +45,12 @@ const char *path_space_resolve(struct arena *arena, const struct path_space *spa
     return span_copy(arena, (struct span){reached, length});
 }
 
-bool path_space_is_system(struct arena *arena, const struct path_space *space) {
+bool tree_is_system_root(struct arena *arena, const struct symlink_resolver *resolver) {
     static const char *const marks[] = {"etc/os-release", "usr/lib/os-release", "etc/passwd",
                                         "var/lib/dpkg/status"};
     const char *target;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (space->look(space->context, arena, marks[i], &target) != FILE_MISSING)
+        if (resolver->look(resolver->context, arena, marks[i], &target) != FILE_MISSING)
             return true;
     return false;
 }

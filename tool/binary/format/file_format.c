@@ -1,4 +1,4 @@
-#include "binary/format/identify.h"
+#include "binary/format/file_format.h"
 
 #include "binary/format/ar.h"
 #include "binary/format/elf.h"

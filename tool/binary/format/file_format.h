@@ -1,6 +1,6 @@
 /* Tells what a file is from its first bytes. Names mean nothing here. */
-#ifndef ARCHPOLICY_BINARY_FORMAT_IDENTIFY_H
-#define ARCHPOLICY_BINARY_FORMAT_IDENTIFY_H
+#ifndef ARCHPOLICY_BINARY_FORMAT_FILE_FORMAT_H
+#define ARCHPOLICY_BINARY_FORMAT_FILE_FORMAT_H
 
 #include "binary/format/byte_source.h"
 
