@@ -69,6 +69,14 @@ class Rows(PackageHelpers, InspectCase):
         text = self.tool("inspect", *names, "--details").stdout
         self.assertRegex(text, r"(?s)^1.so: .*sm_75 +0.6 kB.*\n2.so: .*sm_75 +1.3 kB")
 
+    def test_only_an_input_that_was_read_is_said_to_have_no_device_code(self):
+        damaged = library(BROAD)[:-9]
+        files = {"k.so": library(), "k.so.1": damaged, "dir/k.so": damaged}
+        self.environment(".", {**files, "a.zip": zip_of({"k.so": damaged}), "b.so": library(BROAD)})
+        text = self.tool("inspect", "k.so", "k.so.1", "dir/", "a.zip", "b.so", code=2).stdout
+        said = [line for line in text.splitlines() if line.endswith(": no device code")]
+        self.assertEqual(said, ["k.so: no device code"])
+
     def test_many_files_alike_share_a_row(self):
         names = [self.write(f"{n}.o", library(BROAD)).name for n in range(40)]
         text = self.tool("inspect", *names, "--gpus", "h100").stdout

@@ -4,10 +4,16 @@
 #include "binary/judge/compilers.h"
 #include "binary/judge/package_rules.h"
 
-static bool input_is_unread(const struct findings *findings, const char *path) {
+/* Whether the input, or a file within it, could not be read. */
+static bool input_is_unread(struct arena *arena, const struct findings *findings,
+                            const char *path) {
+    struct span stem = span_of(path);
+    span_take_suffix(&stem, "/");
+    const char *input = span_copy(arena, stem);
     for (size_t i = 0; i < findings->count; i++) {
         struct span rest = span_of(findings->items[i].path ? findings->items[i].path : "");
-        if (findings->items[i].rule == RULE_UNREAD_FILE && span_take_prefix(&rest, path))
+        if (findings->items[i].rule == RULE_UNREAD_FILE && span_take_prefix(&rest, input) &&
+            (!rest.length || is_one_of(rest.data[0], "/!")))
             return true;
     }
     return false;
@@ -40,7 +46,7 @@ void inspection_sort(struct arena *arena, struct inspection *inspection) {
                                   ends[i] - start, 0};
         size_t before = packages->count;
         packages_add(arena, path, &files, packages);
-        if (packages->count == before && !input_is_unread(&inspection->findings, path))
+        if (packages->count == before && !input_is_unread(arena, &inspection->findings, path))
             *PUSH(arena, &inspection->codeless) = path;
     }
     packages_order_releases(packages);
