@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 from urllib.parse import unquote
 
 from support import ROOT, Case, program, rules, run
@@ -175,6 +176,50 @@ class Settings(Full, Case):
         report = self.report("lint", "--config", "other.yaml", code=1)
         self.assertEqual(rules(report), ["uncovered-gpu"])
         self.assertEqual(rules(self.report("lint", "--config", "other.yaml", "--gpus", "h100")), [])
+
+    def test_no_config_reads_no_file(self):
+        self.write(".archpolicy.yaml", "exclude: [a.sh]\n")
+        self.write("a.sh", BAD)
+        self.assertEqual((self.paths(), self.paths("--no-config")), ([], ["a.sh"]))
+        self.write(".archpolicy.yaml", "gpus: [h100\n")
+        self.assertEqual(self.paths("--no-config"), ["a.sh"])
+        both = self.tool("lint", "--no-config", "--config", ".archpolicy.yaml", code=2)
+        self.assertIn("--config and --no-config disagree", both.stderr)
+
+    def test_the_json_names_the_declaration(self):
+        self.write(".archpolicy.yaml", "policy: portable\ngpus: [t4, a100]\noptional_gpus: v100\n")
+        report = self.report("lint")
+        self.assertEqual(report["declaration"], ".archpolicy.yaml")
+        self.assertEqual(report["declared"], ["policy", "gpus", "optional_gpus"])
+        self.assertEqual(self.report("lint", "--gpus", "h100")["declared"], ["policy"])
+        self.assertEqual(self.report("init", "--dry-run")["declaration"], ".archpolicy.yaml")
+        self.assertNotIn("declaration", self.report("lint", "--no-config"))
+        self.assertNotIn("declaration", self.report("init", "--dry-run", "--no-config"))
+        self.write(".archpolicy.yaml", "gpus: t4\n")
+        self.assertNotIn("declaration", self.report("lint"))
+
+    def test_a_settings_file_is_no_build_file(self):
+        text = "policy: portable\nalso: 89-real;90a-real\nrestricted: [90a-real;100a-real]\n"
+        self.write(".archpolicy.yaml", text)
+        self.write("sub/.archpolicy.yml", text)
+        self.write("ci/gpus.yaml", text)
+        report = self.report("lint", "--config", "ci/gpus.yaml", "ci", "sub", ".archpolicy.yaml")
+        self.assertEqual((report["lists"], report["notes"]), ([], []))
+
+    def test_every_keyword_of_the_module_is_known(self):
+        module = (ROOT / "cmake/archpolicy_select.cmake").read_text()
+        groups = re.search(r'cmake_parse_arguments\(\s*arg\s*"(.*)"\s*"(.*)"\s*"(.*)"', module)
+        flags, *others = (group.split(";") for group in groups.groups())
+        values = {"CONFIG": ".archpolicy.yaml", "POLICY": "max-perf", "MIN": "8.0", "ALSO": "89"}
+        values |= {"GPUS": "h100", "OPTIONAL_GPUS": "h100", "DRIVER": "580", "REQUIRES": "8.0"}
+        values |= {"ALLOW": "gap", **dict.fromkeys(flags, "")}
+        self.write(".archpolicy.yaml", "policy: portable\n")
+        for keyword in flags + sum(others, []):
+            with self.subTest(keyword):
+                call = f"archpolicy_select(GPUS a100 {keyword} {values.get(keyword, 'Min')})\n"
+                self.write("CMakeLists.txt", call)
+                report = self.report("lint", "--cuda", "13.0", "--strict")
+                self.assertEqual((report["findings"], report["checked"]["in_full"]), ([], 1))
 
     def test_a_bad_file_names_the_place_and_the_cause(self):
         for content, words in [

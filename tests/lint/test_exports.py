@@ -42,6 +42,14 @@ class Exports(Case):
         (self.folder / ".archpolicy.yaml").unlink()
         self.assertEqual(rules(self.report("lint", "--fix", code=1)), ["stale-export"])
 
+    def test_no_config_leaves_the_file_unchecked(self):
+        self.write(".archpolicy.yaml", "policy: max-perf\n")
+        before = self.file.read_text()
+        report = self.report("lint", "--no-config", "--fix", "--cuda", "12.8")
+        self.assertEqual(rules(report, "note"), ["stale-export"])
+        self.assertEqual(report["checked"], {"in_full": 0, "in_part": 0, "not_at_all": 1})
+        self.assertEqual(self.file.read_text(), before)
+
     def test_a_subproject_keeps_its_own(self):
         self.write("sub/.archpolicy.yaml", "policy: max-perf\ngpus: [h100]\n")
         own = self.tool("export", cwd=self.folder / "sub").stdout

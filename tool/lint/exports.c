@@ -29,25 +29,16 @@ static struct span with_line_ends_of(struct arena *arena, struct span old, const
     return span_of(buffer_text(&text));
 }
 
-static bool has_nearer_settings(const struct project *project, const struct project_file *file) {
-    for (struct span folder = path_folder(span_of(file->rooted)); folder.length;
-         folder = path_folder(folder))
-        for (const char *const *name = CONFIG_NAMES; *name; name++)
-            if (project_find(project, path_follow(project->arena, folder, span_of(*name))))
-                return true;
-    return false;
-}
-
 static void check_export(const struct project *project, const struct project_file *file, bool fix,
                          struct findings *found, struct lint_report *report) {
     struct arena *arena = project->arena;
     const struct source_text *source = &file->source;
     struct export_comparison comparison;
     struct error error;
-    if (has_nearer_settings(project, file)) {
+    const char *why_not = project_why_undeclared(project, file);
+    if (why_not) {
         finding_add(arena, found, RULE_STALE_EXPORT, SEVERITY_NOTE,
-                    "this file is not checked, since a folder above it has settings of its own; "
-                    "lint that folder");
+                    "this file is not checked, since %s", why_not);
     } else if (!export_compare(arena, project->config->declaration, source->text, &comparison,
                                &error)) {
         finding_add(arena, found, RULE_STALE_EXPORT, SEVERITY_ERROR,

@@ -1,9 +1,9 @@
 #include "settings/config.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/upward.h"
 #include "base/wildcard.h"
-#include "base/path.h"
 #include "document/source.h"
 #include "document/tree.h"
 
@@ -398,17 +398,40 @@ bool config_read(struct arena *arena, const char *path, struct config *config,
     if (!file_read(arena, path, CONFIG_SIZE_LIMIT, &bytes, error))
         return false;
     const char *folder = span_copy(arena, folder_with_slash(span_of(path)));
-    *config = (struct config){.root = file_real_path(arena, *folder ? folder : ".")};
+    *config = (struct config){.root = file_real_path(arena, *folder ? folder : "."),
+                              .name = path_base_name(span_of(path)).data};
     return config_parse(arena, path, bytes, config, error);
+}
+
+static bool find_among(struct arena *arena, const char *folder, const char *const *names,
+                       struct config *config, struct error *error) {
+    *config = (struct config){.root = file_real_path(arena, folder), .is_ignored = !*names};
+    if (!config->root)
+        return FAIL(error, "%s: no such file or directory", folder);
+    const char *path = file_find_upward(arena, &config->root, names);
+    if (!path)
+        return true;
+    const char *here = file_real_path(arena, ".");
+    struct span below = span_of(path);
+    return config_read(arena, here && path_take_folder(&below, span_of(here)) ? below.data : path,
+                       config, error);
 }
 
 bool config_find(struct arena *arena, const char *folder, struct config *config,
                  struct error *error) {
-    *config = (struct config){.root = file_real_path(arena, folder)};
-    if (!config->root)
-        return FAIL(error, "%s: no such file or directory", folder);
-    const char *path = file_find_upward(arena, &config->root, CONFIG_NAMES);
-    return !path || config_read(arena, path, config, error);
+    return find_among(arena, folder, CONFIG_NAMES, config, error);
+}
+
+bool config_ignore(struct arena *arena, const char *folder, struct config *config,
+                   struct error *error) {
+    return find_among(arena, folder, (const char *const[]){NULL}, config, error);
+}
+
+bool config_is_settings_file(const struct config *config, struct span path) {
+    for (const char *const *name = CONFIG_NAMES; *name; name++)
+        if (span_equals(path_base_name(path), *name))
+            return true;
+    return config->name && span_equals(path, config->name);
 }
 
 static bool any_matches(const struct strings *patterns, struct span path) {

@@ -26,6 +26,8 @@ struct list_setting {
 /* {0} is no file. */
 struct config {
     const char *root; /* the real path of the folder that its patterns are relative to */
+    const char *name; /* of the file in that folder, or NULL */
+    bool is_ignored;  /* --no-config: there may be a file, but it was not read */
     struct criteria criteria;
     struct declaration *declaration; /* NULL without the key `policy` */
     struct strings excluded;
@@ -43,12 +45,16 @@ struct config {
  * that top, or else `folder`. */
 bool config_find(struct arena *arena, const char *folder, struct config *config,
                  struct error *error);
+/* For --no-config: the same root as if there were no file. */
+bool config_ignore(struct arena *arena, const char *folder, struct config *config,
+                   struct error *error);
 bool config_read(struct arena *arena, const char *path, struct config *config, struct error *error);
 /* `path` is for messages, and its folder is where `sources` start. */
 bool config_parse(struct arena *arena, const char *path, struct span bytes, struct config *config,
                   struct error *error);
 
 /* These take a path relative to the root. */
+bool config_is_settings_file(const struct config *config, struct span path);
 bool config_excludes(const struct config *config, struct span path);
 void config_add_allowed(const struct config *config, struct span path, struct rule_set *allowed);
 /* Whether an item of `lists` names the path, and so declares that it is a real build. */

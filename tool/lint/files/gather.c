@@ -245,8 +245,8 @@ bool gather(struct gathering *gathering, const struct strings *operands, struct 
             return FAIL(error, "%s: no such file or directory", operand);
         const char *rooted = rooted_path(project, real);
         has_everything |= !*rooted;
-        project->reports_exports |= project->config->declaration &&
-                                    span_is_among(span_of(rooted), CONFIG_NAME " .archpolicy.yml");
+        project->reports_exports |=
+            project->config->declaration && span_equals(span_of(rooted), project->config->name);
         if (file_kind(operand) == FILE_DIRECTORY)
             take_folder(gathering, operand, rooted, SIZE_MAX, true);
         else

@@ -36,13 +36,15 @@ static bool may_run_something(const struct project_file *file, struct span text)
 }
 
 bool project_inspect(struct project *project, struct project_file *file, struct span text) {
+    struct span path = span_of(file->rooted);
+    if (config_is_settings_file(project->config, path))
+        return false;
     if (file->format == BUILD_FORMAT_CMAKE && export_recognise(text, &(struct export_stamp){0})) {
         *PUSH(project->arena, &project->exports) = file;
         return true;
     }
     /* No CI file is that large; a tokenizer's vocabulary is. */
     bool is_program = file->format == BUILD_FORMAT_PYTHON || text.length > LARGEST_CI_FILE;
-    struct span path = span_of(file->rooted);
     project->prefilter = project->prefilter ? project->prefilter : prefilter_make(project->arena);
     file->holds_list = text_may_hold_list(project->prefilter, text, is_program) ||
                        config_names_list_in(project->config, path, text);
@@ -85,6 +87,15 @@ struct project_file *project_find_ending(const struct project *project, struct s
         found = fits ? namesakes->items[i] : found;
     }
     return found;
+}
+
+const char *project_why_undeclared(const struct project *project, const struct project_file *file) {
+    for (struct span folder = path_folder(span_of(file->rooted)); folder.length;
+         folder = path_folder(folder))
+        for (const char *const *name = CONFIG_NAMES; *name && !project->config->is_ignored; name++)
+            if (project_find(project, path_follow(project->arena, folder, span_of(*name))))
+                return "a folder above it has settings of its own; lint that folder";
+    return project->config->is_ignored ? "--no-config leaves its declaration unread" : NULL;
 }
 
 bool project_has_name(const struct project *project, struct span name) {

@@ -3,9 +3,9 @@
 #define ARCHPOLICY_LINT_FILES_PROJECT_H
 
 #include "base/table.h"
-#include "settings/config.h"
-#include "lint/files/format.h"
 #include "document/source.h"
+#include "lint/files/format.h"
+#include "settings/config.h"
 
 struct project_file {
     const char *path;   /* as the user would name it */
@@ -57,6 +57,8 @@ struct project_file *project_find(const struct project *project, struct span roo
 /* The file whose path ends with the whole parts of `ending`. */
 struct project_file *project_find_ending(const struct project *project, struct span ending);
 
+/* Why the settings that lint has read are not those of this file; NULL if they are. */
+const char *project_why_undeclared(const struct project *project, const struct project_file *file);
 bool project_has_name(const struct project *project, struct span name);
 bool project_has_cmake_list(const struct project *project, struct span folder);
 

@@ -48,17 +48,17 @@ static const char *known_text(struct arena *arena, const struct candidate *list)
     return buffer_text(&text);
 }
 
-/* Without the keywords that have no value. */
+/* Without the variables that have no value. */
 static const char *request_text(struct arena *arena, struct traced request) {
     struct buffer text = {.arena = arena};
-    const char *pending = NULL;
+    const char *variable = NULL;
     for (struct span rest = traced_span(request), word;
          span_take_word(&rest, ";\1" BREAK BARE_SEMICOLON, &word);) {
-        bool is_setting = span_is_among(word, REQUEST_SETTINGS);
-        if (pending && !is_request_keyword(word))
-            buffer_join(&text, " ", pending);
-        pending = is_setting ? span_copy(arena, word) : NULL;
-        if (!is_setting)
+        bool is_keyword = request_keyword_of(word) != REQUEST_NONE;
+        if (variable && !is_keyword)
+            buffer_join(&text, " ", variable);
+        variable = is_keyword && span_contains(word, "ARCHPOLICY") ? span_copy(arena, word) : NULL;
+        if (!variable)
             buffer_join(&text, " ", span_copy(arena, word));
     }
     return buffer_text(&text);

@@ -4,67 +4,124 @@
 #include "model/rules/rules.h"
 #include "model/rules/suggestion.h"
 
-/* One value. Keywords that do not bear on the list's GPUs are passed over. */
-static bool read_value(struct arena *arena, struct span keyword, struct span value,
-                       struct suggestion *request, struct error *error) {
-    struct criteria *criteria = &request->criteria;
+#define PLACEHOLDERS "\1 $ @ <"
+
+/* Where a keyword's values may come from. The last one that has any counts, as in the module. */
+enum giver { FROM_DECLARATION, FROM_CALL, FROM_VARIABLE, GIVER_COUNT };
+
+struct request_words {
+    struct spans values[REQUEST_NONE + 1][GIVER_COUNT];
+    bool has_config;
+};
+
+static struct request_words sort_words(struct arena *arena, const struct candidate *list) {
+    struct request_words words = {0};
+    enum request_keyword row = request_keyword_of(list->name);
+    enum giver giver = row == REQUEST_NONE ? FROM_CALL : FROM_VARIABLE;
+    for (struct span rest = traced_span(list->text), word;
+         span_take_word(&rest, ";," BREAK BARE_SEMICOLON, &word);) {
+        enum request_keyword named = request_keyword_of(word = span_trim(word, WHITESPACE));
+        if (named != REQUEST_NONE) {
+            row = named;
+            giver = span_equals(word, request_rows[row].keyword) ? FROM_CALL : FROM_VARIABLE;
+            word = span_of(row == REQUEST_CLOSED && giver == FROM_CALL ? "ON" : "");
+            words.has_config |= row == REQUEST_CONFIG;
+        }
+        if (word.length)
+            *PUSH(arena, &words.values[row][giver]) = word;
+    }
+    return words;
+}
+
+/* Adds what CONFIG stands for. Returns why that is not known, or NULL. */
+static const char *add_declared(struct arena *arena, const struct project *project,
+                                const struct project_file *file, struct request_words *words) {
+    const struct declaration *declaration = project->config->declaration;
+    const struct spans *named = &words->values[REQUEST_CONFIG][FROM_CALL];
+    if (!declaration || project_why_undeclared(project, file) ||
+        (named->count && !span_equals(path_base_name(named->items[0]), project->config->name)))
+        return "it follows a declaration that lint has not read";
+    bool has_own_fleet =
+        words->values[REQUEST_GPUS][FROM_CALL].count || words->values[REQUEST_MIN][FROM_CALL].count;
+    for (size_t i = 0; i < declaration->words.count; i++) {
+        struct declared_word word = declaration->words.items[i];
+        for (size_t row = 0; row < REQUEST_CONFIG; row++)
+            if (span_equals_any_case(span_of(word.key), request_rows[row].keyword) &&
+                !(has_own_fleet && row >= REQUEST_GPUS && row <= REQUEST_MIN))
+                *PUSH(arena, &words->values[row][FROM_DECLARATION]) = span_of(word.word);
+    }
+    return NULL;
+}
+
+static bool read_gpu(struct arena *arena, enum request_keyword row, struct span name,
+                     struct criteria *criteria, struct error *error) {
     struct fleet gpus = {0};
-    if (span_equals(keyword, "POLICY"))
-        return policy_parse(value, &request->policy) ||
-               FAIL(error, "unknown policy '%s'; choose portable, max-perf or native",
-                    text_excerpt(arena, value));
-    if (span_equals(keyword, "REQUIRES"))
-        return requirement_add(arena, &request->needs.requirement, value, error);
-    if (span_equals(keyword, "DRIVER"))
-        return driver_parse(value, &criteria->driver) ||
-               FAIL(error, "'%s' is not a driver's version", text_excerpt(arena, value));
-    if (span_equals(keyword, "ALLOW")) {
-        enum rule rule;
-        return rule_parse(value, &rule)
-                   ? criteria->allowed.has[rule] = true
-                   : FAIL(error, "'%s' is not the name of a rule", text_excerpt(arena, value));
-    }
-    if (span_equals(keyword, "MIN") && capability_parse(value, &criteria->minimum))
-        return true;
-    if (!span_is_among(keyword, "GPUS OPTIONAL_GPUS MIN") || span_is_among(value, "local"))
-        return true;
-    if (!fleet_add_named(arena, &gpus, value, criteria->platform, error))
+    if (!fleet_add_named(arena, row == REQUEST_GPUS ? &criteria->named : &gpus, name,
+                         criteria->platform, error))
         return false;
-    for (size_t i = 0; i < gpus.count; i++) {
-        if (span_equals(keyword, "MIN"))
+    /* Without GPUS the fleet is the default one, which needs no optional GPUs. */
+    for (size_t i = 0; i < gpus.count; i++)
+        if (row == REQUEST_MIN)
             criteria->minimum = gpus.items[0].capability;
-        else if (span_equals(keyword, "GPUS"))
-            fleet_add(&criteria->named, gpus.items[i]);
-        else
+        else if (criteria->named.count)
             criteria_add_optional(criteria, gpus.items[i]);
-    }
     return true;
 }
 
-static bool read_request(struct arena *arena, const struct candidate *list,
-                         const struct declaration *declaration, struct suggestion *request,
-                         struct error *error) {
-    struct span rest = traced_span(list->text), keyword = list->name, word;
-    if (!span_take_prefix(&keyword, "ARCHPOLICY_"))
-        keyword = span_of("POLICY");
-    while (span_take_word(&rest, ";," BREAK BARE_SEMICOLON, &word)) {
-        word = span_trim(word, WHITESPACE);
-        if (span_equals(word, "CONFIG") && declaration) {
-            request->policy = declaration->policy;
-            request->criteria = declaration->criteria[request->criteria.platform];
-            request->needs =
-                (struct needs){declaration->needs.requirement, .also = declaration->needs.also};
-        }
-        request->criteria.closed |= span_equals(word, "CLOSED");
-        if (is_request_keyword(word))
-            keyword = word;
-        else if (word.length && !span_holds_any(word, "\1 $ @ <") && !span_is_among(word, "OFF") &&
-                 !read_value(arena, keyword, word, request, error))
-            return false;
+static bool read_value(struct arena *arena, enum request_keyword row, struct span value,
+                       struct suggestion *request, struct error *error) {
+    struct criteria *criteria = &request->criteria;
+    const char *shown = text_excerpt(arena, value);
+    struct list also;
+    enum rule rule;
+    switch (row) {
+    case REQUEST_POLICY:
+        return policy_parse(value, &request->policy) ||
+               FAIL(error, "unknown policy '%s'; choose portable, max-perf or native", shown);
+    case REQUEST_DRIVER:
+        return driver_parse(value, &criteria->driver) ||
+               FAIL(error, "'%s' is not a driver's version", shown);
+    case REQUEST_REQUIRES:
+        return requirement_add(arena, &request->needs.requirement, value, error);
+    case REQUEST_ALSO:
+        list_parse(arena, value, dialect_detect(value), &also);
+        image_set_add_all(&request->needs.also.images, &also.images);
+        image_set_add_all(&request->needs.also.bare, &also.bare);
+        return also.syntax <= SYNTAX_DISPUTED || FAIL(error, "ALSO: %s", also.problem);
+    case REQUEST_CLOSED:
+        return criteria->closed = true;
+    case REQUEST_ALLOW:
+        return rule_parse(value, &rule) ? criteria->allowed.has[rule] = true
+                                        : FAIL(error, "'%s' is not the name of a rule", shown);
+    default:
+        if (span_is_among(value, "local"))
+            request->policy = POLICY_NATIVE;
+        return span_is_among(value, "local") ||
+               (row == REQUEST_MIN && capability_parse(value, &criteria->minimum)) ||
+               read_gpu(arena, row, value, criteria, error);
     }
-    /* By itself, this variable does not tell the fleet. */
-    if (span_equals(list->name, "ARCHPOLICY_OPTIONAL_GPUS"))
-        request->criteria.named.count = 0;
+}
+
+static bool read_request(struct arena *arena, const struct request_words *words,
+                         struct suggestion *request, struct error *error) {
+    const struct spans *stray = &words->values[REQUEST_NONE][FROM_CALL];
+    if (stray->count && !span_holds_any(stray->items[0], PLACEHOLDERS))
+        return FAIL(error, REQUEST_NAME " has no keyword '%s'",
+                    text_excerpt(arena, stray->items[0]));
+    for (enum request_keyword row = 0; row < REQUEST_CONFIG; row++) {
+        for (size_t giver = GIVER_COUNT; giver-- > 0;) {
+            const struct spans *values = &words->values[row][giver];
+            for (size_t i = 0; i < values->count; i++)
+                if (!span_holds_any(values->items[i], PLACEHOLDERS) &&
+                    !span_is_among(values->items[i], "OFF 0 NO FALSE") &&
+                    !read_value(arena, row, values->items[i], request, error))
+                    return false;
+            /* The values of ALLOW add up, and ARCHPOLICY_GPUS replaces the optional GPUs too. */
+            if ((values->count && row != REQUEST_ALLOW) ||
+                (row == REQUEST_OPTIONAL_GPUS && words->values[REQUEST_GPUS][FROM_VARIABLE].count))
+                break;
+        }
+    }
     return true;
 }
 
@@ -124,8 +181,14 @@ struct omissions judge_request(struct arena *arena, const struct units *units,
     struct error error;
     if (doubts & DOUBT_USE)
         return omissions;
-    if (!read_request(arena, &sighting->list, units->project->config->declaration, &request,
-                      &error)) {
+    struct request_words words = sort_words(arena, &sighting->list);
+    const char *why_not = words.has_config
+                              ? add_declared(arena, units->project,
+                                             units_at(units, sighting->site->offset)->file, &words)
+                              : NULL;
+    if (why_not)
+        return omit_everything(why_not);
+    if (!read_request(arena, &words, &request, &error)) {
         finding_add(arena, &request.findings, RULE_SYNTAX, SEVERITY_ERROR, "%s", error.message);
         omissions.why_not[CHECK_TOOLKIT] = omissions.why_not[CHECK_COVERAGE] =
             "it is no valid request";
@@ -134,6 +197,7 @@ struct omissions judge_request(struct arena *arena, const struct units *units,
             "only the build can tell which GPUs the machine has";
     } else {
         struct list needed = targets_needed(&request.criteria);
+        image_set_add_all(&needed.images, &request.needs.also.images);
         match = match_toolkit(arena, units, resolution, sighting, &needed, criteria->toolkit);
         omissions.why_not[CHECK_TOOLKIT] = match.why_not;
         struct list declared = targets_needed(criteria);

@@ -41,20 +41,38 @@ bool name_may_be_own_list(struct span name) {
     return clue_in(CLUE_NVIDIA, name) || clue_in(CLUE_NVIDIA_TARGETS, name);
 }
 
-bool is_request_keyword(struct span word) {
-    return word.length && word.data[0] <= 'Z' &&
-           span_is_among(word, REQUEST_SETTINGS " CONFIG FALLBACK CLOSED SOURCES ALSO STRICT ALLOW "
-                                                "OPTION COMPILER NUMBERS OUTPUT FORMAT");
-}
+const struct request_row request_rows[] = {
+    {"POLICY", 1, "ARCHPOLICY"},
+    {"GPUS", SIZE_MAX, "ARCHPOLICY_GPUS"},
+    {"OPTIONAL_GPUS", SIZE_MAX, "ARCHPOLICY_OPTIONAL_GPUS"},
+    {"MIN", 1, "ARCHPOLICY_MIN"},
+    {"DRIVER", 1, "ARCHPOLICY_DRIVER"},
+    {"REQUIRES", SIZE_MAX, "ARCHPOLICY_REQUIRES"},
+    {"ALSO", SIZE_MAX, "ARCHPOLICY_ALSO"},
+    {"CLOSED", 0, "ARCHPOLICY_CLOSED"},
+    {"ALLOW", SIZE_MAX, "ARCHPOLICY_ALLOW"},
+    {"CONFIG", 1, NULL},
+    {"SOURCES", SIZE_MAX, NULL},
+    {"FALLBACK", 1, NULL},
+    {"OPTION", 1, NULL},
+    {"COMPILER", 1, NULL},
+    {"OUTPUT", 1, NULL},
+    {"FORMAT", 1, NULL},
+    {"STRICT", 0, NULL},
+    {"NUMBERS", 0, NULL},
+};
 
-static bool is_request_name(struct span name) {
-    return span_equals(name, "ARCHPOLICY") ||
-           (span_take_prefix(&name, "ARCHPOLICY_") && span_is_among(name, REQUEST_SETTINGS)) ||
-           span_is_among(name, REQUEST_NAME " archpolicy_apply");
+enum request_keyword request_keyword_of(struct span word) {
+    enum request_keyword row = 0;
+    while (row < REQUEST_NONE && !span_equals(word, request_rows[row].keyword) &&
+           !(row < REQUEST_CONFIG && span_equals(word, request_rows[row].variable)))
+        row++;
+    return row;
 }
 
 struct list_name name_as_list(struct span name) {
-    if (is_request_name(name))
+    if (span_is_among(name, REQUEST_NAME " archpolicy_apply") ||
+        (span_contains(name, "ARCHPOLICY") && request_keyword_of(name) < REQUEST_CLOSED))
         return (struct list_name){NAME_STANDARD, DIALECT_CMAKE, .is_request = true};
     struct list_name result = {.kind = NAME_OTHER, .dialect = DIALECT_COUNT};
     struct span own = name_last_part(name);

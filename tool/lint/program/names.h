@@ -32,13 +32,37 @@ struct toolkit_name {
     bool is_location; /* CUDA_HOME, or an image: the value may hold a version */
 };
 
+#define REQUEST_NAME "archpolicy_select"
+
+/* The keywords of that call. Those after REQUEST_CONFIG change no GPU's coverage. */
+enum request_keyword {
+    REQUEST_POLICY,
+    REQUEST_GPUS,
+    REQUEST_OPTIONAL_GPUS,
+    REQUEST_MIN,
+    REQUEST_DRIVER,
+    REQUEST_REQUIRES,
+    REQUEST_ALSO,
+    REQUEST_CLOSED,
+    REQUEST_ALLOW,
+    REQUEST_CONFIG,
+    REQUEST_NONE = REQUEST_CONFIG + 9
+};
+
+struct request_row {
+    const char *keyword;
+    size_t most_values;
+    const char *variable; /* with which whoever builds replaces its values, or NULL */
+};
+extern const struct request_row request_rows[REQUEST_NONE];
+
+/* The row whose keyword or variable is exactly this word, or REQUEST_NONE. */
+enum request_keyword request_keyword_of(struct span word);
+
 /* The part after the last dot: `matrix.config.cuda` is named by `cuda`. */
 struct span name_last_part(struct span name);
 struct list_name name_as_list(struct span name);
-/* The call to our own module, and its keywords that a variable can replace. */
-#define REQUEST_NAME "archpolicy_select"
-#define REQUEST_SETTINGS "POLICY GPUS OPTIONAL_GPUS MIN DRIVER REQUIRES"
-bool is_request_keyword(struct span word);
+
 /* Whether any word of it stands for targets, or for NVIDIA. */
 bool name_has_targets(struct span name);
 bool name_may_be_own_list(struct span name);

@@ -1,6 +1,7 @@
 /* The CMake language. */
 #include "lint/read/readers.h"
 
+#include "base/path.h"
 #include "lint/program/names.h"
 
 #define LIST_VARIABLE "CMAKE_CUDA_ARCHITECTURES"
@@ -459,43 +460,47 @@ static void read_findcuda(struct listfile *file, const struct call *call) {
     build_forget(builder, argument_at(call, 0));
 }
 
-/* Whoever builds replaces a keyword's values with a variable: GPUS with ARCHPOLICY_GPUS. */
+/* Puts the arguments under their keywords. Any others, such as ${more}, go under REQUEST_NONE. */
+static void sort_request(struct arena *arena, const struct call *call,
+                         struct command_line *groups) {
+    enum request_keyword row = REQUEST_NONE;
+    for (size_t i = 0, values = 0; i < call->count; i++) {
+        struct traced word = call->items[i].value;
+        enum request_keyword named = request_keyword_of(traced_span(word));
+        if (named != REQUEST_NONE && span_equals(traced_span(word), request_rows[named].keyword)) {
+            row = named;
+            values = 0;
+        } else if (row != REQUEST_NONE && ++values > request_rows[row].most_values) {
+            row = REQUEST_NONE;
+        }
+        *PUSH(arena, &groups[row]) =
+            row == REQUEST_CONFIG ? traced_of_part(word, path_base_name(traced_span(word))) : word;
+    }
+}
+
+/* `GPUS t4` becomes `ARCHPOLICY_GPUS ${ARCHPOLICY_GPUS:-GPUS t4}`, so that the judge sees whether
+ * the values are the call's or the variable's. An exported file reads only its declaration. */
 static void read_request(struct listfile *file, const struct call *call) {
     struct builder *builder = file->builder;
     struct arena *arena = builder->arena;
-    uint32_t offset = call->offset;
-    struct command_line words = {0};
-    bool is_declared =
-        !span_is_among(call->name, REQUEST_NAME) || find_argument(call, 0, "CONFIG") < call->count;
-    *PUSH(arena, &words) = traced_invent(arena, is_declared ? "CONFIG" : "", offset);
-    struct span absent = span_of(REQUEST_SETTINGS), keyword;
-    for (size_t at = 0, end; at < call->count || span_take_word(&absent, " ", &keyword); at = end) {
-        for (end = at + 1;
-             end < call->count && !is_request_keyword(traced_span(argument_at(call, end)));)
-            end++;
-        if (at < call->count)
-            keyword = traced_span(argument_at(call, at));
-        else if (find_argument(call, 0, span_copy(arena, keyword)) < call->count)
-            continue;
-        if (span_is_among(keyword, "CONFIG OPTION COMPILER OUTPUT FORMAT SOURCES"))
-            continue;
-        struct traced values = join(builder, call, at + 1, end, ';');
-        const char *variable = span_equals(keyword, "POLICY")
-                                   ? "ARCHPOLICY"
-                                   : text_format(arena, "ARCHPOLICY_%s", span_copy(arena, keyword));
-        *PUSH(arena, &words) = at < call->count
-                                   ? argument_at(call, at)
-                                   : traced_invent(arena, span_copy(arena, keyword), offset);
-        *PUSH(arena, &words) =
-            !span_is_among(keyword, REQUEST_SETTINGS)
-                ? values
-                : traced_referring(
-                      builder,
-                      expression_fallback(builder, traced_invent(arena, variable, offset), values),
-                      offset);
+    struct command_line groups[REQUEST_NONE + 1] = {{0}}, *words = &groups[REQUEST_NONE];
+    bool is_module = span_is_among(call->name, REQUEST_NAME);
+    if (is_module)
+        sort_request(arena, call, groups);
+    else
+        *PUSH(arena, words) = traced_invent(arena, "CONFIG", call->offset);
+    *PUSH(arena, words) = command_join(arena, &groups[REQUEST_CONFIG], 0, ';');
+    *PUSH(arena, words) = command_join(arena, &groups[REQUEST_ALLOW], 0, ';');
+    groups[REQUEST_ALLOW].count = 0; /* its variable adds to it */
+    for (size_t row = 0; is_module && row < REQUEST_CONFIG; row++) {
+        struct traced name = *PUSH(arena, words) =
+            traced_invent(arena, request_rows[row].variable, call->offset);
+        *PUSH(arena, words) = traced_referring(
+            builder, expression_fallback(builder, name, command_join(arena, &groups[row], 0, ';')),
+            call->offset);
     }
-    build_use(builder, span_of(REQUEST_NAME), command_join(arena, &words, 0, ';'), 0)->offset =
-        offset;
+    build_use(builder, span_of(REQUEST_NAME), command_join(arena, words, 0, ';'), 0)->offset =
+        call->offset;
 }
 
 static void read_function(struct listfile *file, const struct call *call) {

@@ -49,6 +49,7 @@ static enum exit_code run_init(struct invocation *invocation) {
                        present);
     if ((present || !config.root) && !config_find(arena, ".", &config, error))
         return EXIT_TROUBLE;
+    invocation->declaration = config.declaration;
     struct lint_request request = {.config = &config, .criteria = config.criteria};
     struct lint_report report;
     if (!lint_run(arena, &request, &report, error))

@@ -264,6 +264,9 @@ static void print_report(const struct invocation *invocation, enum format format
 /* The settings belong to the tree that is linted, which need not be the current one. */
 static bool load_config(struct invocation *invocation, struct config *config) {
     const char *given = option_value(invocation, &option_config), *folder = ".";
+    bool is_ignored = option_given(invocation, &option_no_config);
+    if (given && is_ignored)
+        return FAIL(&invocation->error, "--config and --no-config disagree; give one");
     if (given)
         return config_read(invocation->arena, given, config, &invocation->error);
     struct span first = span_of(invocation->operands.count ? invocation->operands.items[0] : ".");
@@ -272,7 +275,23 @@ static bool load_config(struct invocation *invocation, struct config *config) {
         folder = first.data;
     else if (length && file_kind(first.data) != FILE_MISSING)
         folder = span_copy(invocation->arena, span_slice(first, 0, length));
-    return config_find(invocation->arena, folder, config, &invocation->error);
+    return (is_ignored ? config_ignore : config_find)(invocation->arena, folder, config,
+                                                      &invocation->error);
+}
+
+/* For the JSON: the declaration, and those of its keys that no option replaces. */
+static void name_declaration(struct invocation *invocation, const struct declaration *declaration) {
+    invocation->declaration = declaration;
+    for (size_t i = 0; declaration && i < declaration->words.count; i++) {
+        const char *key = declaration->words.items[i].key;
+        if (i && key == declaration->words.items[i - 1].key)
+            continue;
+        const char *name = span_equals(span_of(key), "optional_gpus") ? "gpus" : key;
+        const struct option *option =
+            command_option(invocation->command, text_format(invocation->arena, "--%s", name));
+        if (!option || option == &option_allow || !option_given(invocation, option))
+            *PUSH(invocation->arena, &invocation->declared_keys) = key;
+    }
 }
 
 /* An exported file depends on them. */
@@ -289,6 +308,7 @@ static enum exit_code run_lint(struct invocation *invocation) {
     if (!options_read_format(invocation, 1u << FORMAT_SARIF | 1u << FORMAT_GITHUB, &format) ||
         !load_config(invocation, &config))
         return EXIT_TROUBLE;
+    name_declaration(invocation, config.declaration);
     struct lint_request request = {invocation->operands, &config, config.criteria,
                                    option_given(invocation, &option_fix)};
     struct lint_report report;
