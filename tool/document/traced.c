@@ -150,3 +150,18 @@ struct traced traced_invent(struct arena *arena, const char *text, uint32_t offs
         draft_put(&draft, *text, (struct origin){offset, 0});
     return draft_traced(&draft);
 }
+
+struct traced traced_unknown(struct arena *arena, uint32_t offset) {
+    struct origin *origin = arena_allocate(arena, 1, sizeof *origin);
+    origin->offset = offset;
+    return (struct traced){"\1", origin, 1};
+}
+
+struct traced traced_join(struct arena *arena, struct traced a, struct traced b) {
+    struct draft both = {.arena = arena};
+    if (a.length + b.length)
+        draft_reserve(&both, a.length + b.length);
+    draft_add(&both, a);
+    draft_add(&both, b);
+    return draft_traced(&both);
+}

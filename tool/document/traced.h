@@ -50,6 +50,11 @@ static inline bool is_name_character(char c) {
     return is_letter(c) || is_digit(c) || c == '_';
 }
 
+/* The quote that is open after `c`, given the one that was open before it; NUL for none. */
+static inline char quote_after(char quote, char c) {
+    return (char)(quote ? (c == quote ? '\0' : quote) : c == '"' || c == '\'' ? c : '\0');
+}
+
 /* The offset of a character; past the end, the offset after the last one. */
 uint32_t traced_offset(struct traced text, size_t at);
 /* Clamped, like span_slice. */
@@ -81,5 +86,9 @@ void draft_mark(struct draft *draft, char c);
 struct traced draft_traced(const struct draft *draft);
 /* Text that the file does not hold, placed at `offset`. */
 struct traced traced_invent(struct arena *arena, const char *text, uint32_t offset);
+/* One MARK_UNKNOWN, placed at `offset`. */
+struct traced traced_unknown(struct arena *arena, uint32_t offset);
+/* A copy of `a` followed by `b`. */
+struct traced traced_join(struct arena *arena, struct traced a, struct traced b);
 
 #endif

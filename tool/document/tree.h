@@ -46,6 +46,14 @@ static inline size_t node_count(const struct node *node) {
     return node ? node->count : 0;
 }
 
+/* For a key that takes one item or a sequence of them, as in `a: x` and `a: [x, y]`. */
+static inline size_t node_item_count(const struct node *node) {
+    return !node ? 0 : node->kind == NODE_SEQUENCE ? node->count : 1;
+}
+static inline const struct node *node_item(const struct node *node, size_t index) {
+    return node->kind == NODE_SEQUENCE ? node->items[index].value : node;
+}
+
 /* Whether it is a scalar, or a sequence of them. */
 bool node_holds_only_scalars(const struct node *node);
 

@@ -16,31 +16,25 @@ static size_t rank_of(const struct project_file *file) {
     return ranks[file->format] * 200 + (is_reusable ? 100 : 0) + depth;
 }
 
-struct ranked_file {
-    size_t rank;
-    struct project_file *file;
-};
-
-static int compare_ranks(const void *a, const void *b) {
-    const struct ranked_file *left = a, *right = b;
-    if (left->rank != right->rank)
-        return left->rank < right->rank ? -1 : 1;
-    return (left->file->number > right->file->number) - (left->file->number < right->file->number);
+static int compare_keys(const void *a, const void *b) {
+    const uint64_t *left = a, *right = b;
+    return (*left > *right) - (*left < *right);
 }
 
 static void resolve_all(struct arena *arena, const struct project *project,
                         struct analysis *result) {
-    struct ranked_file *roots = arena_allocate(arena, project->files.count + 1, sizeof *roots);
+    uint64_t *roots = arena_allocate(arena, project->files.count + 1, sizeof *roots);
     size_t count = 0;
     for (size_t i = 0; i < project->files.count; i++) {
         struct project_file *file = project->files.items[i];
         if (file->holds_list || file->may_call)
-            roots[count++] = (struct ranked_file){rank_of(file), file};
+            roots[count++] = (uint64_t)rank_of(file) << 32 | i;
     }
-    qsort(roots, count, sizeof *roots, compare_ranks);
+    qsort(roots, count, sizeof *roots, compare_keys);
     for (size_t i = 0; i < count; i++) {
-        struct unit *unit = units_read(&result->units, roots[i].file);
-        if (unit && (roots[i].file->holds_list || !unit->is_called))
+        struct project_file *file = project->files.items[(uint32_t)roots[i]];
+        struct unit *unit = units_read(&result->units, file);
+        if (unit && (file->holds_list || !unit->is_called))
             resolve(&result->units, unit, &result->resolution);
     }
     for (size_t i = 0; i < result->units.count; i++)

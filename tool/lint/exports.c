@@ -2,7 +2,6 @@
 
 #include "base/rewrite.h"
 #include "model/list/export.h"
-#include "model/rules/grade.h"
 
 static const struct {
     enum severity severity;
@@ -63,18 +62,14 @@ void exports_check(const struct project *project, const struct criteria *criteri
                    struct lint_report *report) {
     for (size_t i = 0; i < project->exports.count; i++) {
         const struct project_file *file = project->exports.items[i];
-        struct criteria own = {.allowed = criteria->allowed};
         struct findings found = {0};
         if (!file->is_reported && !project->reports_exports)
             continue;
         report->exports++;
         check_export(project, file, fix, &found, report);
         for (size_t j = 0; j < found.count; j++) {
-            found.items[j].path = file->path;
             found.items[j].line = found.items[j].column = 1;
+            lint_report_file(report, project, file, criteria->allowed, found.items[j]);
         }
-        config_add_allowed(project->config, span_of(file->rooted), &own.allowed);
-        grade_findings(project->arena, &own, &found);
-        findings_append(project->arena, &report->findings, &found);
     }
 }

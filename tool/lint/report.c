@@ -1,12 +1,23 @@
 #include "lint/report.h"
 
-#include "lint/judge/match.h"
+#include "model/rules/grade.h"
 
 #include <string.h>
 
 const char *check_name(enum check check) {
     static const char *const names[CHECK_COUNT] = {"syntax", "toolkit", "coverage"};
     return names[check];
+}
+
+void lint_report_file(struct lint_report *report, const struct project *project,
+                      const struct project_file *file, struct rule_set allowed,
+                      struct finding finding) {
+    struct criteria criteria = {.allowed = allowed};
+    struct findings one = {&finding, 1, 1};
+    finding.path = file->path;
+    config_add_allowed(project->config, span_of(file->rooted), &criteria.allowed);
+    grade_findings(project->arena, &criteria, &one);
+    findings_append(project->arena, &report->findings, &one);
 }
 
 static void add_at(struct arena *arena, struct lint_report *report, const struct units *units,
@@ -31,7 +42,7 @@ static const char *with_cell(struct arena *arena, const struct program *program,
         (rule == RULE_UNSUPPORTED_ARCH || rule == RULE_NEWER_GPU || rule == RULE_OLD_DRIVER ||
          (rule == RULE_UNCOVERED_GPU && !span_has_digit(traced_span(text))));
     for (size_t i = 0; i < text.length && !from_cell; i++)
-        from_cell = program->statements.items[text.origins[i].link]->traits & TRAIT_MATRIX;
+        from_cell = writer_of(program, text, i)->traits & TRAIT_MATRIX;
     const char *more = sighting->further_cells
                            ? text_format(arena, ", and %zu more", sighting->further_cells)
                            : "";

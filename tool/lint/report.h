@@ -33,6 +33,10 @@ struct lint_report {
     size_t in_full, in_part, not_at_all; /* how many lists were checked that far */
 };
 
+/* Adds a finding about a whole file, unless `allowed` or the settings silence it. */
+void lint_report_file(struct lint_report *report, const struct project *project,
+                      const struct project_file *file, struct rule_set allowed,
+                      struct finding finding);
 void lint_report_analysis(struct arena *arena, struct lint_report *report,
                           const struct analysis *analysis);
 const char *check_name(enum check check);

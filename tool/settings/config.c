@@ -34,8 +34,8 @@ static bool refuse(struct loading *loading, struct span value, const char *expec
 /* A scalar, or each item of a sequence. */
 static bool read_words(struct loading *loading, const struct node *node, const char *separators,
                        struct strings *words) {
-    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
-        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const struct node *item = node_item(node, i);
         loading->offset = item->offset;
         if (item->kind != NODE_SCALAR)
             return FAIL(loading->error, "expected a word or a list of words");
@@ -51,8 +51,8 @@ static bool read_words(struct loading *loading, const struct node *node, const c
 /* The same for words that `take` judges, so that an error names the line of its item. */
 static bool read_each(struct loading *loading, const struct node *node, const char *separators,
                       bool (*take)(struct loading *loading, struct span word)) {
-    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
-        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const struct node *item = node_item(node, i);
         struct strings words = {0};
         loading->offset = item->offset;
         if (item->kind != NODE_SCALAR)
@@ -91,8 +91,8 @@ static bool read_rules(struct loading *loading, const struct node *node, struct 
 }
 
 static bool read_allowed(struct loading *loading, const struct node *node) {
-    for (size_t i = 0; i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
-        const struct node *item = node->kind == NODE_SEQUENCE ? node->items[i].value : node;
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const struct node *item = node_item(node, i);
         const struct node *paths = node_get(item, "paths"), *rules = node_get(item, "rules");
         loading->offset = item->offset;
         if (item->kind != NODE_MAPPING) {
@@ -331,8 +331,8 @@ static bool finish_declaration(struct loading *loading, const struct node *top) 
     struct declaration *declaration = loading->declaration;
     for (const struct key *key = top_keys; key->name; key++) {
         const struct node *node = key->separators ? node_get(top, key->name) : NULL;
-        for (size_t i = 0; node && i < (node->kind == NODE_SEQUENCE ? node->count : 1); i++) {
-            struct span rest = node_text(node->kind == NODE_SEQUENCE ? node->items[i].value : node);
+        for (size_t i = 0; i < node_item_count(node); i++) {
+            struct span rest = node_text(node_item(node, i));
             for (struct span word; span_take_word(&rest, key->separators, &word);)
                 *PUSH(loading->arena, &declaration->words) = (struct declared_word){
                     key->name, span_copy(loading->arena, span_trim(word, WHITESPACE))};

@@ -1,5 +1,6 @@
 #include "lint/files/format.h"
 
+#include "lint/program/names.h"
 #include "lint/read/readers.h"
 
 #define PROSE_EXTENSIONS \
@@ -35,9 +36,7 @@ static const struct {
 
 /* Removes the last extension from the name, and returns it. */
 static struct span take_extension(struct span *name) {
-    size_t dot = name->length;
-    while (dot && name->data[dot - 1] != '.')
-        dot--;
+    size_t dot = name->length - name_last_part(*name).length;
     struct span extension = span_slice(*name, dot ? dot : SIZE_MAX, SIZE_MAX);
     *name = span_slice(*name, 0, dot ? dot - 1 : SIZE_MAX);
     return extension;
@@ -74,7 +73,6 @@ enum build_format format_of_path(struct span path) {
 enum build_format format_of_text(struct span text) {
     struct span line = span_slice(text, 0, 128);
     line = span_slice(line, 0, span_find(line, "\n"));
-
     if (!span_take_prefix(&line, "#!"))
         return BUILD_FORMAT_NONE;
     return has_word(line, WORDS("python"))   ? BUILD_FORMAT_PYTHON

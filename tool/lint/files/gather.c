@@ -2,22 +2,16 @@
 
 #include "base/file.h"
 #include "lint/files/walk.h"
-#include "model/rules/grade.h"
 
 /* Outside a repository, the folder around a named file may be anything, such as a home. */
 enum { FIRST_LINE_SIZE = 128, FOLDERS_AROUND = 200 };
 
 static void say(struct gathering *gathering, enum severity severity,
                 const struct project_file *file, const char *message) {
-    struct arena *arena = gathering->project->arena;
-    struct criteria criteria = {.allowed = *gathering->allowed};
-    struct findings said = {0};
-    struct finding *finding = finding_add(arena, &said, RULE_UNREAD_FILE, severity, "%s", message);
-    finding->path = file->path;
-    finding->guess = doubts_guess(file->doubts, RULE_UNREAD_FILE);
-    config_add_allowed(gathering->project->config, span_of(file->rooted), &criteria.allowed);
-    grade_findings(arena, &criteria, &said);
-    findings_append(arena, &gathering->report->findings, &said);
+    struct finding finding = {RULE_UNREAD_FILE, severity,
+                              span_copy(gathering->project->arena, span_of(message)),
+                              .guess = doubts_guess(file->doubts, RULE_UNREAD_FILE)};
+    lint_report_file(gathering->report, gathering->project, file, *gathering->allowed, finding);
 }
 
 static void pass_over(struct gathering *gathering, struct project_file *file,

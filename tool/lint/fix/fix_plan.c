@@ -206,8 +206,7 @@ static struct span numbers_of(struct arena *arena, const struct list_entry *list
 
 /* Lists on one line that name the same targets, such as a torch list beside nvcc's flags. */
 struct parallel {
-    size_t lists, edits;
-    bool has_begun;
+    size_t lists, edits, kept;
     uint32_t last; /* the offset of the last list */
 };
 
@@ -246,9 +245,7 @@ static struct edits keep_parallels_together(const struct planner *planner, struc
         /* Whatever stands between parallel lists goes with them. */
         edits.items[i].joins_previous = awaited > 0;
         if (group)
-            awaited = group->has_begun ? awaited - 1 : awaited + group->edits - 1;
-        if (group)
-            group->has_begun = true;
+            awaited = group->kept++ ? awaited - 1 : awaited + group->edits - 1;
         *PUSH(planner->arena, &kept) = edits.items[i];
     }
     return kept;

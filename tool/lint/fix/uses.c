@@ -79,8 +79,7 @@ static void explain_statement(struct uses *uses, struct inquiry *inquiry,
         !span_equals(traced_span(value), "\1"))
         explain(uses, inquiry, statement->offset);
     for (size_t at = 0; (at = traced_until(value, at, "\4")) < value.length; at++) {
-        if (!reads_unchanged(units->program.references.items[value.origins[at].link],
-                             inquiry->name))
+        if (!reads_unchanged(reference_at(&units->program, value, at), inquiry->name))
             continue;
         bool is_alias = assigns && (value.length == 1 || statement->traits & TRAIT_APPEND);
         if (is_alias ? is_transparent(uses, statement->name, units_at(units, statement->offset),
@@ -163,8 +162,7 @@ bool uses_are_known(struct uses *uses, const struct sighting *sighting) {
         if (!has_doubt(one, DOUBT_USE))
             *PUSH(uses->arena, site) = one;
     }
-    const struct statement *writer =
-        analysis->units.program.statements.items[list->text.origins[0].link];
+    const struct statement *writer = writer_of(&analysis->units.program, list->text, 0);
     const struct unit *home = units_at(&analysis->units, writer->offset);
     /* The project's own code may take the text in any way. An argument may be handed on. */
     if ((has_doubt(sighting, DOUBT_DIALECT) && !(sighting->site->traits & TRAIT_TORCH_FLAGS)) ||

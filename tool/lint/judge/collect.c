@@ -241,15 +241,11 @@ static void judge_one(struct collector *collector, const struct terms *terms,
         reading->list.keyword == KEYWORD_NATIVE || reading->list.keyword == KEYWORD_OFF ||
         (reading->list.syntax > SYNTAX_DISPUTED && !has_doubt(sighting, DOUBT_DIALECT));
     bool has_been_checked = !omissions.why_not[CHECK_TOOLKIT];
-    keep_list(
-        collector,
-        (struct list_entry){reading->offset, sighting, reading->text,
-                            .versions = sighting->nearby && has_been_checked ? sighting->nearby
-                                                                             : sighting->versions,
-                            .is_whole = reading->is_whole,
-                            .wants_note = !has_been_checked && !is_table && !has_nothing_to_check,
-                            .omissions = omissions},
-        &reading->list.images);
+    struct list_entry entry = {reading->offset, sighting, reading->text, .omissions = omissions};
+    entry.versions = sighting->nearby && has_been_checked ? sighting->nearby : sighting->versions;
+    entry.is_whole = reading->is_whole;
+    entry.wants_note = !has_been_checked && !is_table && !has_nothing_to_check;
+    keep_list(collector, entry, &reading->list.images);
     note_omissions(collector, sighting, omissions);
     table_mark(collector->arena, &collector->places, reading->offset, NO_NAME);
 }
@@ -262,8 +258,7 @@ static bool setting_applies(const struct collector *collector, const struct list
     for (size_t i = 0; i < text.length && !is_named; i++)
         is_named =
             is_digit(text.data[i]) &&
-            setting_names_variable(
-                setting, collector->units->program.statements.items[text.origins[i].link]->name);
+            setting_names_variable(setting, writer_of(&collector->units->program, text, i)->name);
     return is_named &&
            setting_covers_path(setting, span_of(units_at(collector->units, offset)->file->rooted));
 }
@@ -410,11 +405,7 @@ static int compare_lists(const void *a, const void *b) {
 
 void collect(struct units *units, const struct resolution *resolution,
              const struct criteria *criteria, struct collection *result) {
-    struct collector collector = {.arena = units->arena,
-                                  .units = units,
-                                  .resolution = resolution,
-                                  .criteria = criteria,
-                                  .result = result};
+    struct collector collector = {units->arena, units, resolution, criteria, .result = result};
     take_all(&collector, resolution);
     for (size_t i = 0; i < units->count; i++) {
         const struct unit *unit = units->items[i];
@@ -422,10 +413,8 @@ void collect(struct units *units, const struct resolution *resolution,
             take_leftovers(&collector, unit);
         keep_notes(&collector, &unit->notes);
         if (unit->is_cut_short)
-            keep_remark(
-                &collector, unit->source.base,
-                (struct finding){RULE_UNREAD_FILE, SEVERITY_WARNING,
-                                 .message = "has too many lists; only the first are checked"});
+            note_add(units->arena, &collector.notes, SEVERITY_WARNING, unit->source.base,
+                     "has too many lists; only the first are checked");
     }
     keep_notes(&collector, &resolution->notes);
     keep_notes(&collector, &collector.notes);

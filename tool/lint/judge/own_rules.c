@@ -35,7 +35,7 @@ static void judge_native(struct arena *arena, const struct program *program,
     if (sighting->gpu == GPU_POSSIBLE || has_doubt(sighting, DOUBT_USE))
         return;
     /* A default may be overridden, and what an image keeps may be for builds at run time. */
-    const struct statement *writer = program->statements.items[sighting->list.text.origins[0].link];
+    const struct statement *writer = writer_of(program, sighting->list.text, 0);
     bool may_not_run = writer->traits & TRAIT_DEFAULT ||
                        has_doubt(sighting, DOUBT_DIALECT | ANY_CONDITION_DOUBT | DOUBT_CALL) ||
                        (!sighting->in_command && sighting->gpu != GPU_HOSTED_RUNNER);
@@ -57,21 +57,18 @@ static void judge_numbers(struct arena *arena, const struct program *program,
                           const struct sighting *sighting, struct placed_findings *found) {
     struct traced text = sighting->list.text;
     for (size_t at = 0; at < text.length; at++) {
-        const struct statement *writer = program->statements.items[text.origins[at].link];
+        const struct statement *writer = writer_of(program, text, at);
         struct span number = traced_span(writer->value);
         if (!(writer->traits & TRAIT_NUMBER) || text.data[at] != '.' ||
             !span_equals(span_slice(number, number.length - 2, SIZE_MAX), ".0"))
             continue;
         const char *written = text_excerpt(arena, number);
-        add_finding(
-            arena, found, sighting, traced_offset(writer->value, 0),
-            (struct finding){
-                RULE_SYNTAX, SEVERITY_ERROR,
-                text_format(
-                    arena,
-                    "GitHub passes the number %s as %s, which torch refuses; put it in quotes",
-                    written, text_excerpt(arena, span_slice(number, 0, number.length - 2))),
-                .fix = text_format(arena, "\"%s\"", written)});
+        const char *message = text_format(
+            arena, "GitHub passes the number %s as %s, which torch refuses; put it in quotes",
+            written, text_excerpt(arena, span_slice(number, 0, number.length - 2)));
+        add_finding(arena, found, sighting, traced_offset(writer->value, 0),
+                    (struct finding){RULE_SYNTAX, SEVERITY_ERROR, message,
+                                     .fix = text_format(arena, "\"%s\"", written)});
     }
 }
 

@@ -37,14 +37,12 @@ static const char *known_text(struct arena *arena, const struct candidate *list)
     }
     if (list->dialect == DIALECT_NVCC)
         return span_copy(arena, rest);
-    bool has_commas = list->dialect == DIALECT_BAZEL;
+    const char *separator = list->dialect == DIALECT_BAZEL    ? ","
+                            : list->dialect == DIALECT_IMAGES ? " "
+                                                              : ";";
     while (span_take_word(&rest, ENTRY_SEPARATORS, &word))
         if (is_entry(word))
-            buffer_join(&text,
-                        has_commas                        ? ","
-                        : list->dialect == DIALECT_IMAGES ? " "
-                                                          : ";",
-                        span_copy(arena, word));
+            buffer_join(&text, separator, span_copy(arena, word));
     return buffer_text(&text);
 }
 
@@ -67,17 +65,15 @@ static const char *request_text(struct arena *arena, struct traced request) {
 void reading_of(struct arena *arena, const struct project *project, const struct sighting *sighting,
                 struct reading *reading) {
     const struct candidate *list = &sighting->list;
+    *reading = (struct reading){.offset = list_offset(list->text),
+                                .is_whole = !has_doubt(sighting, DOUBT_PART | DOUBT_USE)};
     if (list->is_request) {
-        *reading = (struct reading){.text = request_text(arena, list->text),
-                                    .offset = list_offset(list->text),
-                                    .is_list = traced_skip(list->text, 0, "\1") < list->text.length,
-                                    .is_whole = !has_doubt(sighting, DOUBT_PART | DOUBT_USE)};
+        reading->text = request_text(arena, list->text);
+        reading->is_list = traced_skip(list->text, 0, "\1") < list->text.length;
         return;
     }
     reading->text = known_text(arena, list);
     list_parse(arena, span_of(reading->text), list->dialect, &reading->list);
-    reading->offset = list_offset(list->text);
-    reading->is_whole = !has_doubt(sighting, DOUBT_PART | DOUBT_USE);
     /* Many projects carry their own copy, which knows newer GPUs. */
     reading->is_for_findcuda = sighting->site->traits & TRAIT_FINDCUDA &&
                                !project_has_name(project, span_of("select_compute_arch.cmake"));

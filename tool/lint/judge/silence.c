@@ -35,13 +35,6 @@ static void read_comment(struct arena *arena, const struct source_text *source, 
                  text_excerpt(arena, word));
 }
 
-static size_t indentation_of(struct span line) {
-    size_t width = 0;
-    while (width < line.length && is_one_of(line.data[width], " \t"))
-        width++;
-    return width;
-}
-
 const struct rule_set *silence_read(struct arena *arena, const struct source_text *source,
                                     struct notes *notes) {
     if (!span_contains(source->text, MARKER))
@@ -51,7 +44,7 @@ const struct rule_set *silence_read(struct arena *arena, const struct source_tex
     size_t blocks[RULE_COUNT] = {0};
     for (size_t number = 1; number <= source->lines.count; number++) {
         struct span whole = source_line(source, number), line = span_trim(whole, " \t");
-        size_t level = indentation_of(whole) + 1;
+        size_t level = (size_t)(line.data - whole.data) + 1;
         read_comment(arena, source, line, &allowed[number], notes);
         if (line.length && (is_comment(line) || is_one_of(line.data[line.length - 1], "\\^`")))
             allowed[number + 1] = allowed[number];

@@ -1,5 +1,7 @@
 #include "lint/program/clues.h"
 
+#include "document/traced.h"
+
 static const word_list clues[CLUE_COUNT] = {
     [CLUE_SKIPPED_FOLDER] = WORDS("fixtures", "fixture", "testdata", "test_data", "test-data",
                                   "doc", "docs", "ISSUE_TEMPLATE"),
@@ -146,8 +148,7 @@ bool is_in_comment(struct span code, size_t at) {
         if (c == '#' && !quote && (i == 0 || is_one_of(line.data[i - 1], " \t")) &&
             !is_one_of(line.data[i + 1], "[>"))
             return true;
-        if (quote ? c == quote : c == '"' || c == '\'')
-            quote = (char)(quote ? '\0' : c);
+        quote = quote_after(quote, c);
     }
     return false;
 }

@@ -48,7 +48,6 @@ enum clue {
     /* commands */
     CLUE_PRINTER,
     CLUE_LOG,
-
     CLUE_RUNS_COMMAND,
     CLUE_TAKES_FLAGS,
     CLUE_REWRITES_JSON,

@@ -1,5 +1,14 @@
 #include "lint/program/program.h"
 
+const struct statement *writer_of(const struct program *program, struct traced value, size_t at) {
+    return program->statements.items[value.origins[at].link];
+}
+
+const struct expression *reference_at(const struct program *program, struct traced text,
+                                      size_t at) {
+    return program->references.items[text.origins[at].link];
+}
+
 void builder_start(struct builder *builder, struct arena *arena, struct program *program) {
     *builder = (struct builder){.arena = arena,
                                 .program = program,
@@ -60,13 +69,24 @@ struct statement *build_append(struct builder *builder, struct traced name, char
     return build_assign(builder, name, draft_traced(&joined), TRAIT_APPEND);
 }
 
-void build_default(struct builder *builder, struct traced name, struct traced value) {
-    const struct expression *choice = expression_fallback(builder, name, value);
-    build_assign(builder, name, traced_referring(builder, choice, traced_offset(name, 0)), 0);
+void build_expression(struct builder *builder, struct traced name, const struct expression *value) {
+    build_assign(builder, name, traced_referring(builder, value, traced_offset(name, 0)), 0);
+}
+
+void build_default(struct builder *builder, struct traced name, struct traced value,
+                   unsigned traits) {
+    struct bookmark bookmark = build_enter(builder, traits);
+    build_expression(builder, name, expression_fallback(builder, name, value));
+    build_leave(builder, bookmark);
+}
+
+void build_save(struct builder *builder, struct traced name, struct span other) {
+    struct traced value = traced_variable(builder, traced_span(name), traced_offset(name, 0));
+    build_assign(builder, name, value, TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)->name = other;
 }
 
 void build_forget(struct builder *builder, struct traced name) {
-    build_assign(builder, name, traced_invent(builder->arena, "\1", traced_offset(name, 0)), 0);
+    build_assign(builder, name, traced_unknown(builder->arena, traced_offset(name, 0)), 0);
 }
 
 struct statement *build_use(struct builder *builder, struct span name, struct traced value,
@@ -102,7 +122,7 @@ void build_if(struct builder *builder, const struct expression *condition) {
     open_if(builder, condition, false);
 }
 
-static bool turn_to_else(struct builder *builder) {
+bool build_else(struct builder *builder) {
     struct open_block *top = &builder->open[builder->depth];
     if (builder->skipped || builder->depth <= builder->floor || top->owner->kind != STATEMENT_IF)
         return false;
@@ -111,12 +131,8 @@ static bool turn_to_else(struct builder *builder) {
 }
 
 void build_else_if(struct builder *builder, const struct expression *condition) {
-    if (turn_to_else(builder))
+    if (build_else(builder))
         open_if(builder, condition, true);
-}
-
-void build_else(struct builder *builder) {
-    turn_to_else(builder);
 }
 
 struct statement *build_scope(struct builder *builder, enum statement_kind kind) {
@@ -138,15 +154,14 @@ void build_jump(struct builder *builder) {
         depth--;
     if (depth)
         builder->open[depth].owner->value =
-            traced_invent(builder->arena, "\1", builder->open[depth].owner->offset);
+            traced_unknown(builder->arena, builder->open[depth].owner->offset);
 }
 
 struct statement *build_call(struct builder *builder, enum call_kind kind, struct traced path) {
-    struct draft loose = {.arena = builder->arena};
-    if (traced_at(path, 0) != MARK_REFERENCE)
-        draft_add(&loose, traced_invent(builder->arena, "\1/", traced_offset(path, 0)));
-    draft_add(&loose, path);
-    struct statement *call = build_action(builder, STATEMENT_CALL, draft_traced(&loose));
+    const char *folder = traced_at(path, 0) == MARK_REFERENCE ? "" : "\1/";
+    struct traced start = traced_invent(builder->arena, folder, traced_offset(path, 0));
+    struct statement *call =
+        build_action(builder, STATEMENT_CALL, traced_join(builder->arena, start, path));
     call->call = kind;
     return call;
 }
@@ -223,7 +238,7 @@ struct expression *expression_of(struct builder *builder, enum operation operati
 
 const struct expression *expression_text(struct builder *builder, struct traced text) {
     if (text.length == 1 && text.data[0] == MARK_REFERENCE)
-        return builder->program->references.items[text.origins[0].link];
+        return reference_at(builder->program, text, 0);
     struct expression *expression = expression_of(builder, OPERATION_TEXT, NULL, NULL);
     expression->text = text;
     return expression;
@@ -242,10 +257,20 @@ struct expression *expression_unknown(struct builder *builder, struct span sourc
 }
 
 struct expression *expression_edit(struct builder *builder, enum list_edit edit,
-                                   const struct expression *list, struct traced operand) {
+                                   const struct expression *list, struct traced operand,
+                                   int index) {
     struct expression *expression =
         expression_of(builder, OPERATION_LIST, list, expression_text(builder, operand));
     expression->edit = edit;
+    expression->index = index;
+    return expression;
+}
+
+const struct expression *expression_replace(struct builder *builder, const struct expression *value,
+                                            struct span old, struct traced replacement) {
+    struct expression *expression = expression_of(builder, OPERATION_REPLACE, value, NULL);
+    expression->source = old;
+    expression->text = replacement;
     return expression;
 }
 
@@ -277,6 +302,10 @@ struct traced traced_referring(struct builder *builder, const struct expression 
     struct draft draft = {.arena = builder->arena};
     draft_refer(builder, &draft, expression, offset);
     return draft_traced(&draft);
+}
+
+struct traced traced_variable(struct builder *builder, struct span name, uint32_t offset) {
+    return traced_referring(builder, expression_variable(builder, name), offset);
 }
 
 void note_add(struct arena *arena, struct notes *notes, enum severity severity, uint32_t offset,

@@ -3,9 +3,9 @@
 #ifndef ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
 #define ARCHPOLICY_LINT_PROGRAM_PROGRAM_H
 
+#include "document/traced.h"
 #include "lint/program/clues.h"
 #include "lint/program/limits.h"
-#include "document/traced.h"
 #include "model/rules/finding.h"
 
 /* Stands for the top of the project in a path. */
@@ -108,7 +108,6 @@ enum trait {
     TRAIT_APPEND = 1 << 26,      /* adds to something that may not be followed */
     TRAIT_HIDDEN = 1 << 27,      /* reads an ARG that its stage does not declare */
     TRAIT_UNEXPANDED = 1 << 28,  /* names a variable where nothing expands it */
-
 };
 
 enum statement_kind {
@@ -206,6 +205,11 @@ struct program {
     } references;
 };
 
+/* The statement that wrote a character of a resolved value. */
+const struct statement *writer_of(const struct program *program, struct traced value, size_t at);
+/* The expression that a MARK_REFERENCE of an unresolved text stands for. */
+const struct expression *reference_at(const struct program *program, struct traced text, size_t at);
+
 /* What a reader may ask about the files around its own. */
 struct surroundings {
     struct span path;  /* of its own, from the top of the project */
@@ -253,8 +257,12 @@ struct statement *build_assign(struct builder *builder, struct traced name, stru
 /* Assigns the variable's own value, `separator` unless that is NUL, and `value`. */
 struct statement *build_append(struct builder *builder, struct traced name, char separator,
                                struct traced value);
+void build_expression(struct builder *builder, struct traced name, const struct expression *value);
 /* Assigns the value only if the variable has none, as Make's `?=` does. */
-void build_default(struct builder *builder, struct traced name, struct traced value);
+void build_default(struct builder *builder, struct traced name, struct traced value,
+                   unsigned traits);
+/* Copies the variable's value to another name, and records nothing else about it. */
+void build_save(struct builder *builder, struct traced name, struct span other);
 void build_forget(struct builder *builder, struct traced name);
 struct statement *build_use(struct builder *builder, struct span name, struct traced value,
                             unsigned traits);
@@ -275,7 +283,7 @@ struct part *part_of(struct builder *builder, struct span names, struct span nee
 /* An unbalanced else or end is ignored. */
 void build_if(struct builder *builder, const struct expression *condition);
 void build_else_if(struct builder *builder, const struct expression *condition);
-void build_else(struct builder *builder);
+bool build_else(struct builder *builder);
 /* Opens a STATEMENT_STEP or a STATEMENT_JOB. */
 struct statement *build_scope(struct builder *builder, enum statement_kind kind);
 /* Sends what follows into the body of a statement that build_detached made. */
@@ -296,7 +304,9 @@ const struct expression *expression_text(struct builder *builder, struct traced 
 const struct expression *expression_variable(struct builder *builder, struct span name);
 struct expression *expression_unknown(struct builder *builder, struct span source);
 struct expression *expression_edit(struct builder *builder, enum list_edit edit,
-                                   const struct expression *list, struct traced operand);
+                                   const struct expression *list, struct traced operand, int index);
+const struct expression *expression_replace(struct builder *builder, const struct expression *value,
+                                            struct span old, struct traced replacement);
 /* A condition that is not followed and may well depend on the toolkit. */
 const struct expression *expression_any_toolkit(struct builder *builder);
 const struct expression *expression_fallback(struct builder *builder, struct traced name,
@@ -306,6 +316,7 @@ void draft_refer(struct builder *builder, struct draft *draft, const struct expr
 /* A traced text that is one reference. */
 struct traced traced_referring(struct builder *builder, const struct expression *expression,
                                uint32_t offset);
+struct traced traced_variable(struct builder *builder, struct span name, uint32_t offset);
 
 void note_add(struct arena *arena, struct notes *notes, enum severity severity, uint32_t offset,
               const char *format, ...) PRINTF_LIKE(5);

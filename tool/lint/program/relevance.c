@@ -92,8 +92,7 @@ static void link_text(struct graph *graph, const struct statement *statement, st
             (!(statement->traits & TRAIT_CODE) && (text_may_name_toolkit(traced_span(text)) ||
                                                    span_contains(traced_span(text), "torch==")));
     for (size_t at = 0; (at = traced_until(text, at, "\4")) < text.length; at++)
-        link_expression(graph, statement, graph->program->references.items[text.origins[at].link],
-                        depth);
+        link_expression(graph, statement, reference_at(graph->program, text, at), depth);
 }
 
 /* Whether another file may want the variable. Lint gets by without the version of Python. */

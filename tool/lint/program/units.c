@@ -1,7 +1,7 @@
 #include "lint/program/units.h"
 
-#include "lint/program/relevance.h"
 #include "document/tree.h"
+#include "lint/program/relevance.h"
 
 /* An offset may lie a little past the end of its text. */
 enum { MARGIN = 64, OFFSET_LIMIT = INT32_MAX };
@@ -42,7 +42,6 @@ static const struct node *tree_at(void *context, struct span path) {
 static void index_statements(struct units *units, struct unit *unit) {
     for (size_t i = unit->first; i < unit->end; i++) {
         const struct statement *statement = units->program.statements.items[i];
-
         if (statement->traits & TRAIT_ARGUMENT)
             table_mark(units->arena, &unit->arguments, 0, statement->name);
         struct span names = statement->part ? statement->part->names : span_of("");

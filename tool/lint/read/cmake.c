@@ -137,11 +137,6 @@ static struct traced variable_name(const struct call *call, size_t index) {
     return traced_has_at(name, 0, "ENV{") ? traced_slice(name, 4, name.length - 1) : name;
 }
 
-static void assign_expression(struct builder *builder, struct traced name,
-                              const struct expression *value) {
-    build_assign(builder, name, traced_referring(builder, value, traced_offset(name, 0)), 0);
-}
-
 static void read_set(struct listfile *file, const struct call *call) {
     struct builder *builder = file->builder;
     struct traced name = variable_name(call, 0);
@@ -195,22 +190,12 @@ static bool index_at(const struct call *call, size_t position, int *index) {
     return true;
 }
 
-static const struct expression *edited(struct builder *builder, enum list_edit edit,
-                                       const struct expression *list, struct traced operand,
-                                       int index) {
-    struct expression *result = expression_edit(builder, edit, list, operand);
-    result->index = index;
-    return result;
-}
-
 static const struct expression *transformed(struct builder *builder, const struct call *call,
                                             const struct expression *list, size_t end) {
     if (end == 4 && argument_is(call, 2, "APPEND PREPEND"))
-        return edited(builder, argument_is(call, 2, "APPEND") ? EDIT_SUFFIX : EDIT_PREFIX, list,
-                      argument_at(call, 3), 0);
-    if (argument_is(call, 2, "STRIP"))
-        return list;
-    return NULL;
+        return expression_edit(builder, argument_is(call, 2, "APPEND") ? EDIT_SUFFIX : EDIT_PREFIX,
+                               list, argument_at(call, 3), 0);
+    return argument_is(call, 2, "STRIP") ? list : NULL;
 }
 
 /* The value that a list() command gives its last variable; NULL if that is not followed. */
@@ -227,26 +212,28 @@ static const struct expression *list_result(struct builder *builder, const struc
     int index;
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         if (argument_is(call, 0, plain[i].name))
-            return edited(builder, plain[i].edit, list, join(builder, call, 2, SIZE_MAX, ';'), 0);
+            return expression_edit(builder, plain[i].edit, list,
+                                   join(builder, call, 2, SIZE_MAX, ';'), 0);
     if (argument_is(call, 0, "SORT")) {
-        list = edited(builder, EDIT_SORT, list, nothing,
-                      find_argument(call, 2, "NATURAL") < call->count);
+        list = expression_edit(builder, EDIT_SORT, list, nothing,
+                               find_argument(call, 2, "NATURAL") < call->count);
         return find_argument(call, 2, "DESCENDING") < call->count
-                   ? edited(builder, EDIT_REVERSE, list, nothing, 0)
+                   ? expression_edit(builder, EDIT_REVERSE, list, nothing, 0)
                    : list;
     }
     if (argument_is(call, 0, "JOIN"))
-        return edited(builder, EDIT_JOIN, list, argument_at(call, 2), 0);
+        return expression_edit(builder, EDIT_JOIN, list, argument_at(call, 2), 0);
     if (argument_is(call, 0, "TRANSFORM"))
         return transformed(builder, call, list, find_argument(call, 2, "OUTPUT_VARIABLE"));
     if (!index_at(call, 2, &index))
         return NULL;
     if (argument_is(call, 0, "INSERT"))
-        return edited(builder, EDIT_INSERT, list, join(builder, call, 3, SIZE_MAX, ';'), index);
+        return expression_edit(builder, EDIT_INSERT, list, join(builder, call, 3, SIZE_MAX, ';'),
+                               index);
     if (argument_is(call, 0, "GET") && call->count == 4)
-        return edited(builder, EDIT_GET, list, nothing, index);
+        return expression_edit(builder, EDIT_GET, list, nothing, index);
     return argument_is(call, 0, "REMOVE_AT") && call->count == 3
-               ? edited(builder, EDIT_REMOVE_AT, list, nothing, index)
+               ? expression_edit(builder, EDIT_REMOVE_AT, list, nothing, index)
                : NULL;
 }
 
@@ -263,9 +250,10 @@ static void read_list(struct listfile *file, const struct call *call) {
         int index = argument_is(call, 0, "POP_BACK") ? -1 : 0;
         for (size_t i = 2; i == 2 || i < call->count; i++) {
             if (i < call->count)
-                assign_expression(builder, argument_at(call, i),
-                                  edited(builder, EDIT_GET, list, nothing, index));
-            assign_expression(builder, name, edited(builder, EDIT_REMOVE_AT, list, nothing, index));
+                build_expression(builder, argument_at(call, i),
+                                 expression_edit(builder, EDIT_GET, list, nothing, index));
+            build_expression(builder, name,
+                             expression_edit(builder, EDIT_REMOVE_AT, list, nothing, index));
         }
     } else if (call->count >= 2) {
         const struct expression *result = list_result(builder, call, list);
@@ -275,8 +263,8 @@ static void read_list(struct listfile *file, const struct call *call) {
             build_use(builder, traced_span(name),
                       join(builder, call, 2 + argument_is(call, 0, "INSERT"), SIZE_MAX, ';'),
                       TRAIT_MENTION);
-        assign_expression(builder, has_output ? argument_at(call, call->count - 1) : name,
-                          result ? result : expression_of(builder, OPERATION_UNKNOWN, list, NULL));
+        build_expression(builder, has_output ? argument_at(call, call->count - 1) : name,
+                         result ? result : expression_of(builder, OPERATION_UNKNOWN, list, NULL));
     }
 }
 
@@ -293,30 +281,28 @@ static void read_string(struct listfile *file, const struct call *call) {
         return;
     }
     if (argument_is(call, 0, "JOIN")) {
-        assign_expression(builder, argument_at(call, 2),
-                          edited(builder, EDIT_JOIN,
-                                 expression_text(builder, join(builder, call, 3, SIZE_MAX, ';')),
-                                 argument_at(call, 1), 0));
+        build_expression(
+            builder, argument_at(call, 2),
+            expression_edit(builder, EDIT_JOIN,
+                            expression_text(builder, join(builder, call, 3, SIZE_MAX, ';')),
+                            argument_at(call, 1), 0));
         return;
     }
     bool replaces = argument_is(call, 0, "REPLACE") && call->count > 4 &&
                     !traced_has_mark(join(builder, call, 1, 3, ' '), MARK_REFERENCE);
     size_t output = argument_is(call, 0, "REPLACE") ? 3
                     : argument_is(call, 0, "REGEX") ? 3 + (size_t)argument_is(call, 1, "REPLACE")
-
                                                     : call->count - 1;
     const struct expression *input =
         expression_text(builder, join(builder, call, replaces ? 4 : 1, SIZE_MAX, ';'));
     /* CMake joins the inputs with nothing between them, also the entries of an unquoted list. */
     if (replaces && call->count == 5 && !call->items[4].quoted)
-        input = edited(builder, EDIT_JOIN, input, (struct traced){0}, 0);
-    struct expression *value =
-        expression_of(builder, replaces ? OPERATION_REPLACE : OPERATION_UNKNOWN, input, NULL);
-    if (replaces) {
-        value->source = traced_span(argument_at(call, 1));
-        value->text = argument_at(call, 2);
-    }
-    assign_expression(builder, argument_at(call, output), value);
+        input = expression_edit(builder, EDIT_JOIN, input, (struct traced){0}, 0);
+    build_expression(builder, argument_at(call, output),
+                     replaces
+                         ? expression_replace(builder, input, traced_span(argument_at(call, 1)),
+                                              argument_at(call, 2))
+                         : expression_of(builder, OPERATION_UNKNOWN, input, NULL));
 }
 
 static void read_properties(struct listfile *file, const struct call *call) {
@@ -412,17 +398,14 @@ static void read_loop(struct listfile *file, const struct call *call) {
             are_names = argument_is(call, i, "LISTS");
         else
             *PUSH(builder->arena, &entries) =
-                !are_names
-                    ? item
-                    : traced_referring(builder, expression_variable(builder, traced_span(item)),
-                                       call->items[i].start);
+                !are_names ? item
+                           : traced_variable(builder, traced_span(item), call->items[i].start);
     }
     build_loop(builder, argument_at(call, 0), command_join(builder->arena, &entries, 0, ';'));
 }
 
 static void read_while(struct listfile *file, const struct call *call) {
-    struct traced unknown =
-        traced_invent(file->builder->arena, "\1", traced_offset(call->inside, 0));
+    struct traced unknown = traced_unknown(file->builder->arena, call->offset);
     if (span_is_among(call->name, "while"))
         build_loop(file->builder, unknown, unknown);
     else
@@ -435,23 +418,18 @@ static void read_option(struct listfile *file, const struct call *call) {
     struct traced name = argument_at(call, 0);
     if (!call->count || traced_has_mark(name, MARK_REFERENCE))
         return;
-    const struct expression *value = expression_fallback(
-        builder, name,
-        call->count > 2 ? argument_at(call, 2)
-                        : traced_invent(builder->arena, "OFF", call->items[0].start));
-    ((struct statement *)value->fallback)->traits |= TRAIT_DECLARED;
-    build_assign(builder, name, traced_referring(builder, value, traced_offset(name, 0)),
-                 TRAIT_DECLARED);
+    struct traced off = traced_invent(builder->arena, "OFF", call->items[0].start);
+    build_default(builder, name, call->count > 2 ? argument_at(call, 2) : off, TRAIT_DECLARED);
 }
 
 static void read_include(struct listfile *file, const struct call *call) {
-    struct draft path = {.arena = file->builder->arena};
+    struct arena *arena = file->builder->arena;
+    struct traced path = argument_at(call, 0);
     bool is_file = span_is_among(call->name, "include");
-    draft_add(&path, argument_at(call, 0));
-    if (is_file && !traced_has_mark(draft_traced(&path), '.'))
-        draft_add(&path, traced_invent(path.arena, ".cmake", traced_offset(call->inside, 0)));
+    if (is_file && !traced_has_mark(path, '.'))
+        path = traced_join(arena, path, traced_invent(arena, ".cmake", call->offset));
     if (call->count)
-        build_call(file->builder, is_file ? CALL_SOURCE : CALL_SUBDIRECTORY, draft_traced(&path));
+        build_call(file->builder, is_file ? CALL_SOURCE : CALL_SUBDIRECTORY, path);
 }
 
 static void read_findcuda(struct listfile *file, const struct call *call) {

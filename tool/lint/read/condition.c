@@ -1,5 +1,6 @@
 /* One tolerant parser for the conditions of every language. They differ in little but the
  * spelling of their operators, and in whether a bare word is a variable. */
+#include "lint/program/names.h"
 #include "lint/read/syntax.h"
 
 enum { CONDITION_LENGTH_LIMIT = 2048 };
@@ -291,9 +292,7 @@ static const struct expression *parse_word(struct parser *parser) {
     if (word.length == 2 && word.data[0] == '0' && word.data[1] == MARK_REFERENCE)
         word = traced_slice(word, 1, 2);
     if (traced_at(parser->text, parser->at) == '(' && parser->language != LANGUAGE_CMAKE) {
-        size_t dot = word.length;
-        while (dot && word.data[dot - 1] != '.')
-            dot--;
+        size_t dot = word.length - name_last_part(traced_span(word)).length;
         struct traced object = traced_slice(word, 0, dot ? dot - 1 : 0);
         parser->at++;
         return parse_call(parser, span_slice(traced_span(word), dot, SIZE_MAX),

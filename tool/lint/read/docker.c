@@ -1,8 +1,8 @@
 /* Dockerfiles. Each stage is a job. */
 #include "base/table.h"
+#include "document/tree.h"
 #include "lint/program/names.h"
 #include "lint/read/readers.h"
-#include "document/tree.h"
 
 struct stage {
     struct statement *job;
@@ -86,7 +86,7 @@ static void read_from(struct dockerfile *file, struct traced line) {
     build_leave(builder, file->top);
     build_enter(builder, 0);
     for (size_t i = 0; i < file->lists.count && !file->stage; i++)
-        build_assign(builder, file->lists.items[i]->name, traced_invent(builder->arena, "\1", 0),
+        build_assign(builder, file->lists.items[i]->name, traced_unknown(builder->arena, 0),
                      TRAIT_COPY | TRAIT_DECLARED);
     struct stage *stage = file->stage = arena_allocate(builder->arena, 1, sizeof *stage);
     stage->job = build_detached(builder, STATEMENT_JOB, 0, span_of(""), (struct traced){0}, 0);
@@ -128,10 +128,7 @@ static void add_global(struct dockerfile *file, struct traced name, struct trace
         *PUSH(builder->arena, &file->lists) = global;
     if (!global_named(file, name))
         *table_place(builder->arena, &file->globals, 0, traced_span(name)) = global;
-    struct traced own = traced_referring(builder, expression_variable(builder, traced_span(name)),
-                                         traced_offset(name, 0));
-    build_assign(builder, name, own, TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)->name =
-        global_variable(builder->arena, name);
+    build_save(builder, name, global_variable(builder->arena, name));
 }
 
 static bool stage_sees(const struct stage *stage, const struct global *global) {
@@ -185,10 +182,8 @@ static void read_variable(struct dockerfile *file, struct traced name, const str
         build_assign(builder, name, *value, traits | (is_argument ? TRAIT_DEFAULT : 0));
     } else {
         struct span source = global ? global_variable(builder->arena, name) : traced_span(name);
-        build_assign(
-            builder, name,
-            traced_referring(builder, expression_variable(builder, source), traced_offset(name, 0)),
-            traits);
+        build_assign(builder, name, traced_variable(builder, source, traced_offset(name, 0)),
+                     traits);
     }
     if (!file->stage) {
         add_global(file, name, value ? *value : (struct traced){0});
@@ -215,11 +210,7 @@ static void keep_old_value(struct builder *builder, struct traced name, size_t f
         }
     }
     if (is_read)
-        build_assign(builder, name,
-                     traced_referring(builder, expression_variable(builder, traced_span(name)),
-                                      traced_offset(name, 0)),
-                     TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)
-            ->name = saved;
+        build_save(builder, name, saved);
 }
 
 static void read_variables(struct dockerfile *file, struct traced line, bool is_argument) {

@@ -136,7 +136,7 @@ static void read_pair(struct makefile *file, struct traced line) {
     else if (kind == '+')
         build_append(builder, name, ' ', value);
     else if (kind == '?')
-        build_default(builder, name, value);
+        build_default(builder, name, value, 0);
     else if (kind == '!')
         build_forget(builder, name);
     else

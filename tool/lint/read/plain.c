@@ -11,8 +11,7 @@ static struct traced code_of(struct traced line) {
         bool after_space = end == 0 || is_one_of(line.data[end - 1], BLANKS);
         if (!quote && after_space && (c == '#' || traced_has_at(line, end, "//")))
             break;
-        if (quote ? c == quote : is_one_of(c, "\"'"))
-            quote = (char)(quote ? '\0' : c);
+        quote = quote_after(quote, c);
     }
     line = traced_trim(traced_slice(line, 0, end), BLANKS);
     struct span first = span_slice(traced_span(line), 0, traced_until(line, 0, BLANKS));

@@ -128,12 +128,9 @@ static bool read_words(struct script *script, struct command_line *line, bool in
             struct traced word = read_word(script);
             is_plain &= is_one_of(c, "\"'") || is_digit(c) || traced_has_at(word, 0, "\4");
             is_plain &= c != '$' || word.length == 1;
-            if (joins) {
-                struct draft joined = {.arena = builder->arena};
-                draft_add(&joined, traced_slice(line->items[--line->count], 0, 4096));
-                draft_add(&joined, word);
-                word = draft_traced(&joined);
-            }
+            if (joins)
+                word = traced_join(builder->arena,
+                                   traced_slice(line->items[--line->count], 0, 4096), word);
             *PUSH(builder->arena, line) = word;
             joins = false;
         }

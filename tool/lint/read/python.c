@@ -53,7 +53,7 @@ static void read_call(struct python_line *line, size_t first) {
         if (python_token(line, i)->kind == TOKEN_NAME && token_is(&line->tokens, i + 1, ", )") &&
             clue_in(CLUE_FLAGS, traced_span(name)))
             build_append(builder, name, MARK_BREAK,
-                         traced_invent(builder->arena, "\1", traced_offset(name, 0)));
+                         traced_unknown(builder->arena, traced_offset(name, 0)));
     }
 }
 
@@ -104,7 +104,7 @@ static void read_simple(struct module *module, size_t first) {
         read_assignment(line, first, sign, is_keyed);
     } else if (is_keyed && python_name_ends_with(line, first, ".setdefault")) {
         name = python_token(line, first + 2)->text;
-        build_default(builder, name, python_value(line, traced_span(name), first + 4, end - 1));
+        build_default(builder, name, python_value(line, traced_span(name), first + 4, end - 1), 0);
     } else if (traced_has_at(name, 0, "subprocess.") ||
                span_equals(traced_span(name), "os.system")) {
         build_use(builder, span_of(""), python_value(line, span_of(""), first + 1, end), 0);
@@ -133,7 +133,7 @@ static void read_loop(struct python_line *line, size_t colon) {
     struct traced entries = python_value(line, traced_span(name), in + 1, colon);
     build_loop(builder, name,
                in == 2 && in < colon ? entries
-                                     : traced_invent(builder->arena, "\1", traced_offset(name, 0)));
+                                     : traced_unknown(builder->arena, traced_offset(name, 0)));
     for (size_t i = 2; i < in && token_is(tokens, 0, "for"); i++)
         if (tokens->items[i].kind == TOKEN_NAME)
             build_forget(builder, tokens->items[i].text);

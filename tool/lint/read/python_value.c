@@ -98,7 +98,7 @@ static struct traced read_comprehension(struct python_line *line, size_t first, 
     build_append(builder, items, MARK_BREAK, python_value(line, span_of(""), first, loop))
         ->traits |= TRAIT_MENTION;
     build_leave(builder, bookmark);
-    return traced_referring(builder, expression_variable(builder, traced_span(items)), offset);
+    return traced_variable(builder, traced_span(items), offset);
 }
 
 /* The items between two brackets. `key: value` and `key=value` are uses of their own. */
@@ -208,18 +208,16 @@ static const struct expression *read_call(struct python_line *line, struct span 
             open + 2 < end ? python_token(line, open + 1)->text : (struct traced){0};
         if (span_equals(method, "join")) {
             struct expression *joined = expression_edit(
-                builder, EDIT_JOIN, expression_at(line, name, open, end), (struct traced){0});
+                builder, EDIT_JOIN, expression_at(line, name, open, end), (struct traced){0}, 0);
             joined->right = object;
             return joined;
         }
         if (span_equals(method, "split"))
-            return expression_edit(builder, EDIT_SPLIT, object, argument);
+            return expression_edit(builder, EDIT_SPLIT, object, argument, 0);
         if (open + 5 != end)
             return object;
-        struct expression *replaced = expression_of(builder, OPERATION_REPLACE, object, NULL);
-        replaced->source = traced_span(argument);
-        replaced->text = python_token(line, open + 3)->text;
-        return replaced;
+        return expression_replace(builder, object, traced_span(argument),
+                                  python_token(line, open + 3)->text);
     }
     if (!is_plain || (method.length < callee.length && !traced_has_at(callee, 0, "self.")))
         return NULL;

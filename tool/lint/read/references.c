@@ -26,10 +26,8 @@ static const struct expression *variable_at(struct builder *builder, struct trac
 
 static const struct expression *replacing(struct builder *builder, const struct expression *value,
                                           struct traced old, struct traced replacement) {
-    struct expression *expression = expression_of(builder, OPERATION_REPLACE, value, NULL);
-    expression->source = span_trim(traced_span(old), "\\\"'");
-    expression->text = traced_trim(replacement, "\\\"'");
-    return expression;
+    return expression_replace(builder, value, span_trim(traced_span(old), "\\\"'"),
+                              traced_trim(replacement, "\\\"'"));
 }
 
 /* Unknown, but it counts as a use of the variable. */
@@ -75,12 +73,10 @@ static size_t substitution_end(struct traced text, size_t at) {
         char c = text.data[at];
         if (c == '\\' && quote != '\'')
             at++;
-        else if (quote)
-            quote = (char)(c == quote ? '\0' : quote);
+        else if (quote || is_one_of(c, "\"'"))
+            quote = quote_after(quote, c);
         else if (c == '#' && is_one_of(text.data[at - 1], WHITESPACE))
             at = traced_until(text, at, "\n");
-        else if (is_one_of(c, "\"'"))
-            quote = c;
         else if (c == '(')
             depth++;
         else if (c == ')' && --depth == 0)
@@ -158,11 +154,9 @@ static const struct expression *powershell_reference(struct builder *builder, st
                                                      size_t *at) {
     size_t start = *at + 1;
     if (traced_at(text, start) == '(') {
-        struct traced inside = take_bracketed(text, start, at);
-        struct traced value = references_expand(builder, LANGUAGE_POWERSHELL, inside);
-        struct expression *unknown = expression_unknown(builder, traced_span(inside));
-        unknown->text = value;
-        return value.length == 1 ? expression_text(builder, value) : unknown;
+        const struct expression *unknown =
+            references_computed(builder, LANGUAGE_POWERSHELL, take_bracketed(text, start, at));
+        return unknown->text.length == 1 ? expression_text(builder, unknown->text) : unknown;
     }
     bool braced = traced_at(text, start) == '{';
     start += braced;

@@ -1,4 +1,5 @@
 /* TOML and HCL: keys with strings or arrays, in tables and blocks. */
+#include "lint/program/names.h"
 #include "lint/read/bake.h"
 #include "lint/read/tokens.h"
 
@@ -24,8 +25,7 @@ static struct traced read_value(struct settings *settings, size_t first) {
             *PUSH(builder->arena, &items) = token_value(builder, token, NULL);
         else if (token->kind == TOKEN_NAME)
             *PUSH(builder->arena, &items) =
-                traced_referring(builder, expression_variable(builder, traced_span(token->text)),
-                                 traced_offset(token->text, 0));
+                traced_variable(builder, traced_span(token->text), traced_offset(token->text, 0));
     }
     return command_join(builder->arena, &items, 0, MARK_BREAK);
 }
@@ -34,12 +34,9 @@ static struct traced read_value(struct settings *settings, size_t first) {
 static size_t read_pair(struct settings *settings, size_t index) {
     const struct tokens *tokens = &settings->tokens;
     struct traced key = tokens->items[index].text;
-    size_t start = key.length;
-    while (start && key.data[start - 1] != '.')
-        start--;
     bool defines = settings->defines || has_word(traced_span(key), WORDS("define"));
     unsigned traits = TRAIT_DECLARED | (defines ? TRAIT_CMAKE : 0);
-    key = traced_slice(key, start, SIZE_MAX);
+    key = traced_slice(key, key.length - name_last_part(traced_span(key)).length, SIZE_MAX);
     if (span_equals(traced_span(key), "default") && settings->variable.length) {
         key = settings->variable;
         traits |= TRAIT_DEFAULT | TRAIT_DORMANT;
@@ -55,18 +52,13 @@ static size_t read_pair(struct settings *settings, size_t index) {
     struct arena *arena = settings->builder->arena;
     struct traced value = read_value(settings, index + 2);
     /* A bake file's variable takes its value from the environment. */
-    if (traits & TRAIT_DEFAULT && !defines) {
-        const struct expression *choice = expression_fallback(settings->builder, key, value);
-        ((struct statement *)choice->fallback)->traits |= traits;
-        build_assign(settings->builder, key,
-                     traced_referring(settings->builder, choice, traced_offset(key, 0)),
-                     TRAIT_DECLARED | TRAIT_DORMANT);
-    } else {
+    if (traits & TRAIT_DEFAULT && !defines)
+        build_default(settings->builder, key, value, TRAIT_DECLARED | TRAIT_DORMANT);
+    else
         build_assign(settings->builder, key, value, traits);
-    }
     /* A call or a condition is not followed. */
     if (token_is(tokens, index + 3, "( ? == !="))
-        value = traced_invent(arena, "\1", traced_offset(key, 0));
+        value = traced_unknown(arena, traced_offset(key, 0));
     if (settings->target && settings->in_arguments)
         *PUSH(arena, &settings->target->build.arguments) = command_pair(arena, key, value);
     else if (settings->target && settings->builder->depth == settings->target_depth)

@@ -191,18 +191,17 @@ static void read_declared(struct builder *builder, struct traced word) {
         build_append(builder, word, '\0', (struct traced){0});
 }
 
-static struct statement *assign_position(struct builder *builder, char position,
-                                         struct traced value, uint32_t offset) {
+static void assign_position(struct builder *builder, char position, struct traced value,
+                            uint32_t offset) {
     struct statement *statement =
         build_assign(builder, traced_invent(builder->arena, (char[]){position, '\0'}, offset),
                      value, TRAIT_COPY | TRAIT_DORMANT);
     statement->traits &= ~(unsigned)TRAIT_LASTING;
-    return statement;
 }
 
 /* After `shift`, and in a loop that may have one, it is not known which argument is where. */
 static void forget_positions(struct builder *builder, uint32_t offset) {
-    struct traced unknown = traced_invent(builder->arena, "\1", offset);
+    struct traced unknown = traced_unknown(builder->arena, offset);
     for (const char *position = "123456789@"; *position; position++)
         assign_position(builder, *position, unknown, offset);
 }
@@ -264,9 +263,7 @@ static void call_function(struct builder *builder, const struct function *functi
     assign_position(builder, '@', command_join(builder->arena, line, 1, MARK_BREAK), offset);
     for (size_t i = 1; i <= function->positions; i++) {
         struct span other = span_of(text_format(builder->arena, "%c", held[i - 1]));
-        assign_position(builder, (char)('0' + i),
-                        traced_referring(builder, expression_variable(builder, other), offset),
-                        offset);
+        assign_position(builder, (char)('0' + i), traced_variable(builder, other, offset), offset);
     }
     build_place(builder, function->body);
     build_leave(builder, bookmark);
@@ -413,19 +410,16 @@ static void read_for(struct script *script) {
     struct traced name = next_word(script);
     struct command_line words = {0}, entries = {0};
     if (!take_keyword(script, "in"))
-        *PUSH(builder->arena, &entries) =
-            traced_invent(builder->arena, "\1", traced_offset(name, 0));
+        *PUSH(builder->arena, &entries) = traced_unknown(builder->arena, traced_offset(name, 0));
     for (char c; (c = next_character(script)) && !is_one_of(c, WORD_ENDS) &&
                  has_room_to_parse(builder->arena);) {
         struct traced word = *PUSH(builder->arena, &words) = next_word(script);
-        bool is_split = c == '$' || c == MARK_REFERENCE;
-        *PUSH(builder->arena, &entries) =
-            !is_split ? word
-                      : traced_referring(builder,
-                                         expression_edit(builder, EDIT_SPLIT,
-                                                         expression_text(builder, word),
-                                                         (struct traced){0}),
-                                         traced_offset(word, 0));
+        if (c == '$' || c == MARK_REFERENCE) {
+            const struct expression *split = expression_edit(
+                builder, EDIT_SPLIT, expression_text(builder, word), (struct traced){0}, 0);
+            word = traced_referring(builder, split, traced_offset(word, 0));
+        }
+        *PUSH(builder->arena, &entries) = word;
     }
     build_use(builder, traced_span(name), command_join(builder->arena, &words, 0, MARK_BREAK),
               TRAIT_MENTION);
@@ -437,7 +431,7 @@ static void read_loop(struct script *script, bool is_for) {
         read_for(script);
     } else {
         struct traced unknown =
-            traced_invent(script->builder->arena, "\1", traced_offset(script->text, script->at));
+            traced_unknown(script->builder->arena, traced_offset(script->text, script->at));
         forget_positions(script->builder, traced_offset(unknown, 0));
         build_loop(script->builder, unknown, unknown);
     }

@@ -66,7 +66,7 @@ static bool is_fixed(const struct resolver *resolver, const struct value *value)
         return false;
     for (size_t i = 0; i < value->text.length; i++)
         if (value->text.data[i] == MARK_UNKNOWN ||
-            may_be_replaced(resolver, writer_of(resolver, value->text.origins[i])))
+            may_be_replaced(resolver, writer_of(resolver->program, value->text, i)))
             return false;
     return true;
 }

@@ -34,13 +34,6 @@ static void insert(struct arena *arena, struct entries *entries, size_t at, stru
     entries->items[at] = entry;
 }
 
-static struct traced concatenated(struct arena *arena, struct traced a, struct traced b) {
-    struct draft both = {.arena = arena};
-    draft_add(&both, a);
-    draft_add(&both, b);
-    return draft_traced(&both);
-}
-
 static struct entries edited(struct arena *arena, const struct expression *edit, struct entries old,
                              struct traced operand, size_t index) {
     struct entries result = {0}, unwanted = entries_split(arena, operand, ";" BREAK);
@@ -55,9 +48,9 @@ static struct entries edited(struct arena *arena, const struct expression *edit,
                comes_before(entry, result.items[at - 1], edit->index))
             at--;
         if (edit->edit == EDIT_PREFIX)
-            entry = concatenated(arena, operand, entry);
+            entry = traced_join(arena, operand, entry);
         else if (edit->edit == EDIT_SUFFIX)
-            entry = concatenated(arena, entry, operand);
+            entry = traced_join(arena, entry, operand);
         insert(arena, &result, at, entry);
     }
     if (edit->edit == EDIT_INSERT && operand.length)
@@ -78,7 +71,7 @@ struct traced entries_edit(struct arena *arena, const struct expression *edit, s
         (picks && traced_has_mark(list, MARK_UNKNOWN)) ||
         (traced_has_mark(operand, MARK_UNKNOWN) &&
          (edit->edit == EDIT_REMOVE || edit->edit == EDIT_SPLIT)))
-        return traced_invent(arena, "\1", traced_offset(list, 0));
+        return traced_unknown(arena, traced_offset(list, 0));
     entries = edited(arena, edit, entries, operand, index);
     struct draft result = {.arena = arena};
     for (size_t i = 0; i < entries.count; i++) {

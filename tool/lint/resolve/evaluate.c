@@ -2,10 +2,6 @@
 #include "lint/resolve/entries.h"
 #include "lint/resolve/state.h"
 
-const struct statement *writer_of(const struct resolver *resolver, struct origin origin) {
-    return resolver->program->statements.items[origin.link];
-}
-
 /* Adds each of `values` that is possible under `guard` on the current path. */
 static void add_values(struct resolver *resolver, struct values *all, struct values values,
                        const struct guard *guard) {
@@ -45,18 +41,17 @@ static struct values with_fallback(struct resolver *resolver, struct values give
     struct values values = {0};
     for (size_t i = 0; i < given.count && values.count <= VALUE_COUNT_LIMIT; i++) {
         struct value value = given.items[i];
-        if (value.text.length && !span_equals(traced_span(value.text), "\1")) {
+        bool is_known = value.text.length && !span_equals(traced_span(value.text), "\1");
+        if (is_known) {
             if (resolver->frame->caller)
                 mark_overridden(resolver, fallback);
             resolver->frame->unit->gets_list |=
                 fallback->traits & TRAIT_CMAKE && name_as_list(fallback->name).is_request;
-            *PUSH(resolver->arena, &values) = value;
-            continue;
         }
-        /* A caller has given a value, only it is not known which. */
-        if (value.text.length && !value.unset && value.statement &&
-            units_at(resolver->units, value.statement->offset) !=
-                units_at(resolver->units, fallback->offset)) {
+        /* A caller may have given a value that is not known. */
+        if (is_known || (value.text.length && !value.unset && value.statement &&
+                         units_at(resolver->units, value.statement->offset) !=
+                             units_at(resolver->units, fallback->offset))) {
             *PUSH(resolver->arena, &values) = value;
             continue;
         }
@@ -94,8 +89,7 @@ static struct traced pasted(struct arena *arena, struct traced text, uint32_t of
             draft_put(&result, MARK_BARE_SEMICOLON, (struct origin){place, text.origins[at].link});
             continue;
         }
-        if (quote ? c == quote : is_one_of(c, "\"'"))
-            quote = (char)(quote ? '\0' : c);
+        quote = quote_after(quote, c);
         draft_copy(&result, text, at);
     }
     return draft_traced(&result);
@@ -108,7 +102,6 @@ static struct traced transformed(struct resolver *resolver, const struct express
     switch (expression->operation) {
     case OPERATION_REPLACE:
         return replaced(resolver->arena, text, expression->source, expression->text);
-
     case OPERATION_MAJOR:
         return traced_slice(text, 0, traced_until(traced_slice(text, 0, 2), 0, "."));
     default:
@@ -155,7 +148,7 @@ static struct values edit_list(struct resolver *resolver, const struct statement
                 value->text = entries_edit(resolver->arena, edit, value->text, operand,
                                            statement->traits & TRAIT_CMAKE ? ";" : BREAK);
             if (value->text.length > VALUE_LENGTH_LIMIT)
-                value->text = values_unknown(resolver, offset).items[0].text;
+                value->text = traced_unknown(resolver->arena, offset);
             value->unset = false;
         }
     }
@@ -171,8 +164,7 @@ static bool reads_toolkit(struct resolver *resolver, const struct expression *ex
         return variable_named(resolver, expression->source, 0)->as_toolkit.part != VERSION_NONE;
     struct traced text = expression->text;
     for (size_t at = 0; (at = traced_until(text, at, "\4")) < text.length; at++)
-        if (reads_toolkit(resolver, resolver->program->references.items[text.origins[at].link],
-                          depth + 1))
+        if (reads_toolkit(resolver, reference_at(resolver->program, text, at), depth + 1))
             return true;
     return has_word(span_slice(expression->source, 0, 256), WORDS("nvcc")) ||
            reads_toolkit(resolver, expression->left, depth + 1);
@@ -191,7 +183,6 @@ static struct values evaluate_operation(struct resolver *resolver,
         return with_fallback(resolver, evaluate(resolver, statement, expression->left, offset),
                              expression->fallback);
     case OPERATION_REPLACE:
-
     case OPERATION_MAJOR:
     case OPERATION_PASTE:
         values = evaluate(resolver, statement, expression->left, offset);
@@ -298,8 +289,7 @@ static bool are_alike(struct values values) {
 struct values evaluate_text(struct resolver *resolver, const struct statement *statement,
                             struct traced text) {
     if (text.length == 1 && text.data[0] == MARK_REFERENCE)
-        return evaluate(resolver, statement,
-                        resolver->program->references.items[text.origins[0].link],
+        return evaluate(resolver, statement, reference_at(resolver->program, text, 0),
                         text.origins[0].offset);
     struct spelling first = {guard_of(VERSIONS_ALL), {.arena = resolver->arena}};
     struct spellings spellings = {&first, 1, 1};
@@ -313,13 +303,12 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
                 draft->origins[start++].link = statement->index;
         }
         if (end < text.length) {
-            struct origin origin = text.origins[end];
+            uint32_t offset = text.origins[end].offset;
             struct values values =
-                evaluate(resolver, statement, resolver->program->references.items[origin.link],
-                         origin.offset);
+                evaluate(resolver, statement, reference_at(resolver->program, text, end), offset);
             if (values.count > 1 && statement->traits & TRAIT_COMMAND && are_alike(values))
                 values = values_of_text(resolver, values.items[0].text);
-            spellings = continued(resolver, spellings, values, origin.offset);
+            spellings = continued(resolver, spellings, values, offset);
         }
         at = end + 1;
     }

@@ -2,13 +2,12 @@
 
 #include "base/table.h"
 #include "model/hardware/gpu_key.h"
-#include "model/hardware/toolkit.h"
+#include "model/hardware/version_set.h"
 #include "model/list/entry.h"
 #include "model/list/flags.h"
 
 #define WORD_SEPARATORS " \t\n" BREAK
 #define QUOTES "\"'\\"
-
 #define FLAG_ENDS ";>)" WORD_SEPARATORS BARE_SEMICOLON
 
 struct extraction {
@@ -89,10 +88,6 @@ static struct look look_of(struct span text) {
     return look;
 }
 
-static void add_candidate(struct extraction *extraction, struct candidate candidate) {
-    *PUSH(extraction->arena, &extraction->found) = candidate;
-}
-
 /* Kokkos names one GPU, as in Kokkos_ARCH_AMPERE80 or KOKKOS_ARCH=Ampere80, and builds its cubin
  * and PTX. */
 static bool take_kokkos(struct extraction *extraction, struct span name, struct traced value) {
@@ -108,9 +103,9 @@ static bool take_kokkos(struct extraction *extraction, struct span name, struct 
         struct draft text = {.arena = extraction->arena};
         for (size_t i = 0; i < number.length; i++)
             draft_put(&text, number.data[i], value.origins[0]);
-        add_candidate(extraction,
-                      (struct candidate){draft_traced(&text), name, DIALECT_CMAKE, DOUBT_DIALECT,
-                                         .is_option = true, .is_respelled = true});
+        *PUSH(extraction->arena, &extraction->found) = (struct candidate){
+            draft_traced(&text), name, DIALECT_CMAKE, DOUBT_DIALECT, .is_option = true,
+            .is_respelled = true};
     }
     return true;
 }
@@ -127,13 +122,13 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
                                   .doubts = look.unknowns ? DOUBT_PART : 0,
                                   .is_request = meaning.is_request};
     if (meaning.kind == NAME_STANDARD && meaning.dialect != DIALECT_NVCC) {
-        add_candidate(extraction, candidate);
+        *PUSH(extraction->arena, &extraction->found) = candidate;
         return true;
     }
     if (meaning.kind == NAME_OWN &&
         (span_equals_any_case(span, "native") || span_equals(span, "all-major"))) {
-        add_candidate(extraction, (struct candidate){text, name, DIALECT_CMAKE,
-                                                     .doubts = DOUBT_DIALECT | DOUBT_PTX});
+        *PUSH(extraction->arena, &extraction->found) =
+            (struct candidate){text, name, DIALECT_CMAKE, .doubts = DOUBT_DIALECT | DOUBT_PTX};
         return true;
     }
     bool telling = look.suffixed || look.with_ptx;
@@ -153,7 +148,7 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
                          (!tells_ptx && (meaning.kind < NAME_VAGUE ||
                                          (look.toolkits == look.entries && !meaning.is_described)));
     candidate.doubts |= DOUBT_DIALECT | (may_be_unused ? DOUBT_USE : tells_ptx ? 0 : DOUBT_PTX);
-    add_candidate(extraction, candidate);
+    *PUSH(extraction->arena, &extraction->found) = candidate;
     return true;
 }
 
@@ -237,8 +232,8 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
     partial |= clue_in(CLUE_ADDED_FLAGS, name);
     doubt_set doubts =
         (meaning.dialect == DIALECT_NVCC ? 0 : DOUBT_DIALECT) | (partial ? DOUBT_PART : 0);
-    add_candidate(extraction,
-                  (struct candidate){draft_traced(&flags), name, DIALECT_NVCC, .doubts = doubts});
+    *PUSH(extraction->arena, &extraction->found) =
+        (struct candidate){draft_traced(&flags), name, DIALECT_NVCC, .doubts = doubts};
     return true;
 }
 
@@ -314,10 +309,10 @@ static size_t take_named(struct extraction *extraction, struct traced text, size
     if (meaning.dialect == DIALECT_NVCC && traced_at(value, 0) == '-' && is_argument)
         value = traced_slice(text, sign + 1, traced_until(text, sign, BREAK));
     /* A GPU's name may have spaces. */
-    if (meaning.is_request && is_argument && !is_one_of(traced_at(text, sign + 1), QUOTES))
-        value = traced_slice(
-            text, sign + 1,
-            traced_find(traced_slice(text, 0, traced_until(text, sign, BREAK)), sign, " -"));
+    if (meaning.is_request && is_argument && !is_one_of(traced_at(text, sign + 1), QUOTES)) {
+        value = traced_slice(text, sign + 1, traced_until(text, sign, BREAK));
+        value = traced_slice(value, 0, traced_find(value, 0, " -"));
+    }
     size_t after = value.length ? (size_t)(value.data - text.data) + value.length : end;
     if (meaning.kind == NAME_FOREIGN)
         return after;
@@ -343,7 +338,7 @@ static size_t take_unnamed(struct extraction *extraction, struct traced text, si
     size_t first = traced_skip(run, 0, "\1" ENTRY_SEPARATORS);
     if (first == run.length)
         return end;
-    struct span name = extraction->program->statements.items[run.origins[first].link]->name;
+    struct span name = writer_of(extraction->program, run, first)->name;
     struct list_name meaning = name_as_list(name);
     bool stands_alone = (start == 0 || is_one_of(text.data[start - 1], "=\"'" WORD_SEPARATORS)) &&
                         (end == text.length || is_one_of(text.data[end], "\"'" WORD_SEPARATORS));

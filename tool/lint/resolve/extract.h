@@ -5,7 +5,6 @@
 #include "lint/program/doubt.h"
 #include "lint/program/names.h"
 #include "lint/program/program.h"
-#include "lint/resolve/guard.h"
 
 #define ENTRY_SEPARATORS ";, \t\n" BREAK BARE_SEMICOLON
 

@@ -15,6 +15,11 @@ static struct route below(struct resolver *resolver, struct route folder, const 
     return folder;
 }
 
+static struct project_file *file_in(struct resolver *resolver, struct route folder,
+                                    const char *name) {
+    return route_file(resolver, below(resolver, folder, name), false);
+}
+
 static struct unit *unit_of(struct resolver *resolver, struct project_file *file) {
     return file && file->format != BUILD_FORMAT_FOREIGN ? units_read(resolver->units, file) : NULL;
 }
@@ -42,16 +47,14 @@ static void give_all(struct follower *follower, const struct definitions *defini
         if (!definition->has_value) {
             struct frame *frame = resolver->frame;
             resolver->frame = frame->caller;
-            const struct binding *own =
-                variable_binding(resolver, variable_named(resolver, name, 0));
+            const struct binding *own = binding_named(resolver, name);
             resolver->frame = frame;
             values =
                 own ? own->values : values_unknown(resolver, traced_offset(definition->name, 0));
         }
-        give(
-            follower,
-            span_of(text_format(resolver->arena, "%s%s", prefix, span_copy(resolver->arena, name))),
-            values, traits);
+        const char *whole =
+            text_format(resolver->arena, "%s%s", prefix, span_copy(resolver->arena, name));
+        give(follower, span_of(whole), values, traits);
     }
 }
 
@@ -153,7 +156,7 @@ static bool follow_make(struct follower *follower) {
             ? route_file(resolver, route_follow(resolver, follower->folder, launch->file), false)
             : NULL;
     for (size_t i = 0; i < COUNT_OF(names) && !file && !launch->file.length; i++)
-        file = route_file(resolver, below(resolver, follower->folder, names[i]), false);
+        file = file_in(resolver, follower->folder, names[i]);
     struct opening opening;
     if (!file || file->format != BUILD_FORMAT_MAKE ||
         !open_call(follower, &opening, CALL_MAKE, unit_of(resolver, file), follower->folder.doubts))
@@ -186,16 +189,11 @@ static bool run_settings(struct resolver *resolver, struct unit *unit, struct sp
     return true;
 }
 
-static bool is_set(struct resolver *resolver, const char *name) {
-    return variable_binding(resolver, variable_named(resolver, span_of(name), 0));
-}
-
 /* `settings` may be NULL. Its `part` comes between the environment and the command line. */
 static bool follow_cmake(struct follower *follower, struct route sources, struct unit *settings,
                          struct span part) {
     struct resolver *resolver = follower->resolver;
-    struct project_file *file =
-        route_file(resolver, below(resolver, sources, "CMakeLists.txt"), false);
+    struct project_file *file = file_in(resolver, sources, "CMakeLists.txt");
     size_t mark = resolver->trail.count, facts = resolver->facts.count;
     resolver->scope++;
     bool has_settings = run_settings(resolver, settings, part), followed = false;
@@ -205,7 +203,8 @@ static bool follow_cmake(struct follower *follower, struct route sources, struct
         builds_for_cuda(follower) &&
         open_call(follower, &opening, CALL_CMAKE, unit_of(resolver, file), sources.doubts)) {
         /* The environment's list counts only once CUDA is enabled. */
-        resolver->frame->is_open |= is_set(resolver, "CUDAARCHS") || follower->launch.parts.count;
+        resolver->frame->is_open |=
+            binding_named(resolver, span_of("CUDAARCHS")) || follower->launch.parts.count;
         if (follower->launch.parts.count && !has_settings)
             resolver->path.doubts |= DOUBT_TOOLKIT;
         give_all(follower, &follower->launch.definitions, "", TRAIT_GIVEN);
@@ -224,8 +223,7 @@ static bool follow_configure(struct follower *follower) {
     struct route sources = route_follow(resolver, follower->folder, launch->folder);
     if (!launch->parts.count)
         return follow_cmake(follower, sources, NULL, span_of(""));
-    struct unit *presets = unit_of(
-        resolver, route_file(resolver, below(resolver, sources, "CMakePresets.json"), false));
+    struct unit *presets = unit_of(resolver, file_in(resolver, sources, "CMakePresets.json"));
     return follow_cmake(follower, sources, presets,
                         preset_part(resolver->arena, traced_span(launch->parts.items[0])));
 }
@@ -234,9 +232,8 @@ static bool follow_package(struct follower *follower) {
     static const char *const option_variables[] = {"CMAKE_ARGS", "SKBUILD_CMAKE_ARGS"};
     struct resolver *resolver = follower->resolver;
     struct route sources = route_follow(resolver, follower->folder, follower->launch.folder);
-    struct project_file *setup = route_file(resolver, below(resolver, sources, "setup.py"), false);
-    struct project_file *settings =
-        route_file(resolver, below(resolver, sources, "pyproject.toml"), false);
+    struct project_file *setup = file_in(resolver, sources, "setup.py");
+    struct project_file *settings = file_in(resolver, sources, "pyproject.toml");
     if (!builds_for_cuda(follower) && !resolver->machine.is_bare)
         return false;
     const struct project *project = resolver->units->project;
@@ -254,8 +251,7 @@ static bool follow_package(struct follower *follower) {
                                         WORDS("scikit-build", "scikit_build", "py-build-cmake"))))
         return followed;
     for (size_t i = 0; i < COUNT_OF(option_variables); i++) {
-        const struct binding *options =
-            variable_binding(resolver, variable_named(resolver, span_of(option_variables[i]), 0));
+        const struct binding *options = binding_named(resolver, span_of(option_variables[i]));
         if (options)
             launch_add_cmake_options(resolver->arena, &follower->launch,
                                      options->values.items[0].text);
@@ -391,8 +387,7 @@ static struct project_file *included_file(struct resolver *resolver,
                                           const struct statement *statement, struct route route) {
     const struct project *project = resolver->units->project;
     if (statement->call == CALL_SUBDIRECTORY) {
-        struct project_file *file =
-            route_file(resolver, below(resolver, route, "CMakeLists.txt"), false);
+        struct project_file *file = file_in(resolver, route, "CMakeLists.txt");
         return file && project_has_cmake_list(project, path_folder(span_of(file->rooted))) ? file
                                                                                            : NULL;
     }

@@ -12,19 +12,15 @@ struct visit {
     int torch;
 };
 
-static uint64_t mix(uint64_t digest, uint64_t number) {
-    digest = (digest ^ number) * 0x9E3779B97F4A7C15u;
-    return digest ^ digest >> 29;
-}
-
-static uint64_t mix_value(struct resolver *resolver, uint64_t digest, const struct value *value) {
+static uint64_t hash_value(struct resolver *resolver, uint64_t digest, const struct value *value) {
     spend(resolver, value->text.length);
     for (size_t at = 0; at < value->text.length; at++) {
         char c = value->text.data[at];
-        digest = mix(digest, (uint64_t)(is_digit(c) ? value->text.origins[at].offset : 0) << 8 |
+        digest =
+            hash_add(digest, (uint64_t)(is_digit(c) ? value->text.origins[at].offset : 0) << 8 |
                                  (unsigned char)c);
     }
-    return mix(digest, value->unset);
+    return hash_add(digest, value->unset);
 }
 
 /* Of the values that are possible on the current path. */
@@ -35,39 +31,19 @@ static uint64_t digest_of(struct resolver *resolver, struct binding *binding) {
     for (size_t i = 0; i < binding->values.count; i++) {
         const struct value *value = &binding->values.items[i];
         if (guard_both(&value->guard, &resolver->path).versions)
-            digest = mix_value(resolver,
-                               mix(mix(digest, value->guard.versions), value->guard.doubts), value);
+            digest = hash_value(
+                resolver, hash_add(hash_add(digest, value->guard.versions), value->guard.doubts),
+                value);
     }
     binding->digest = binding->values.count == 1 ? digest | 1 : 0;
     return digest | 1;
-}
-
-uint64_t circumstances(struct resolver *resolver) {
-    const struct machine *machine = &resolver->machine;
-    uint64_t key = mix(resolver->path.versions, resolver->path.doubts);
-    for (size_t i = resolver->frame->first_fact; i < resolver->facts.count && spend(resolver, 8);
-         i++) {
-        const struct fact *fact = &resolver->facts.items[i];
-        struct guard both = guard_both(&fact->guard, &resolver->path);
-        if (both.versions)
-            key = mix(mix(mix(key, both.versions), fact->versions),
-                      ((fact->scope * 16 + both.doubts) * 2 + fact->is_weak) * 2 +
-                          !(fact->statement->traits & TRAIT_DEFAULT));
-    }
-    const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->doubts,
-                                machine->is_hosted,       machine->is_mac,
-                                machine->in_image,        machine->is_bare,
-                                machine->doubts,          (uint64_t)machine->torch};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        key = mix(key, numbers[i]);
-    return key | 1;
 }
 
 static uint64_t key_of(struct resolver *resolver, const struct opening *opening) {
     const struct machine *machine = &resolver->machine;
     bool is_leaf = opening->kind == CALL_CMAKE || opening->kind == CALL_SUBDIRECTORY ||
                    opening->kind == CALL_PACKAGE;
-    uint64_t key = circumstances(resolver);
+    uint64_t key = context_hash(resolver);
     const uint64_t numbers[] = {opening->frame.unit->source.base,
                                 opening->kind,
                                 opening->frame.parts,
@@ -76,7 +52,7 @@ static uint64_t key_of(struct resolver *resolver, const struct opening *opening)
                                 table_hash(0, machine->context.path),
                                 (uintptr_t)machine->copies};
     for (size_t i = 0; i < (is_leaf ? 2 : COUNT_OF(numbers)); i++)
-        key = mix(key, numbers[i]);
+        key = hash_add(key, numbers[i]);
     return key;
 }
 

@@ -1,6 +1,8 @@
 /* Notices the mistakes in the way that a list takes. */
 #include "lint/resolve/state.h"
 
+#define TORCH_LIST "TORCH_CUDA_ARCH_LIST"
+
 void add_hazard(struct resolver *resolver, struct hazard hazard) {
     struct arena *lasting = resolver->units->arena;
     hazard.offset = hazard.offset ? hazard.offset : hazard.statement->offset;
@@ -16,7 +18,7 @@ static void check_unquoted(struct resolver *resolver, const struct statement *st
         struct traced text = traced_trim(values->items[i].text, ";");
         several |= traced_has_mark(text, ';');
         open |= traced_has_mark(text, MARK_UNKNOWN) ||
-                (text.length && writer_of(resolver, text.origins[0])->traits & TRAIT_DEFAULT);
+                (text.length && writer_of(resolver->program, text, 0)->traits & TRAIT_DEFAULT);
     }
     if (several || open)
         add_hazard(resolver,
@@ -24,19 +26,15 @@ static void check_unquoted(struct resolver *resolver, const struct statement *st
                                    .guess = several ? NULL : "the list may have only one entry"});
 }
 
-static const struct binding *torch_list(struct resolver *resolver) {
-    return variable_binding(resolver, variable_named(resolver, span_of("TORCH_CUDA_ARCH_LIST"), 0));
-}
-
 /* torch.utils.cpp_extension adds the list's flags only if no flag of the extension has "arch". */
 static void check_torch_flags(struct resolver *resolver, const struct statement *statement,
                               const struct values *values) {
-    const struct binding *binding = torch_list(resolver);
+    const struct binding *binding = binding_named(resolver, span_of(TORCH_LIST));
     struct traced list = binding ? binding->values.items[0].text : (struct traced){0};
     const struct unit *unit = resolver->frame->unit;
     if (!span_has_digit(traced_span(list)) ||
         units_at(resolver->units, traced_offset(list, 0)) == unit ||
-        code_has_word(unit->source.text, WORDS("TORCH_CUDA_ARCH_LIST")))
+        code_has_word(unit->source.text, WORDS(TORCH_LIST)))
         return;
     uint32_t offset = 0;
     for (size_t i = 0; i < values->count; i++) {
@@ -57,10 +55,10 @@ static void check_torch_build(struct resolver *resolver, const struct statement 
     const struct machine *machine = &resolver->machine;
     const struct frame *frame = resolver->frame;
     if (!frame->call || frame->doubts || !machine->is_bare ||
-        !(machine->in_image || machine->is_hosted) || torch_list(resolver))
+        !(machine->in_image || machine->is_hosted) || binding_named(resolver, span_of(TORCH_LIST)))
         return;
     /* Without FORCE_CUDA, a setup.py that looks for a GPU first builds no extension. */
-    bool is_forced = variable_binding(resolver, variable_named(resolver, span_of("FORCE_CUDA"), 0));
+    bool is_forced = binding_named(resolver, span_of("FORCE_CUDA"));
     bool is_plain = guard_is_plain(&resolver->path);
     bool is_direct =
         frame->depth == 1 + (size_t)(resolver->root->file->format != BUILD_FORMAT_DOCKER);

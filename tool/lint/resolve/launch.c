@@ -7,6 +7,9 @@
 #define SHELLS "bash sh zsh dash pwsh powershell cmd"
 #define ENGINES "docker podman nerdctl buildah"
 #define BUILDERS "source cmake cmake3 make gmake pip pip3 uv cibuildwheel pyproject-build py"
+/* Options whose value is no folder of sources. */
+#define PIP_OPTIONS "-r -c -w -f -i -t --requirement --wheel-dir --target --prefix --find-links"
+#define BUILD_OPTIONS "-o --outdir --out-dir --output-dir --python --platform --only --config-file"
 
 /* The words of a command, read from left to right. */
 struct words {
@@ -20,10 +23,10 @@ static void split_at_blanks(struct arena *arena, struct traced text, struct entr
         struct draft word = {.arena = arena};
         for (char quote = '\0';
              at < text.length && (quote || !is_one_of(text.data[at], WHITESPACE)); at++) {
-            if (quote ? text.data[at] == quote : is_one_of(text.data[at], "\"'"))
-                quote = (char)(quote ? '\0' : text.data[at]);
-            else
+            char after = quote_after(quote, text.data[at]);
+            if (after == quote)
                 draft_copy(&word, text, at);
+            quote = after;
         }
         *PUSH(arena, words) = draft_traced(&word);
     }
@@ -176,16 +179,8 @@ static bool read_package(struct words *words, struct launch *launch, bool needs_
                        traced_slice(value, name + span_of("define.").length, SIZE_MAX));
             else
                 launch->is_open = true;
-        } else if (
-            (!needs_folder ||
-             !take_option(
-                 words,
-                 "-r -c -w -f -i -t --requirement --wheel-dir --target --prefix --find-links",
-                 &value)) &&
-            !take_option(
-                words,
-                "-o --outdir --out-dir --output-dir --python --platform --only --config-file",
-                &value)) {
+        } else if (!(needs_folder && take_option(words, PIP_OPTIONS, &value)) &&
+                   !take_option(words, BUILD_OPTIONS, &value)) {
             if (take(words, "--sdist"))
                 return false;
             value = next(words);

@@ -15,11 +15,6 @@ static bool same_value(const struct statement *a, const struct statement *b) {
     return span_same(traced_span(a->value), traced_span(b->value));
 }
 
-static void add_row(struct arena *arena, struct block *cell, const struct block *row) {
-    for (size_t i = 0; i < row->count; i++)
-        *PUSH(arena, cell) = row->items[i];
-}
-
 /* A value that is computed when the workflow runs may match, and then the cell may not exist. */
 static bool is_excluded(const struct matrix *matrix, const struct block *cell) {
     for (size_t i = 0; i < matrix->exclude.count; i++) {
@@ -98,7 +93,9 @@ bool matrix_expand(struct arena *arena, const struct matrix *matrix, struct rows
         for (size_t i = 0, period = combinations; i < matrix->axes.count; i++) {
             const struct rows *axis = &matrix->axes.items[i];
             period /= axis->count;
-            add_row(arena, &cell, &axis->items[number / period % axis->count]);
+            const struct block *row = &axis->items[number / period % axis->count];
+            for (size_t j = 0; j < row->count; j++)
+                *PUSH(arena, &cell) = row->items[j];
         }
         if (is_excluded(matrix, &cell))
             continue;

@@ -4,7 +4,7 @@
 
 static bool rests_on_default(const struct resolver *resolver, struct traced text) {
     for (size_t i = 0; i < text.length; i++)
-        if (writer_of(resolver, text.origins[i])->traits & TRAIT_DEFAULT)
+        if (writer_of(resolver->program, text, i)->traits & TRAIT_DEFAULT)
             return true;
     return false;
 }
@@ -34,12 +34,6 @@ static bool is_same_list(const struct sighting *a, const struct sighting *b) {
            a->list.doubts == b->list.doubts && a->gpu == b->gpu && a->following == b->following &&
            a->torch == b->torch && a->has_toolkit == b->has_toolkit &&
            a->has_unknown_toolkit == b->has_unknown_toolkit;
-}
-
-static struct traced kept_text(struct arena *arena, struct traced text) {
-    struct draft copy = {.arena = arena};
-    draft_add(&copy, text);
-    return draft_traced(&copy);
 }
 
 /* A sighting, with what tells one matrix cell from the next. */
@@ -88,8 +82,8 @@ static void record(struct resolver *resolver, struct sighting sighting) {
     *kept = sighting;
     kept->root = resolver->root;
     kept->further_cells = resolver->twins ? resolver->twins - 1 : 0;
-    kept->list.text = kept_text(lasting, text);
-    kept->list.ptx = kept_text(lasting, sighting.list.ptx);
+    kept->list.text = traced_join(lasting, text, (struct traced){0});
+    kept->list.ptx = traced_join(lasting, sighting.list.ptx, (struct traced){0});
     bool is_invented = sighting.list.name.length && sighting.list.name.data[0] == '<';
     kept->list.name = span_of(is_invented ? "" : span_copy(lasting, sighting.list.name));
     kept->cell = resolver->cell ? matrix_cell_name(lasting, resolver->cell) : NULL;
@@ -145,21 +139,17 @@ static bool is_only_bound(const struct resolver *resolver, struct candidate list
     size_t digit = traced_until(list.text, 0, "0123456789");
     if (!(list.doubts & DOUBT_PART) || digit == list.text.length || has_several_writers(list.text))
         return false;
-    const struct statement *writer = writer_of(resolver, list.text.origins[digit]);
+    const struct statement *writer = writer_of(resolver->program, list.text, digit);
     return is_entry(traced_span(writer->value)) && name_as_list(writer->name).is_table;
 }
 
 static struct sighting sighting_of(struct resolver *resolver, const struct statement *site,
                                    const struct value *value, struct candidate list) {
     struct guard guard = guard_both(&value->guard, &resolver->path);
-    struct sighting sighting = {list,
-                                site,
-                                guard.versions,
-                                guard.versions,
-
-                                .floor = guard.floor,
-                                .torch = resolver->machine.torch,
-                                .depth = resolver->frame->depth};
+    struct sighting sighting = {list, site, .admitted = guard.versions, .versions = guard.versions};
+    sighting.floor = guard.floor;
+    sighting.torch = resolver->machine.torch;
+    sighting.depth = resolver->frame->depth;
     doubt_set *doubts = &sighting.list.doubts;
     *doubts |= (guard.doubts & ANY_CONDITION_DOUBT) | value->guard.doubts |
                resolver->machine.doubts | resolver->frame->doubts;
@@ -197,10 +187,8 @@ static struct list_name described(const struct resolver *resolver, struct span n
         bool is_named = setting_names_variable(setting, name);
         bool is_meant = is_named || (!setting->variables.count && meaning.kind == NAME_OWN &&
                                      !meaning.is_table && setting->dialect != DIALECT_COUNT);
-        if (!is_meant ||
-            !setting_covers_path(
-                setting, span_of(units_at(resolver->units, traced_offset(value, value.length - 1))
-                                     ->file->rooted)))
+        const struct unit *unit = units_at(resolver->units, traced_offset(value, value.length - 1));
+        if (!is_meant || !setting_covers_path(setting, span_of(unit->file->rooted)))
             continue;
         if (setting->dialect != DIALECT_COUNT)
             meaning = (struct list_name){.kind = NAME_STANDARD, .dialect = setting->dialect};
@@ -393,7 +381,7 @@ void add_inherited(struct resolver *resolver, struct changes *ending) {
         if (!binding ||
             (variable->as_list.kind != NAME_STANDARD && !(binding->traits & TRAIT_EXPORTED)))
             continue;
-        now = now ? now : circumstances(resolver) + (uintptr_t)resolver->cell;
+        now = now ? now : context_hash(resolver) + (uintptr_t)resolver->cell;
         if (binding->observed != now)
             *PUSH(resolver->arena, ending) = (struct change){variable, binding};
         binding->observed = now;

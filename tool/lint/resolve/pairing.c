@@ -57,7 +57,7 @@ static void add_fact(struct resolver *resolver, const struct guard *guard,
     struct fact fact = {guard_both(guard, &resolver->path),
                         clue.versions,
                         resolver->scope,
-                        writer_of(resolver, clue.origin),
+                        resolver->program->statements.items[clue.origin.link],
                         clue.origin.offset,
                         clue.is_path && clue.versions == VERSIONS_ALL};
     /* An image sets CUDA_VERSION and CUDA_HOME, so a script's default for them does not apply. */
@@ -172,4 +172,25 @@ struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct gu
         found.versions = all;
     found.versions = found.versions ? found.versions : weak;
     return found;
+}
+
+uint64_t context_hash(struct resolver *resolver) {
+    const struct machine *machine = &resolver->machine;
+    uint64_t key = hash_add(resolver->path.versions, resolver->path.doubts);
+    for (size_t i = resolver->frame->first_fact; i < resolver->facts.count && spend(resolver, 8);
+         i++) {
+        const struct fact *fact = &resolver->facts.items[i];
+        struct guard both = guard_both(&fact->guard, &resolver->path);
+        if (both.versions)
+            key = hash_add(hash_add(hash_add(key, both.versions), fact->versions),
+                           ((fact->scope * 16 + both.doubts) * 2 + fact->is_weak) * 2 +
+                               !(fact->statement->traits & TRAIT_DEFAULT));
+    }
+    const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->doubts,
+                                machine->is_hosted,       machine->is_mac,
+                                machine->in_image,        machine->is_bare,
+                                machine->doubts,          (uint64_t)machine->torch};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        key = hash_add(key, numbers[i]);
+    return key | 1;
 }

@@ -1,5 +1,4 @@
 /* Runs the statements. */
-
 #include "lint/resolve/matrix.h"
 #include "lint/resolve/state.h"
 
@@ -20,7 +19,7 @@ static const struct binding *given_for(struct resolver *resolver, const struct s
     if (statement->traits & TRAIT_ARGUMENT && resolver->frame->caller) {
         const char *name = text_format(resolver->arena, BUILD_ARGUMENT "%s",
                                        span_copy(resolver->arena, statement->name));
-        return variable_binding(resolver, variable_named(resolver, span_of(name), 0));
+        return binding_named(resolver, span_of(name));
     }
     if (!old || !(old->traits & TRAIT_GIVEN))
         return NULL;

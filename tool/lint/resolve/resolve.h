@@ -5,6 +5,7 @@
 
 #include "lint/program/units.h"
 #include "lint/resolve/extract.h"
+#include "model/hardware/version_set.h"
 
 enum gpu_access { GPU_POSSIBLE, GPU_HOSTED_RUNNER, GPU_IMAGE_BUILD };
 

@@ -3,6 +3,7 @@
 #ifndef ARCHPOLICY_LINT_RESOLVE_STATE_H
 #define ARCHPOLICY_LINT_RESOLVE_STATE_H
 
+#include "lint/resolve/guard.h"
 #include "lint/resolve/resolve.h"
 
 enum { VALUE_COUNT_LIMIT = 64, VALUE_LENGTH_LIMIT = 16 * 1024 };
@@ -160,12 +161,18 @@ struct outcomes {
     struct guard if_true, if_false;
 };
 
+static inline uint64_t hash_add(uint64_t hash, uint64_t number) {
+    hash = (hash ^ number) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 29;
+}
+
 /* variables.c */
 /* False once the work is used up. */
 bool spend(struct resolver *resolver, size_t work);
 struct variable *variable_named(struct resolver *resolver, struct span name, unsigned traits);
 /* NULL while the running file sees no value. */
 struct binding *variable_binding(struct resolver *resolver, struct variable *variable);
+struct binding *binding_named(struct resolver *resolver, struct span name);
 void variable_bind(struct resolver *resolver, struct variable *variable, struct values values,
                    unsigned traits);
 /* Undoes the changes since the trail had `mark` entries. Returns what each variable had come to. */
@@ -187,8 +194,6 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
                             struct traced text);
 struct values evaluate(struct resolver *resolver, const struct statement *statement,
                        const struct expression *expression, uint32_t offset);
-/* The statement that wrote a character of a value. */
-const struct statement *writer_of(const struct resolver *resolver, struct origin origin);
 
 /* decide.c */
 struct outcomes decide(struct resolver *resolver, const struct statement *statement,
@@ -203,6 +208,9 @@ struct toolkit_in_force {
     uint32_t offset;
 };
 struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct guard *guard);
+/* A hash of the conditions, the toolkit and the machine: all that bears on a list, but variables.
+ */
+uint64_t context_hash(struct resolver *resolver);
 void observe_toolkits(struct resolver *resolver, const struct statement *statement,
                       const struct variable *variable, const struct values *values);
 void observe_image(struct resolver *resolver, struct traced name);
@@ -239,12 +247,7 @@ void route_copy(struct resolver *resolver, const struct values *paths);
 /* loop.c */
 void run_loop(struct resolver *resolver, const struct statement *loop);
 
-/* frame.c */
-/* A hash of all that decides what a list meets, apart from variables. */
-uint64_t circumstances(struct resolver *resolver);
-
 /* follow.c */
-
 enum following follow_command(struct resolver *resolver, const struct statement *statement,
                               const struct values *values);
 void follow_call(struct resolver *resolver, const struct statement *statement);

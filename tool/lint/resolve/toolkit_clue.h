@@ -3,7 +3,7 @@
 #define ARCHPOLICY_LINT_RESOLVE_TOOLKIT_CLUE_H
 
 #include "document/traced.h"
-#include "lint/resolve/guard.h"
+#include "model/hardware/version_set.h"
 
 struct toolkit_clue {
     version_set versions; /* VERSIONS_ALL if it states one whose version is unknown */

@@ -6,7 +6,6 @@ bool spend(struct resolver *resolver, size_t work) {
     bool is_over = !resolver->is_finishing && (resolver->arena->size > RUN_MEMORY_LIMIT ||
                                                resolver->result->work > ALL_WORK_LIMIT);
     resolver->work = is_over ? 0 : resolver->work - work;
-
     return resolver->work > 0;
 }
 
@@ -43,6 +42,10 @@ struct binding *variable_binding(struct resolver *resolver, struct variable *var
         *PUSH(resolver->arena, &frame->inputs) = (struct change){variable, binding};
     }
     return binding;
+}
+
+struct binding *binding_named(struct resolver *resolver, struct span name) {
+    return variable_binding(resolver, variable_named(resolver, name, 0));
 }
 
 void variable_bind(struct resolver *resolver, struct variable *variable, struct values values,
@@ -87,9 +90,7 @@ struct values values_of_text(struct resolver *resolver, struct traced text) {
 }
 
 struct values values_unknown(struct resolver *resolver, uint32_t offset) {
-    struct origin *origin = arena_allocate(resolver->arena, 1, sizeof *origin);
-    origin->offset = offset;
-    return values_of_text(resolver, (struct traced){"\1", origin, 1});
+    return values_of_text(resolver, traced_unknown(resolver->arena, offset));
 }
 
 static struct values values_of(struct resolver *resolver, const struct binding *binding) {
@@ -130,7 +131,6 @@ static struct values merge_values(struct resolver *resolver, const struct outcom
         uint64_t signature = signature_of(&first.items[i]);
         struct value value = first.items[i];
         spend(resolver, value.text.length + sizeof value);
-
         size_t j = 0;
         while (j < second.count &&
                (signatures[j] != signature || second.items[j].unset != value.unset ||

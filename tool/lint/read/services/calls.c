@@ -15,14 +15,10 @@ static struct traced anchored(struct pipeline *pipeline, struct traced path, boo
     struct arena *arena = pipeline->builder->arena;
     struct span folder =
         is_beside ? path_folder(pipeline->builder->surroundings.path) : span_of("");
-    struct draft whole = {.arena = arena};
-    if (traced_at(path, 0) != MARK_REFERENCE)
-        draft_add(&whole,
-                  traced_invent(arena,
-                                text_format(arena, TOP_FOLDER "/%s/", span_copy(arena, folder)),
-                                offset));
-    draft_add(&whole, path);
-    return draft_traced(&whole);
+    const char *start = text_format(arena, TOP_FOLDER "/%s/", span_copy(arena, folder));
+    return traced_at(path, 0) == MARK_REFERENCE
+               ? path
+               : traced_join(arena, traced_invent(arena, start, offset), path);
 }
 
 static void emit_call(struct pipeline *pipeline, enum call_kind kind, struct traced path,
@@ -43,7 +39,7 @@ static void emit_call(struct pipeline *pipeline, enum call_kind kind, struct tra
                 continue;
             struct traced value = !is_directive && node_holds_only_scalars(input.value)
                                       ? pipeline_value(pipeline, input.value)
-                                      : traced_invent(builder->arena, "\1", key->offset);
+                                      : traced_unknown(builder->arena, key->offset);
             *PUSH(builder->arena, &call->body) =
                 build_detached(builder, STATEMENT_ASSIGN, key->offset,
                                traced_span(pipeline_name(pipeline, prefix, key)), value,
@@ -82,15 +78,12 @@ static bool call_from_github(struct pipeline *pipeline, const struct node *uses,
     }
     bool is_bake = span_contains(name, "docker/bake-action");
     if (is_bake || span_contains(name, "pypa/cibuildwheel")) {
-        struct draft command = {.arena = pipeline->builder->arena};
-        draft_add(&command,
-                  traced_invent(command.arena,
-                                is_bake ? "docker" BREAK "bake" BREAK "--file=" : "cibuildwheel",
-                                uses->offset));
+        struct arena *arena = pipeline->builder->arena;
+        const char *start = is_bake ? "docker" BREAK "bake" BREAK "--file=" : "cibuildwheel";
         struct traced files = traced_trim(text_of(pipeline, with, "files"), WHITESPACE);
-        draft_add(&command, traced_slice(files, 0, traced_until(files, 0, ",\n")));
-        build_use(pipeline->builder, span_of(""), draft_traced(&command),
-                  TRAIT_COMMAND | TRAIT_COPY);
+        struct traced command = traced_join(arena, traced_invent(arena, start, uses->offset),
+                                            traced_slice(files, 0, traced_until(files, 0, ",\n")));
+        build_use(pipeline->builder, span_of(""), command, TRAIT_COMMAND | TRAIT_COPY);
         return true;
     }
     if (!span_contains(name, "build-push-action"))

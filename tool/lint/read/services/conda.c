@@ -40,7 +40,7 @@ static struct matrix *read_variants(struct pipeline *pipeline) {
         struct rows *axis = &matrix->axes.items[axes[group] - 1];
         for (size_t j = 0; j == 0 || j < member.value->count; j++) {
             const struct node *value =
-                member.value->count ? member.value->items[j].value : member.value;
+                member.value->count ? node_item(member.value, j) : member.value;
             struct block *row = j < axis->count ? &axis->items[j] : PUSH(builder->arena, axis);
             *PUSH(builder->arena, row) =
                 build_detached(builder, STATEMENT_ASSIGN, value->offset, node_text(member.key),

@@ -44,14 +44,9 @@ const struct node *pipeline_inherit(struct pipeline *pipeline, const struct node
     const struct node *own = mapping;
     for (size_t way = 0; way < COUNT_OF(ways); way++) {
         const struct node *parents = node_get(own, ways[way].key);
-        if (!parents || !(ways[way].services & pipeline->service))
-            continue;
-        size_t count = parents->kind == NODE_SEQUENCE ? parents->count : 1;
+        size_t count = ways[way].services & pipeline->service ? node_item_count(parents) : 0;
         for (size_t i = 0; i < count && pipeline_spend(pipeline, 1); i++) {
-            const struct node *parent =
-                parents->kind == NODE_SEQUENCE
-                    ? parents->items[ways[way].last_wins ? count - 1 - i : i].value
-                    : parents;
+            const struct node *parent = node_item(parents, ways[way].last_wins ? count - 1 - i : i);
             if (ways[way].by_name)
                 parent = mapping_named(pipeline, parent);
             mapping =

@@ -30,10 +30,9 @@ struct traced pipeline_value(struct pipeline *pipeline, const struct node *node)
 }
 
 struct traced pipeline_name(struct pipeline *pipeline, const char *prefix, const struct node *key) {
-    struct draft name = {.arena = pipeline->builder->arena};
-    draft_add(&name, traced_invent(name.arena, prefix, key->offset));
-    draft_add(&name, traced_slice(key->text, 0, 256));
-    return draft_traced(&name);
+    struct arena *arena = pipeline->builder->arena;
+    return traced_join(arena, traced_invent(arena, prefix, key->offset),
+                       traced_slice(key->text, 0, 256));
 }
 
 unsigned pipeline_value_traits(const struct pipeline *pipeline, const struct node *value) {

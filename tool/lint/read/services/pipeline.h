@@ -3,8 +3,8 @@
 #ifndef ARCHPOLICY_LINT_READ_SERVICES_PIPELINE_H
 #define ARCHPOLICY_LINT_READ_SERVICES_PIPELINE_H
 
-#include "lint/read/readers.h"
 #include "document/tree.h"
+#include "lint/read/readers.h"
 
 enum service {
     SERVICE_NONE = 1, /* compose, conda and any other YAML or JSON */
@@ -26,6 +26,11 @@ struct pipeline {
     /* pipeline_node, for the files below scopes.c that meet a mapping which they do not know. */
     void (*read_nested)(struct pipeline *pipeline, const struct node *node,
                         enum statement_kind kind);
+};
+
+/* One key of a mapping, with its value. */
+struct field {
+    const struct node *owner, *key, *value;
 };
 
 /* False once the work is used up. */

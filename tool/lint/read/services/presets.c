@@ -88,9 +88,8 @@ static void read_preset(struct presets *presets, struct preset *preset) {
     add_own(pipeline, preset, "environment", TRAIT_EXPORTED);
     add_own(pipeline, preset, "cacheVariables", TRAIT_CMAKE);
     const struct node *parents = node_get(preset->node, "inherits");
-    for (size_t i = 0; parents && i < (parents->kind == NODE_SCALAR ? 1 : parents->count); i++) {
-        struct preset *parent = table_find(
-            &presets->by_name, 0, node_text(parents->count ? parents->items[i].value : parents));
+    for (size_t i = 0; i < node_item_count(parents); i++) {
+        struct preset *parent = table_find(&presets->by_name, 0, node_text(node_item(parents, i)));
         if (!parent)
             continue;
         parent->has_heir = true;

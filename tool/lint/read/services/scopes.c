@@ -12,61 +12,55 @@ enum { ANY_SERVICE = 0xFF };
 
 static void read_members(struct pipeline *pipeline, const struct node *mapping);
 
-/* What follows reads one key of `owner`. */
-static void read_environment(struct pipeline *pipeline, const struct node *owner,
-                             struct member member) {
-    (void)owner;
-
-    pipeline_variables(pipeline, member.value, (struct naming){"", TRAIT_EXPORTED});
+static void read_in_place(struct pipeline *pipeline, const struct node *node) {
+    if (node->kind == NODE_MAPPING)
+        read_members(pipeline, node);
+    else
+        pipeline_node(pipeline, node, STATEMENT_JOB);
 }
 
-static void read_triggers(struct pipeline *pipeline, const struct node *owner,
-                          struct member member) {
-    (void)owner;
-    for (size_t i = 0; i < member.value->count; i++) {
-        const struct node *inputs = node_get(member.value->items[i].value, "inputs");
+static void read_environment(struct pipeline *pipeline, struct field field) {
+    pipeline_variables(pipeline, field.value, (struct naming){"", TRAIT_EXPORTED});
+}
+
+static void read_triggers(struct pipeline *pipeline, struct field field) {
+    for (size_t i = 0; i < field.value->count; i++) {
+        const struct node *inputs = node_get(field.value->items[i].value, "inputs");
         if (inputs)
             pipeline_variables(pipeline, inputs, (struct naming){"inputs.", TRAIT_DEFAULT});
     }
 }
 
 /* At the top they declare what a caller may give; elsewhere they are given to something. */
-static void read_parameters(struct pipeline *pipeline, const struct node *owner,
-                            struct member member) {
+static void read_parameters(struct pipeline *pipeline, struct field field) {
     const char *prefix = pipeline->service == SERVICE_AZURE ? "parameters." : "inputs.";
-    if (owner == pipeline->root)
-        pipeline_variables(pipeline, member.value, (struct naming){prefix, TRAIT_DEFAULT});
-    else if (member.value->kind == NODE_MAPPING)
-        read_members(pipeline, member.value);
+    if (field.owner == pipeline->root)
+        pipeline_variables(pipeline, field.value, (struct naming){prefix, TRAIT_DEFAULT});
     else
-        pipeline_node(pipeline, member.value, STATEMENT_JOB);
+        read_in_place(pipeline, field.value);
 }
 
-static void read_image(struct pipeline *pipeline, const struct node *owner, struct member member) {
-    (void)owner;
-    const struct node *name = node_get(member.value, "name");
-    if (member.value->kind == NODE_MAPPING && !name)
-        read_members(pipeline, member.value);
+static void read_image(struct pipeline *pipeline, struct field field) {
+    const struct node *name = node_get(field.value, "name");
+    if (field.value->kind == NODE_MAPPING && !name)
+        read_members(pipeline, field.value);
     else
         build_use(pipeline->builder, span_of(""),
-                  pipeline_value(pipeline, name ? name : member.value), TRAIT_IMAGE);
+                  pipeline_value(pipeline, name ? name : field.value), TRAIT_IMAGE);
 }
 
-static void read_runner(struct pipeline *pipeline, const struct node *owner, struct member member) {
-    (void)owner;
-    const struct node *image = node_get(member.value, "vmImage");
-    const struct node *label = image ? image : member.value;
+static void read_runner(struct pipeline *pipeline, struct field field) {
+    const struct node *image = node_get(field.value, "vmImage");
+    const struct node *label = image ? image : field.value;
     pipeline->runner = node_text(node_get(label, "name") ? node_get(label, "name") : label);
     build_use(pipeline->builder, span_of(""), pipeline_value(pipeline, label), TRAIT_RUNNER);
 }
 
-static void read_defaults(struct pipeline *pipeline, const struct node *owner,
-                          struct member member) {
-    (void)owner;
-    const struct node *shell = node_get(node_get(member.value, "run"), "shell");
+static void read_defaults(struct pipeline *pipeline, struct field field) {
+    const struct node *shell = node_get(node_get(field.value, "run"), "shell");
     if (shell)
         pipeline->shell = node_text(shell);
-    const struct node *folder = node_get(node_get(member.value, "run"), "working-directory");
+    const struct node *folder = node_get(node_get(field.value, "run"), "working-directory");
     pipeline->folder = folder ? folder : pipeline->folder;
 }
 
@@ -83,20 +77,18 @@ static void read_items(struct pipeline *pipeline, const struct node *sequence,
     pipeline_follow_directive(pipeline, NULL, &in_if);
 }
 
-static void read_steps(struct pipeline *pipeline, const struct node *owner, struct member member) {
-    (void)owner;
+static void read_steps(struct pipeline *pipeline, struct field field) {
     bool share_machine = pipeline->service & (SERVICE_GITHUB | SERVICE_AZURE);
-    pipeline_node(pipeline, member.value, share_machine ? STATEMENT_STEP : STATEMENT_JOB);
+    pipeline_node(pipeline, field.value, share_machine ? STATEMENT_STEP : STATEMENT_JOB);
 }
 
 /* GitLab's rules may set variables, and may keep the job from some cells of its matrix. */
-static void read_rules(struct pipeline *pipeline, const struct node *owner, struct member member) {
+static void read_rules(struct pipeline *pipeline, struct field field) {
     struct builder *builder = pipeline->builder;
     struct bookmark bookmark = build_enter(builder, 0);
-    bool always_runs = owner == pipeline->root, first = true;
-    for (size_t i = 0; i < member.value->count && pipeline_spend(pipeline, 64);
-         i++, first = false) {
-        const struct node *rule = member.value->items[i].value, *test = node_get(rule, "if");
+    bool always_runs = field.owner == pipeline->root, first = true;
+    for (size_t i = 0; i < field.value->count && pipeline_spend(pipeline, 64); i++, first = false) {
+        const struct node *rule = field.value->items[i].value, *test = node_get(rule, "if");
         if (test)
             (first ? build_if : build_else_if)(builder,
                                                condition_read(builder, LANGUAGE_SHELL, test->text));
@@ -116,40 +108,34 @@ static void read_rules(struct pipeline *pipeline, const struct node *owner, stru
     build_leave(builder, bookmark);
 }
 
-static void read_inline(struct pipeline *pipeline, const struct node *owner, struct member member) {
-    (void)owner;
-    if (member.value->kind == NODE_MAPPING)
-        read_members(pipeline, member.value);
+static void read_inline(struct pipeline *pipeline, struct field field) {
+    if (field.value->kind == NODE_MAPPING)
+        read_members(pipeline, field.value);
 }
 
-static void read_nothing(struct pipeline *pipeline, const struct node *owner,
-                         struct member member) {
-    (void)pipeline, (void)owner, (void)member;
-}
-
-static void read_other(struct pipeline *pipeline, const struct node *owner, struct member member) {
+static void read_other(struct pipeline *pipeline, struct field field) {
     struct builder *builder = pipeline->builder;
-    if (member.value->kind == NODE_SCALAR) {
-        pipeline_variable(pipeline, member.key, member.value, (struct naming){"", 0});
-    } else if (node_holds_only_scalars(member.value)) {
+    if (field.value->kind == NODE_SCALAR) {
+        pipeline_variable(pipeline, field.key, field.value, (struct naming){"", 0});
+    } else if (node_holds_only_scalars(field.value)) {
         /* The items may be the entries of one list, or several lists to choose from. */
-        for (size_t i = 0; i < member.value->count && pipeline->work; i++)
-            if (traced_until(member.value->items[i].value->text, 0, "; =") <
-                member.value->items[i].value->text.length)
-                build_use(builder, node_text(member.key),
-                          pipeline_value(pipeline, member.value->items[i].value), TRAIT_DORMANT);
-        build_use(builder, node_text(member.key), pipeline_value(pipeline, member.value),
+        for (size_t i = 0; i < field.value->count && pipeline->work; i++)
+            if (traced_until(field.value->items[i].value->text, 0, "; =") <
+                field.value->items[i].value->text.length)
+                build_use(builder, node_text(field.key),
+                          pipeline_value(pipeline, field.value->items[i].value), TRAIT_DORMANT);
+        build_use(builder, node_text(field.key), pipeline_value(pipeline, field.value),
                   TRAIT_MENTION);
     } else {
         /* GitLab's hidden jobs and compose's extensions are templates, whose users choose the
          * toolkit. */
         struct bookmark bookmark = build_enter(builder, 0);
-        if (owner != pipeline->jobs &&
-            traced_has_at(member.key->text, 0, pipeline->service == SERVICE_GITLAB ? "." : "x-")) {
+        if (field.owner != pipeline->jobs &&
+            traced_has_at(field.key->text, 0, pipeline->service == SERVICE_GITLAB ? "." : "x-")) {
             build_enter(builder, TRAIT_DORMANT);
             build_if(builder, expression_any_toolkit(builder));
         }
-        pipeline_node(pipeline, member.value, STATEMENT_JOB);
+        pipeline_node(pipeline, field.value, STATEMENT_JOB);
         build_leave(builder, bookmark);
     }
 }
@@ -161,12 +147,12 @@ struct key_reader {
     const char *keys;
     unsigned services;
     enum phase phase;
-    void (*read)(struct pipeline *pipeline, const struct node *owner, struct member member);
+    void (*read)(struct pipeline *pipeline, struct field field);
 };
 
 static const struct key_reader key_readers[] = {
     {"<< name displayName description if condition uses shell inherit matrix strategy parallel",
-     ANY_SERVICE, PHASE_DECLARE, read_nothing},
+     ANY_SERVICE, PHASE_DECLARE, NULL},
     {"on", SERVICE_GITHUB, PHASE_DECLARE, read_triggers},
     {"inputs", SERVICE_GITHUB, PHASE_DECLARE, read_parameters},
     {"parameters", SERVICE_AZURE, PHASE_DECLARE, read_parameters},
@@ -183,18 +169,16 @@ static const struct key_reader key_readers[] = {
      ANY_SERVICE, PHASE_RUN, pipeline_script},
 };
 
-static struct key_reader reader_for(const struct pipeline *pipeline, const struct node *owner,
-                                    struct member member) {
+static struct key_reader reader_for(const struct pipeline *pipeline, struct field field) {
     /* GitLab's jobs are at the top of the file. */
-    bool is_job = owner == pipeline->jobs;
+    bool is_job = field.owner == pipeline->jobs;
     for (size_t i = 0; i < COUNT_OF(key_readers) && !is_job; i++)
         if (key_readers[i].services & pipeline->service &&
-            span_is_among(node_text(member.key), key_readers[i].keys) &&
-            !(pipeline->service == SERVICE_GITLAB && owner == pipeline->root &&
-              node_get(member.value, "script")))
+            span_is_among(node_text(field.key), key_readers[i].keys) &&
+            !(pipeline->service == SERVICE_GITLAB && field.owner == pipeline->root &&
+              node_get(field.value, "script")))
             return key_readers[i];
-    bool is_setting =
-        member.value->kind == NODE_SCALAR || traced_has_at(member.key->text, 0, "${{");
+    bool is_setting = field.value->kind == NODE_SCALAR || traced_has_at(field.key->text, 0, "${{");
     return (struct key_reader){"", 0, is_setting ? PHASE_SETTINGS : PHASE_RUN, read_other};
 }
 
@@ -207,17 +191,16 @@ static void read_members(struct pipeline *pipeline, const struct node *mapping) 
     for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
         bool in_if = false;
         for (size_t i = 0; i < mapping->count && pipeline_spend(pipeline, 4); i++) {
-            struct member member = mapping->items[i];
+            struct field field = {mapping, mapping->items[i].key, mapping->items[i].value};
             if (phase == 0)
-                readers[i] = reader_for(pipeline, mapping, member);
+                readers[i] = reader_for(pipeline, field);
             if (readers[i].phase != phase)
                 continue;
-            if (!pipeline_follow_directive(pipeline, member.key, &in_if))
-                readers[i].read(pipeline, mapping, member);
-            else if (member.value->kind == NODE_MAPPING)
-                read_members(pipeline, member.value);
-            else
-                pipeline_node(pipeline, member.value, STATEMENT_JOB);
+            bool is_directive = pipeline_follow_directive(pipeline, field.key, &in_if);
+            if (is_directive)
+                read_in_place(pipeline, field.value);
+            else if (readers[i].read)
+                readers[i].read(pipeline, field);
         }
         pipeline_follow_directive(pipeline, NULL, &in_if);
     }
@@ -251,7 +234,7 @@ static void read_inherited(struct pipeline *pipeline, const struct node *inherit
         takes_image |= span_equals(node_text(defaults->items[i].value), "image");
     image = image ? image : node_get(pipeline->root, "image");
     if (image && takes_image)
-        read_image(pipeline, pipeline->root, (struct member){NULL, image});
+        read_image(pipeline, (struct field){pipeline->root, NULL, image});
 }
 
 static void read_scope(struct pipeline *pipeline, const struct node *mapping,

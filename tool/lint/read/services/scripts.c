@@ -12,9 +12,7 @@ static reader *shell_for(const struct pipeline *pipeline, const struct node *ste
         return read_python;
     if (has_word(shell, WORDS("cmd")))
         return read_batch;
-    if (clue_in(CLUE_POSIX_SHELL, shell))
-        return read_shell;
-    if (clue_in(CLUE_POSIX_RUNNER, pipeline->runner))
+    if (clue_in(CLUE_POSIX_SHELL, shell) || clue_in(CLUE_POSIX_RUNNER, pipeline->runner))
         return read_shell;
     bool on_windows = clue_in(CLUE_WINDOWS_RUNNER, pipeline->runner);
     if (pipeline->service == SERVICE_GITHUB)
@@ -49,28 +47,28 @@ static void add_script_lines(struct pipeline *pipeline, const struct node *node,
     build_ascend(pipeline->builder);
 }
 
-void pipeline_script(struct pipeline *pipeline, const struct node *owner, struct member member) {
+void pipeline_script(struct pipeline *pipeline, struct field field) {
     struct builder *builder = pipeline->builder;
-    if (member.value->kind == NODE_MAPPING) {
-        pipeline->read_nested(pipeline, member.value, STATEMENT_JOB);
+    if (field.value->kind == NODE_MAPPING) {
+        pipeline->read_nested(pipeline, field.value, STATEMENT_JOB);
         return;
     }
     /* GitLab runs a job's scripts in one shell. */
     struct draft lines = {.arena = builder->arena};
-    if (span_equals(node_text(member.key), "script"))
-        add_script_lines(pipeline, node_get(owner, "before_script"), &lines);
-    else if (span_equals(node_text(member.key), "before_script") && node_get(owner, "script"))
+    if (span_equals(node_text(field.key), "script"))
+        add_script_lines(pipeline, node_get(field.owner, "before_script"), &lines);
+    else if (span_equals(node_text(field.key), "before_script") && node_get(field.owner, "script"))
         return;
-    add_script_lines(pipeline, member.value, &lines);
+    add_script_lines(pipeline, field.value, &lines);
     struct traced script = draft_traced(&lines);
     struct bookmark bookmark = build_enter(builder, 0);
     build_scope(builder, STATEMENT_STEP);
     const struct node *folder = node_get(
-        owner, pipeline->service == SERVICE_AZURE ? "workingDirectory" : "working-directory");
+        field.owner, pipeline->service == SERVICE_AZURE ? "workingDirectory" : "working-directory");
     if (folder || pipeline->folder)
         build_action(builder, STATEMENT_MOVE,
                      pipeline_value(pipeline, folder ? folder : pipeline->folder));
-    shell_for(pipeline, owner, node_text(member.key), traced_span(script))(
+    shell_for(pipeline, field.owner, node_text(field.key), traced_span(script))(
         builder,
         pipeline_language(pipeline) == LANGUAGE_SHELL ? script : pipeline_expand(pipeline, script));
     build_leave(builder, bookmark);

@@ -4,6 +4,6 @@
 
 #include "lint/read/services/pipeline.h"
 
-void pipeline_script(struct pipeline *pipeline, const struct node *owner, struct member member);
+void pipeline_script(struct pipeline *pipeline, struct field field);
 
 #endif
