@@ -48,6 +48,7 @@ class Exports(Case):
         report = self.report("lint", "--no-config", "--fix", "--cuda", "12.8")
         self.assertEqual(rules(report, "note"), ["stale-export"])
         self.assertEqual(report["checked"], {"in_full": 0, "in_part": 0, "not_at_all": 1})
+        self.assertIn("give that file to --config", report["notes"][0]["message"])
         self.assertEqual(self.file.read_text(), before)
 
     def test_a_subproject_keeps_its_own(self):

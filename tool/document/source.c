@@ -32,9 +32,9 @@ static void add_unit(struct buffer *bytes, unsigned unit, enum encoding encoding
 static void add_utf16(struct buffer *bytes, struct span text, enum encoding encoding) {
     for (size_t at = 0; at < text.length;) {
         unsigned c = (unsigned char)text.data[at++];
-        unsigned tails = c < 0x80 ? 0 : c < 0xE0 ? 1 : c < 0xF0 ? 2 : 3;
-        c &= tails ? 0x3Fu >> tails : 0x7Fu;
-        for (; tails && at < text.length; tails--)
+        unsigned following = c < 0x80 ? 0 : c < 0xE0 ? 1 : c < 0xF0 ? 2 : 3;
+        c &= following ? 0x3Fu >> following : 0x7Fu;
+        for (; following && at < text.length; following--)
             c = c << 6 | ((unsigned char)text.data[at++] & 0x3Fu);
         if (c >= 0x10000)
             add_unit(bytes, 0xD800 | (c - 0x10000) >> 10, encoding);
@@ -113,7 +113,8 @@ struct position source_position(const struct source_text *source, uint32_t offse
     size_t line = source_line_at(source, offset);
     struct span before = span_slice(source->text, source->lines.items[line - 1],
                                     offset < source->base ? 0 : offset - source->base);
-    /* Counting a minified file's one line for each finding would take quadratic time. */
+    /* Only the start of a line is counted in characters. A minified file is one long line, and
+     * counting all of it for each finding would take quadratic time. */
     struct span counted = span_slice(before, 0, 4096);
     size_t column = 1 + before.length;
     for (size_t i = 0; i < counted.length; i++)

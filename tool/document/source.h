@@ -12,7 +12,7 @@ struct source_text {
     enum encoding encoding;
     struct span byte_order_mark; /* as the file has it; may be empty */
     struct span text;            /* the rest, as UTF-8 */
-    uint32_t base; /* the offset of its first character; no two files of a run share an offset */
+    uint32_t base; /* the offset of its first character; each file of a run has its own range */
     struct {
         uint32_t *items;
         size_t count, capacity;

@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-/* Characters that no file's text holds, since a source turns them into spaces. */
+/* Control characters with a meaning. No file has them, since source_traced turns them into spaces.
+ * In a string they are written "\1" to "\4". */
 enum {
     MARK_UNKNOWN = 1,    /* text that the file does not tell */
     MARK_BREAK,          /* between two arguments, or two elements of an array */
@@ -64,6 +65,7 @@ struct traced traced_of_part(struct traced text, struct span part);
 struct traced traced_trim(struct traced text, const char *set);
 /* Without white space at its ends, and without one pair of quotes. */
 struct traced traced_unquote(struct traced text);
+/* Whether `word` starts at `at`. */
 bool traced_has_at(struct traced text, size_t at, const char *word);
 bool traced_has_mark(struct traced text, char mark);
 /* The first position from `at` on whose character is in `set`, or the length. */
@@ -83,6 +85,7 @@ void draft_add(struct draft *draft, struct traced text);
 void draft_copy(struct draft *draft, struct traced text, size_t at);
 /* Adds a character that the file does not hold, placed after the previous one. */
 void draft_mark(struct draft *draft, char c);
+/* What has been written so far. */
 struct traced draft_traced(const struct draft *draft);
 /* Text that the file does not hold, placed at `offset`. */
 struct traced traced_invent(struct arena *arena, const char *text, uint32_t offset);

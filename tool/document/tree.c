@@ -172,8 +172,8 @@ static struct traced made_acceptable(struct arena *arena, struct traced text, si
     return draft_traced(&clean);
 }
 
-/* JSON is YAML but for these: a key and its colon may be on two lines, and a string may hold any
- * character, or half of one as an escape. Many tools also take comments. */
+/* libyaml reads JSON, except for a line break before a colon, and for some characters and surrogate
+ * escapes in strings. This blanks those out, and the comments that many tools allow. */
 static struct traced json_as_yaml(struct arena *arena, struct traced text) {
     struct draft yaml = {.arena = arena};
     draft_add(&yaml, text);
@@ -208,7 +208,8 @@ const struct node *tree_parse(struct arena *arena, struct traced text, bool is_j
         return load(arena, json_as_yaml(arena, text), problem);
     struct tree_problem again;
     const struct node *documents = load(arena, text, problem);
-    /* Spaces that are left in the indentation are likely fewer than a tab stands for. */
+    /* Tries 2, 4 and 8 spaces for a tab. The first try is wider than any indentation that is made
+     * of spaces, since an editor would have written that as a tab. */
     size_t width = 2, most = traced_has_mark(text, '\t') ? 8 : 2;
     for (size_t at = 0; !documents && at < text.length; at = traced_until(text, at, "\n") + 1) {
         size_t spaces = traced_skip(text, at, " ") - at;

@@ -17,8 +17,8 @@ struct member {
     const struct node *value;
 };
 
-/* An alias is the node of its anchor, so a node may have many parents, but never itself. Scalars
- * stay text: 12.10 is not 12.1. */
+/* An alias (*name) is the same node as its anchor (&name), so a node may have many parents. There
+ * are no cycles. Scalars stay text: 12.10 is not 12.1. */
 struct node {
     enum node_kind kind;
     uint32_t offset;

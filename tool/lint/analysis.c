@@ -5,7 +5,7 @@
 /* A file comes before those that it is likely to run. */
 static size_t rank_of(const struct project_file *file) {
     static const size_t ranks[BUILD_FORMAT_COUNT] = {
-        [BUILD_FORMAT_SETTINGS] = 1,   [BUILD_FORMAT_SHELL] = 3, [BUILD_FORMAT_BATCH] = 3,
+        [BUILD_FORMAT_TOML] = 1,       [BUILD_FORMAT_SHELL] = 3, [BUILD_FORMAT_BATCH] = 3,
         [BUILD_FORMAT_POWERSHELL] = 3, [BUILD_FORMAT_MAKE] = 4,  [BUILD_FORMAT_DOCKER] = 2,
         [BUILD_FORMAT_PYTHON] = 5,     [BUILD_FORMAT_CMAKE] = 6};
     size_t depth = 0;

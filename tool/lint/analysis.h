@@ -1,5 +1,4 @@
-/* A project through the three stages: read, resolve, judge. The only I/O is the project's `load`.
- */
+/* Takes a project through read, resolve and judge. The only I/O is the project's `load`. */
 #ifndef ARCHPOLICY_LINT_ANALYSIS_H
 #define ARCHPOLICY_LINT_ANALYSIS_H
 

@@ -1,4 +1,4 @@
-/* The rule stale-export: holds each exported file to the declaration. */
+/* The rule stale-export: checks each exported file against the declaration. */
 #ifndef ARCHPOLICY_LINT_EXPORTS_H
 #define ARCHPOLICY_LINT_EXPORTS_H
 

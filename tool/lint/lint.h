@@ -1,15 +1,10 @@
-/* Finds and checks the architecture lists of CI and build files.
- *
- *   read/      one reader for each format turns a file into a program (program.h)
- *   resolve/   runs the programs, and tells which lists meet which toolkits
- *   judge/     applies the rules
- *
- * analysis.h puts the three together. docs/lint-stages.md takes one list through them. */
+/* Finds and checks the architecture lists of CI and build files. docs/lint-stages.md takes one list
+ * through the folders of tool/lint. */
 #ifndef ARCHPOLICY_LINT_LINT_H
 #define ARCHPOLICY_LINT_LINT_H
 
-#include "settings/config.h"
 #include "lint/report.h"
+#include "settings/config.h"
 
 struct lint_request {
     struct strings paths; /* files and folders; none means "." */

@@ -27,7 +27,7 @@ struct proposing {
     bool is_for_arm;
 };
 
-/* As an excerpt, since YAML ends a comment at more characters than the newline. */
+/* "path:line" for a YAML comment, with the characters escaped that could end one. */
 static const char *place_of_list(struct arena *arena, const struct lint_list *list) {
     struct buffer place = {.arena = arena};
     for (struct span rest = span_of(list->path), part; span_take_word(&rest, "/", &part);)
@@ -147,12 +147,12 @@ static const char *proposal_text(const struct proposing *job) {
     return buffer_text(&text);
 }
 
-static bool share_place(const struct lint_list *a, const struct lint_list *b) {
+static bool are_on_one_line(const struct lint_list *a, const struct lint_list *b) {
     return a->position.line == b->position.line && !strcmp(a->path, b->path);
 }
 
-/* The best that a GPU gets from the lists of one line. A list for one GPU is a job's own, and a
- * part may be completed elsewhere, so those lack nothing. */
+/* The best that a GPU gets from the lists of one line. A list for a single GPU is meant that way,
+ * and a part may be completed elsewhere, so neither counts. */
 static enum status best_status(const struct proposing *job, size_t first, size_t end,
                                int capability) {
     enum status best = STATUS_UNKNOWN;
@@ -208,7 +208,8 @@ struct proposal proposal_make(struct arena *arena, const struct lint_report *rep
                                 .lists = job.lists.count,
                                 .is_torch = for_torch * 2 > job.lists.count};
     for (size_t first = 0, end = 0; first < job.lists.count; first = end) {
-        while (end < job.lists.count && share_place(job.lists.items[first], job.lists.items[end]))
+        while (end < job.lists.count &&
+               are_on_one_line(job.lists.items[first], job.lists.items[end]))
             end++;
         find_gaps(&job, first, end, &proposal.gaps);
     }

@@ -58,8 +58,8 @@ struct repeat {
     size_t line; /* of the last */
 };
 
-/* The repeat that a finding belongs to, which is `fresh` if there is none yet. A misspelling is
- * about its own place, and an error in another file is another build that breaks. */
+/* The group of equal findings that this one joins, or `fresh`. Syntax errors are never grouped, and
+ * other errors only within one file. */
 static struct repeat *repeat_of(struct arena *arena, struct table *seen, const struct units *units,
                                 const struct placed_finding *placed, struct repeat *fresh) {
     const struct finding *finding = &placed->finding;
@@ -70,7 +70,7 @@ static struct repeat *repeat_of(struct arena *arena, struct table *seen, const s
     uint64_t file = (uint64_t)units_at(units, placed->offset)->source.base << 2;
     void **places[3] = {table_place(arena, seen, file, span_of(finding->message))};
     size_t count = 1;
-    /* The lists that one variable has for different toolkits lack PTX for one reason. */
+    /* One no-ptx covers all the values that a variable has in a file. */
     if (finding->rule == RULE_NO_PTX)
         places[count++] = table_place(arena, seen, file + 1 + finding->is_lowered, list->name);
     if (finding->severity != SEVERITY_ERROR)
@@ -170,12 +170,16 @@ static void note_unchecked(struct arena *arena, struct lint_report *report,
     bool is_followed = first->sighting && !has_doubt(first->sighting, DOUBT_USE);
     const char *more =
         count > 1 ? text_format(arena, " (and %zu more in this file)", count - 1) : "";
-    const char *message = text_format(
-        arena, "this list%s is not checked%s: %s; %s", more,
-        is_followed ? " against its toolkit" : "", first->omissions.why_not[CHECK_TOOLKIT],
-        is_followed ? "name it under 'lists' in " CONFIG_NAME
-                    : "run 'archpolicy inspect --commands' on the build, or describe it under "
-                      "'lists' in " CONFIG_NAME);
+    bool lacks_declaration =
+        is_followed && first->sighting->list.is_request && first->omissions.why_not[CHECK_SYNTAX];
+    const char *advice = lacks_declaration ? "give that file to --config"
+                         : is_followed     ? "name it under 'lists' in " CONFIG_NAME
+                                           : "run 'archpolicy inspect --commands' on the build, or "
+                                             "describe it under 'lists' in " CONFIG_NAME;
+    const char *message =
+        text_format(arena, "this list%s is not checked%s: %s; %s", more,
+                    is_followed && !lacks_declaration ? " against its toolkit" : "",
+                    first->omissions.why_not[CHECK_TOOLKIT], advice);
     add_at(arena, report, units,
            (struct finding){RULE_UNCHECKED_LIST, SEVERITY_NOTE, .message = message}, first->offset);
 }

@@ -23,12 +23,12 @@ struct lint_list {
 struct lint_report {
     struct findings findings; /* notes too */
     struct findings fixed;    /* by --fix; each message is the new text */
-    struct strings skipped;   /* the folders that were not read, for their names */
+    struct strings skipped;   /* the folders that were skipped by name */
     struct {
         struct lint_list *items;
         size_t count, capacity;
     } lists;
-    size_t exports;                      /* files that were held to the declaration */
+    size_t exports;                      /* exported files that were looked at */
     size_t files;                        /* that were read */
     size_t in_full, in_part, not_at_all; /* how many lists were checked that far */
 };

@@ -326,7 +326,8 @@ static const struct key top_keys[] = {
     {"allow", read_allowed, ", "},   {"exclude", read_excluded, NULL},
     {"lists", read_lists, NULL},     {NULL, NULL, NULL}};
 
-/* Fills in what the declaration has beyond the file's settings. */
+/* Keeps the declaration's words as written, for the commands that take them as options. Then reads
+ * the keys again for Arm, where a generation's name may mean other GPUs. */
 static bool finish_declaration(struct loading *loading, const struct node *top) {
     struct declaration *declaration = loading->declaration;
     for (const struct key *key = top_keys; key->name; key++) {

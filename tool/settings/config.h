@@ -1,5 +1,5 @@
-/* .archpolicy.yaml. A file that opens today must always open. archpolicy.schema.json has the same
- * keys. */
+/* Reads .archpolicy.yaml. A file that an earlier release accepts must stay valid.
+ * archpolicy.schema.json has the same keys. */
 #ifndef ARCHPOLICY_SETTINGS_CONFIG_H
 #define ARCHPOLICY_SETTINGS_CONFIG_H
 
@@ -11,15 +11,15 @@ struct exemption {
     struct rule_set rules;
 };
 
-/* An item of `lists`: what the files do not tell about some of them. */
+/* An item of `lists`: what the user says about some lists, such as their toolkit. */
 struct list_setting {
     struct strings paths, variables; /* an empty one matches everything */
     struct {
         int *items;
         size_t count, capacity;
     } toolkits;
-    enum dialect dialect; /* or DIALECT_COUNT */
-    struct criteria fleet;
+    enum dialect dialect;  /* or DIALECT_COUNT */
+    struct criteria fleet; /* each part counts only if its flag below is set */
     bool has_platform, has_gpus, has_closed, has_minimum, has_driver;
 };
 
@@ -30,7 +30,7 @@ struct config {
     bool is_ignored;  /* --no-config: there may be a file, but it was not read */
     struct criteria criteria;
     struct declaration *declaration; /* NULL without the key `policy` */
-    struct strings excluded;
+    struct strings excluded;         /* patterns */
     struct {
         struct exemption *items;
         size_t count, capacity;
@@ -65,6 +65,7 @@ bool config_names_list_in(const struct config *config, struct span path, struct 
 bool setting_covers_path(const struct list_setting *setting, struct span path);
 /* `archs` names `matrix.config.archs` too. False if the setting names no variables. */
 bool setting_names_variable(const struct list_setting *setting, struct span name);
+/* Replaces the parts of `criteria` that the setting gives. */
 void setting_apply_fleet(const struct list_setting *setting, struct criteria *criteria);
 
 #endif

@@ -19,18 +19,18 @@ static const struct {
     {BUILD_FORMAT_CMAKE, "cmake", "CMakeLists", read_cmake},
     {BUILD_FORMAT_BATCH, "bat cmd", "", read_batch},
     {BUILD_FORMAT_POWERSHELL, "ps1 psm1", "", read_powershell},
-    {BUILD_FORMAT_SETTINGS, "toml hcl", "", read_settings},
+    {BUILD_FORMAT_TOML, "toml hcl", "", read_toml},
     {BUILD_FORMAT_MAKE, "mk mak make makefile am", "Makefile GNUmakefile Makevars", read_make},
     {BUILD_FORMAT_DOCKER, "dockerfile containerfile docker", "Dockerfile Containerfile",
      read_docker},
     {BUILD_FORMAT_PLAIN, "bazelrc cfg ini groovy jenkinsfile spec nix def", "Jenkinsfile justfile",
      read_plain},
-    {BUILD_FORMAT_FOREIGN, "bazel bzl gradle kts gn gni gyp gypi props vcxproj ac m4 pro pri gpr",
+    {BUILD_FORMAT_NO_READER, "bazel bzl gradle kts gn gni gyp gypi props vcxproj ac m4 pro pri gpr",
      "SConstruct SConscript Earthfile Rakefile", NULL},
 };
 
 /* Build files whose extension is that of any program or text. */
-#define FOREIGN_NAMES                                                                        \
+#define NO_READER_NAMES                                                                      \
     "meson.build meson.options meson_options.txt build.rs build.zig xmake.lua premake5.lua " \
     "extconf.rb build.jl build_tarballs.jl BUILD WORKSPACE"
 
@@ -44,7 +44,7 @@ static struct span take_extension(struct span *name) {
 
 bool path_is_prose(struct span path) {
     struct span name = path_base_name(path);
-    return !span_is_among(name, FOREIGN_NAMES) &&
+    return !span_is_among(name, NO_READER_NAMES) &&
            span_is_among(take_extension(&name), PROSE_EXTENSIONS);
 }
 
@@ -52,9 +52,9 @@ enum build_format format_of_path(struct span path) {
     struct span name = path_base_name(path), extension = take_extension(&name);
     if (span_is_among(extension, "c cc cpp cu cuh h hpp md"))
         return BUILD_FORMAT_NONE; /* most files, so they leave first */
-    if (span_is_among(path_base_name(path), FOREIGN_NAMES) &&
+    if (span_is_among(path_base_name(path), NO_READER_NAMES) &&
         !span_equals(path_base_name(path), "build"))
-        return BUILD_FORMAT_FOREIGN;
+        return BUILD_FORMAT_NO_READER;
     if (span_is_among(name, "package-lock pnpm-lock"))
         return BUILD_FORMAT_NONE;
     if (span_is_among(extension, "in j2 jinja jinja2 tmpl tpl template"))

@@ -1,4 +1,4 @@
-/* Which reader a file gets, and how much its place in the tree says that it matters. */
+/* Which reader a file gets, and what its path suggests about it. */
 #ifndef ARCHPOLICY_LINT_FILES_FORMAT_H
 #define ARCHPOLICY_LINT_FILES_FORMAT_H
 
@@ -7,10 +7,10 @@
 #include "lint/program/program.h"
 
 enum build_format {
-    BUILD_FORMAT_NONE,    /* source code, prose, data */
-    BUILD_FORMAT_UNKNOWN, /* it has no extension, so its first line decides */
-    BUILD_FORMAT_FOREIGN, /* a build file in a language that lint has no reader for */
-    BUILD_FORMAT_PLAIN,
+    BUILD_FORMAT_NONE,      /* source code, prose, data */
+    BUILD_FORMAT_UNKNOWN,   /* it has no extension, so its first line decides */
+    BUILD_FORMAT_NO_READER, /* a build file in a language that lint has no reader for */
+    BUILD_FORMAT_PLAIN,     /* scanned line by line */
     BUILD_FORMAT_SHELL,
     BUILD_FORMAT_BATCH,
     BUILD_FORMAT_POWERSHELL,
@@ -18,8 +18,8 @@ enum build_format {
     BUILD_FORMAT_MAKE,
     BUILD_FORMAT_DOCKER,
     BUILD_FORMAT_PYTHON,
-    BUILD_FORMAT_SETTINGS,
-    BUILD_FORMAT_DOCUMENT,
+    BUILD_FORMAT_TOML,     /* and HCL */
+    BUILD_FORMAT_DOCUMENT, /* YAML and JSON */
     BUILD_FORMAT_COUNT
 };
 
@@ -28,8 +28,8 @@ enum build_format format_of_path(struct span path);
 enum build_format format_of_text(struct span text);
 /* Whether a file is surely prose or program source, and so is not worth scanning as text. */
 bool path_is_prose(struct span path);
-/* These take a path from the folder that is being linted. The first gives its start, up to a folder
- * of docs or of test data; or nothing. */
+/* These take a path from the folder that is being linted. The first gives its folder of docs or
+ * test data, such as "ci/fixtures", or "" if it is in none. */
 struct span path_skipped_folder(struct span path);
 doubt_set path_doubts(struct span path, enum build_format format);
 

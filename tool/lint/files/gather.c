@@ -3,11 +3,12 @@
 #include "base/file.h"
 #include "lint/files/walk.h"
 
-/* Outside a repository, the folder around a named file may be anything, such as a home. */
+/* Outside a repository, lint searches only so many folders around a named file. It may be in a home
+ * directory. */
 enum { FIRST_LINE_SIZE = 128, FOLDERS_AROUND = 200 };
 
-static void say(struct gathering *gathering, enum severity severity,
-                const struct project_file *file, const char *message) {
+static void report_unread(struct gathering *gathering, enum severity severity,
+                          const struct project_file *file, const char *message) {
     struct finding finding = {RULE_UNREAD_FILE, severity,
                               span_copy(gathering->project->arena, span_of(message)),
                               .guess = doubts_guess(file->doubts, RULE_UNREAD_FILE)};
@@ -20,7 +21,7 @@ static void pass_over(struct gathering *gathering, struct project_file *file,
     if (span_take_prefix(&reason, file->path))
         span_take_prefix(&reason, ": ");
     if (file->is_reported)
-        say(gathering, severity, file, reason.data);
+        report_unread(gathering, severity, file, reason.data);
 }
 
 /* The path from the config's root; the whole real path for something outside it. */
@@ -37,8 +38,8 @@ static bool leads_inside(const struct project *project, const char *path) {
     return real && rooted_path(project, real) != real;
 }
 
-/* Whether the file's folder has it, though it cannot be looked at. git also lists deleted files. */
-static bool is_closed_off(struct arena *scratch, const char *path) {
+/* Whether the file exists but is out of reach, as opposed to deleted and still known to git. */
+static bool is_out_of_reach(struct arena *scratch, const char *path) {
     struct directory entries;
     const char *folder = span_copy(scratch, path_folder(span_of(path)));
     if (!directory_read(scratch, *folder ? folder : ".", &entries, &(struct error){""}))
@@ -70,7 +71,7 @@ static void explain_failure(struct gathering *gathering, struct arena *scratch,
                             struct project_file *file, const char *message) {
     enum file_kind kind = file_kind(file->path), own = file_own_kind(file->path);
     if (file->is_named || kind == FILE_REGULAR ||
-        (own == FILE_MISSING && is_closed_off(scratch, file->path)))
+        (own == FILE_MISSING && is_out_of_reach(scratch, file->path)))
         pass_over(gathering, file, SEVERITY_ERROR, message);
     else if (own == FILE_LINK && kind == FILE_MISSING &&
              !leads_into_submodule(scratch, gathering->project, file))
@@ -172,10 +173,10 @@ static void take_folder(struct gathering *gathering, const char *folder, const c
     for (size_t i = 0; i < walk.troubles.count && is_reported; i++) {
         const char *below = walk.troubles.items[i], *inside = path_join(arena, rooted, below);
         if (!config_excludes(project->config, span_of(inside)))
-            say(gathering, SEVERITY_ERROR,
-                &(struct project_file){*below ? path_join(arena, folder, below) : folder,
-                                       .rooted = inside},
-                "cannot be read, so what is in it is not checked");
+            report_unread(gathering, SEVERITY_ERROR,
+                          &(struct project_file){*below ? path_join(arena, folder, below) : folder,
+                                                 .rooted = inside},
+                          "cannot be read, so what is in it is not checked");
     }
     for (size_t i = 0; i < walk.paths.count; i++) {
         const char *below = walk.paths.items[i];
@@ -201,8 +202,8 @@ static void take_folder(struct gathering *gathering, const char *folder, const c
 
 static void take_named(struct gathering *gathering, const char *path, const char *rooted) {
     if (path_is_prose(span_of(path))) {
-        say(gathering, SEVERITY_NOTE, &(struct project_file){path, .rooted = rooted},
-            "is no CI or build file, so it is not checked");
+        report_unread(gathering, SEVERITY_NOTE, &(struct project_file){path, .rooted = rooted},
+                      "is no CI or build file, so it is not checked");
         return;
     }
     struct project_file *file =

@@ -4,7 +4,7 @@
 
 #include "lint/report.h"
 
-/* Starts with the first three. */
+/* The caller sets all but `bytes`. */
 struct gathering {
     struct project *project;
     struct lint_report *report;

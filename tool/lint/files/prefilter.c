@@ -24,7 +24,7 @@ static bool has_run(const struct prefilter *prefilter, uint32_t run) {
     return prefilter->runs[run & RUN_MASK];
 }
 
-/* A short word may follow anything, and ends at a digit or at punctuation. */
+/* Adds the first four characters. A shorter word is padded with each possible neighbour. */
 static void add_word(struct prefilter *prefilter, struct span word) {
     for (const char *before = KINDS; *before; before++) {
         for (const char *after = " 0"; *after; after++) {
@@ -113,7 +113,7 @@ static bool is_list_at(struct span text, size_t *at, bool is_program) {
     enum name_kind kind = name_as_list(name).kind;
     if (is_program)
         return (kind >= NAME_VAGUE && entries > 1) ||
-               (name_is_telling(name) && !span_contains(name, "__"));
+               (name_is_sure_list(name) && !span_contains(name, "__"));
     return kind >= NAME_OWN || (kind == NAME_VAGUE && (entries || count_entries(rest, true)));
 }
 

@@ -1,5 +1,5 @@
-/* A quick look that spares most files the readers. Lint's speed rests on it. It takes its words
- * from program/clues.c, and comments do not count. */
+/* A quick test of whether a file is worth parsing. Most are not, which makes lint fast. It takes
+ * its words from program/clues.c, and comments do not count. */
 #ifndef ARCHPOLICY_LINT_FILES_PREFILTER_H
 #define ARCHPOLICY_LINT_FILES_PREFILTER_H
 

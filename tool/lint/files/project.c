@@ -26,7 +26,7 @@ bool project_has_cmake_list(const struct project *project, struct span folder) {
 /* Most YAML, JSON and TOML is data. */
 static bool may_run_something(const struct project_file *file, struct span text) {
     struct span path = span_of(file->rooted);
-    if (file->format == BUILD_FORMAT_SETTINGS)
+    if (file->format == BUILD_FORMAT_TOML)
         return span_take_suffix(&path, ".hcl");
     if (file->format != BUILD_FORMAT_DOCUMENT)
         return file->format > BUILD_FORMAT_PLAIN && file->format != BUILD_FORMAT_CMAKE;
@@ -56,10 +56,8 @@ bool project_inspect(struct project *project, struct project_file *file, struct 
     if (file->holds_list &&
         (file->format == BUILD_FORMAT_SHELL || file->format == BUILD_FORMAT_BATCH))
         *PUSH(project->arena, &project->scripts) = file;
-    for (bool is_top = false; file->holds_list && file->format == BUILD_FORMAT_CMAKE && !is_top;) {
-        path = path_folder(path);
-        is_top = !table_mark(project->arena, &project->list_folders, 0, path) || !path.length;
-    }
+    for (bool is_new = file->holds_list && file->format == BUILD_FORMAT_CMAKE; is_new;)
+        is_new = table_mark(project->arena, &project->list_folders, 0, path = path_folder(path));
     return file->holds_list || file->may_call;
 }
 

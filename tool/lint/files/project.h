@@ -13,12 +13,12 @@ struct project_file {
     size_t number;      /* among the project's files */
     enum build_format format;
     doubt_set doubts; /* from its path */
-    bool is_reported; /* the user asked about it; the others only tell how it is built */
+    bool is_reported; /* it is under a PATH; the others are read only for their toolkits */
     bool is_named;    /* by itself, on the command line */
     bool holds_list;  /* as far as the prefilter can tell */
     bool may_call;    /* it may run another file with a toolkit */
     bool is_link;
-    bool is_passed_over;
+    bool is_passed_over; /* reading it failed, or it is no build file */
     bool has_text;
     struct source_text source;
 };
@@ -38,9 +38,9 @@ struct project {
     struct project_files files;
     struct project_files scripts; /* those that hold a list */
     struct project_files exports; /* that `archpolicy export` wrote, which are not read as CMake */
-    bool reports_exports;         /* all of them, since the declaration was named */
+    bool reports_exports;         /* check all of them, since a PATH names the declaration */
     bool may_matter; /* some file holds a list, or may build an extension without one */
-    bool has_caller;
+    bool has_caller; /* some file has `may_call` */
     const struct prefilter *prefilter;
     struct table by_path, by_name;
     struct table list_folders; /* those with a CMake file that holds a list, in or below them */

@@ -77,7 +77,7 @@ static void read_folder(struct walker *walker, const char *prefix,
             continue;
         if (is_folder)
             read_folder(walker, text_format(arena, "%s/", path), outer);
-        else if (entries.items[i].kind == FILE_MISSING) /* its folder lists it, but is closed */
+        else if (entries.items[i].kind == FILE_MISSING) /* listed, but not accessible */
             *PUSH(arena, &walker->found.troubles) = path;
         else
             *PUSH(arena, &walker->found.paths) = path;

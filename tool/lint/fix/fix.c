@@ -101,7 +101,7 @@ static void apply_edits(struct fixer *fixer, const struct edit *edits, size_t co
         apply_edits(fixer, edits, half);
     } else if (count == 1 && !is_in_quotes(edits->file->source.text, edits->start) &&
                edits->text[0] != '"') {
-        /* A fix may bring the list's first semicolon to a shell. */
+        /* Where `90` became `80;90`, a shell needs quotes. */
         struct edit quoted = *edits;
         quoted.text = text_format(fixer->arena, "\"%s\"", edits->text);
         try_edits(fixer, &quoted, 1);

@@ -1,5 +1,5 @@
-/* --fix. A fix is safe if it replaces one literal, takes code from no GPU, suits every job that
- * shares the literal, and leaves a file in which lint finds less and nothing new. */
+/* --fix. A fix is safe if it replaces one literal, takes code from no GPU, and suits every job that
+ * uses the literal. Afterwards lint must find less, and nothing new. */
 #ifndef ARCHPOLICY_LINT_FIX_FIX_H
 #define ARCHPOLICY_LINT_FIX_FIX_H
 

@@ -154,19 +154,19 @@ static bool plan_edit(const struct planner *planner, const struct placed_finding
     if (finding->rule == RULE_UNQUOTED_LIST)
         return !is_in_quotes(source->text, edit->start);
     bool is_unsupported = finding->rule == RULE_UNSUPPORTED_ARCH;
-    /* Which targets to give up is no guess only if the toolkit is known. */
+    /* Targets may be dropped only if the toolkit is known. */
     bool knows_toolkit = (sighting->has_toolkit || planner->criteria->toolkit) &&
                          !usage->with_other_toolkits && finding->severity == SEVERITY_ERROR &&
                          (sighting->toolkit_offset || !sighting->has_toolkit);
     struct reading old;
     reading_of(arena, planner->analysis->units.project, sighting, &old);
-    /* The targets that a repeated -arch hides have never been compiled. */
+    /* Under a repeated -arch, a fix would add targets that have never been compiled. */
     if (usage->in_other_lists || (is_unsupported && !knows_toolkit) || old.list.repeated_arch ||
         !uses_are_known(planner->uses, sighting) ||
         !is_harmless(arena, &old.list, finding->fix, is_unsupported))
         return false;
-    /* Flags are replaced only as they stand, and one word in quotes cannot become several. Entries
-     * keep the file's way of separating them. */
+    /* Flags must be in the file as nvcc gets them, and one quoted word cannot become several. Other
+     * lists keep the separator that the file has. */
     if (list->dialect == DIALECT_NVCC)
         return span_same(span_slice(source->text, edit->start, edit->end),
                          traced_span(list->text)) &&

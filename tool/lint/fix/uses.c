@@ -9,11 +9,12 @@ struct site {
     size_t count, capacity;
 };
 
-/* A variable is transparent if all that reads it takes it as a list, as it is. */
+/* The search for the uses of one variable. It is transparent if each use takes it, unchanged, as a
+ * list. */
 struct inquiry {
     enum { INQUIRY_NEW, INQUIRY_TRANSPARENT, INQUIRY_OPAQUE } state;
     struct span name;
-    struct table explained; /* the offsets at which the name stands for a good reason */
+    struct table explained; /* the offsets of the uses that are known to be harmless */
 };
 
 static bool is_transparent(struct uses *uses, struct span name, const struct unit *home,
@@ -31,7 +32,7 @@ static size_t find_name(struct span text, size_t at, const char *name) {
     return text.length;
 }
 
-/* Explains the name where it next stands after an offset: `${{ matrix.` may come between. */
+/* Marks the next use of the name after an offset as harmless. `${{ matrix.` may come between. */
 static void explain(struct uses *uses, struct inquiry *inquiry, uint32_t offset) {
     const struct source_text *source = &units_at(&uses->analysis->units, offset)->source;
     size_t start = offset - source->base;

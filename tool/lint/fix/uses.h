@@ -11,7 +11,7 @@
 
 #include "lint/analysis.h"
 
-/* Starts with the first two. */
+/* The caller sets `arena` and `analysis`. */
 struct uses {
     struct arena *arena;
     const struct analysis *analysis;

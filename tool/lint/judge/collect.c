@@ -1,6 +1,6 @@
 #include "lint/judge/collect.h"
 
-#include "lint/judge/leftovers.h"
+#include "lint/judge/missed.h"
 #include "lint/judge/own_rules.h"
 #include "lint/judge/request.h"
 #include "lint/judge/silence.h"
@@ -10,9 +10,10 @@
 #include <string.h>
 
 struct unit_state {
+    const struct source_text *source;
     const struct rule_set *silenced; /* by line, or NULL */
     struct rule_set allowed;
-    bool *is_taken; /* by line */
+    bool *is_taken; /* by line: whether a sighting has an entry there */
 };
 
 struct collector {
@@ -34,6 +35,7 @@ static struct unit_state *state_at(struct collector *collector, uint32_t offset)
         table_item(collector->arena, &collector->states, unit->source.base, NO_NAME, sizeof *state);
     if (state->is_taken)
         return state;
+    state->source = &unit->source;
     state->silenced = silence_read(collector->arena, &unit->source, &collector->notes);
     state->allowed = collector->criteria->allowed;
     state->is_taken = arena_allocate(collector->arena, unit->source.lines.count + 2, sizeof(bool));
@@ -42,14 +44,10 @@ static struct unit_state *state_at(struct collector *collector, uint32_t offset)
     return state;
 }
 
-static size_t line_at(const struct collector *collector, uint32_t offset) {
-    return source_line_at(&units_at(collector->units, offset)->source, offset);
-}
-
 static void allow_as_at(struct collector *collector, uint32_t offset, struct rule_set *allowed) {
     const struct unit_state *state = state_at(collector, offset);
     for (size_t rule = 0; state->silenced && rule < RULE_COUNT; rule++)
-        allowed->has[rule] |= state->silenced[line_at(collector, offset)].has[rule];
+        allowed->has[rule] |= state->silenced[source_line_at(state->source, offset)].has[rule];
 }
 
 /* A comment may stand at the list, at the statement that holds it, or where it is used. */
@@ -125,7 +123,7 @@ static void keep_finding(struct collector *collector, struct placed_finding plac
         kept->items[at] = placed;
 }
 
-/* For a finding of lint's own, which the model has given no guess. */
+/* For a finding of own_rules.c. Those of the model have their guess already. */
 static void keep_own(struct collector *collector, struct placed_finding placed,
                      doubt_set suggested) {
     if (!placed.finding.guess)
@@ -152,8 +150,10 @@ static void keep_notes(struct collector *collector, const struct notes *notes) {
 
 static void take_lines(struct collector *collector, struct traced text) {
     uint32_t offset;
-    for (size_t at = 0; next_entry_offset(text, &at, &offset);)
-        state_at(collector, offset)->is_taken[line_at(collector, offset)] = true;
+    for (size_t at = 0; next_entry_offset(text, &at, &offset);) {
+        struct unit_state *state = state_at(collector, offset);
+        state->is_taken[source_line_at(state->source, offset)] = true;
+    }
 }
 
 static void keep_list(struct collector *collector, struct list_entry list,
@@ -242,7 +242,8 @@ static void judge_one(struct collector *collector, const struct terms *terms,
         (reading->list.syntax > SYNTAX_DISPUTED && !has_doubt(sighting, DOUBT_DIALECT));
     bool has_been_checked = !omissions.why_not[CHECK_TOOLKIT];
     struct list_entry entry = {reading->offset, sighting, reading->text, .omissions = omissions};
-    entry.versions = sighting->nearby && has_been_checked ? sighting->nearby : sighting->versions;
+    entry.versions =
+        sighting->job_toolkit && has_been_checked ? sighting->job_toolkit : sighting->versions;
     entry.is_whole = reading->is_whole;
     entry.wants_note = !has_been_checked && !is_table && !has_nothing_to_check;
     keep_list(collector, entry, &reading->list.images);
@@ -276,7 +277,7 @@ static void judge_as_set(struct collector *collector, const struct terms *terms,
         paired->toolkit_offset = 0;
         paired->toolkit_default = NULL;
         paired->has_toolkit = !has_doubt(sighting, DOUBT_TOOLKIT);
-        *(paired->has_toolkit ? &paired->versions : &paired->nearby) = version;
+        *(paired->has_toolkit ? &paired->versions : &paired->job_toolkit) = version;
         if (version & sighting->admitted)
             judge_one(collector, terms, paired, reading, true);
     }
@@ -350,7 +351,7 @@ static void take_sighting(struct collector *collector, const struct sighting *si
                                       .omissions = doubts_omit(sighting->list.doubts)},
                   &reading.list.images);
     } else {
-        /* Anybody may build CMake's or Python's list with the toolkit that was asked about. */
+        /* --cuda applies to an unlisted sighting only if it is a default in CMake or Python. */
         if (!is_listed && (!(sighting->site->traits & TRAIT_CODE) || sighting->root->is_included))
             terms.criteria.toolkit = NULL;
         judge_one(collector, &terms, sighting, &reading, is_listed);
@@ -363,7 +364,7 @@ static void take_all(struct collector *collector, const struct resolution *resol
         if (!sighting->root->is_called && !has_doubt(sighting, DOUBT_USE))
             table_mark(collector->arena, &collector->resolved, sighting->site->index, NO_NAME);
     }
-    /* Mentions come last, since they are found last. */
+    /* Those of resolve_mentions come last, after the lists that they are pieces of. */
     for (size_t i = 0; i < resolution->sightings.count; i++)
         take_sighting(collector, resolution->sightings.items[i]);
     for (size_t i = 0; i < resolution->hazards.count; i++) {
@@ -373,17 +374,17 @@ static void take_all(struct collector *collector, const struct resolution *resol
     }
 }
 
-static void take_leftovers(struct collector *collector, const struct unit *unit) {
+static void take_missed(struct collector *collector, const struct unit *unit) {
     struct unit_state *state = state_at(collector, unit->source.base);
-    struct leftovers leftovers = leftovers_find(
-        collector->arena, collector->units->program.prefilter, unit, state->is_taken);
-    const char *reason = unit->file->format == BUILD_FORMAT_FOREIGN
+    struct missed_lists missed =
+        missed_find(collector->arena, collector->units->program.prefilter, unit, state->is_taken);
+    const char *reason = unit->file->format == BUILD_FORMAT_NO_READER
                              ? "lint does not read this kind of file"
                              : "lint cannot follow the code around it";
-    for (size_t i = 0; i < leftovers.count; i++)
+    for (size_t i = 0; i < missed.count; i++)
         keep_list(collector,
-                  (struct list_entry){leftovers.items[i].offset, NULL,
-                                      text_excerpt(collector->arena, leftovers.items[i].text),
+                  (struct list_entry){missed.items[i].offset, NULL,
+                                      text_excerpt(collector->arena, missed.items[i].text),
                                       .versions = VERSIONS_ALL, .wants_note = true,
                                       .omissions = omit_everything(reason)},
                   &(struct image_set){0});
@@ -410,7 +411,7 @@ void collect(struct units *units, const struct resolution *resolution,
     for (size_t i = 0; i < units->count; i++) {
         const struct unit *unit = units->items[i];
         if (unit->file->holds_list && unit->file->is_reported && !unit->is_cut_short)
-            take_leftovers(&collector, unit);
+            take_missed(&collector, unit);
         keep_notes(&collector, &unit->notes);
         if (unit->is_cut_short)
             note_add(units->arena, &collector.notes, SEVERITY_WARNING, unit->source.base,

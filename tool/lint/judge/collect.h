@@ -1,5 +1,4 @@
-/* Judges the chosen sightings under the settings, and gathers what is to be said about each place.
- */
+/* Judges the selected sightings under the settings, and gathers the findings and the lists. */
 #ifndef ARCHPOLICY_LINT_JUDGE_COLLECT_H
 #define ARCHPOLICY_LINT_JUDGE_COLLECT_H
 
@@ -9,13 +8,13 @@
 /* A list that a file has, with one toolkit. */
 struct list_entry {
     uint32_t offset;
-    const struct sighting *sighting; /* NULL for a leftover */
+    const struct sighting *sighting; /* NULL for a list that the readers missed */
     const char *text;
     struct image *images;
     size_t image_count;
     version_set versions;
     bool is_whole;
-    bool is_piece;   /* of other entries, and checked as far as all of those are */
+    bool is_piece;   /* a literal inside other lists, and checked as far as they are */
     bool wants_note; /* it may well be built, and was not checked against its toolkit */
     struct omissions omissions;
     uint64_t order; /* in the report */

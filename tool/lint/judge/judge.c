@@ -28,8 +28,8 @@ static uint32_t culprit_offset(struct arena *arena, const struct sighting *sight
     return reading->offset;
 }
 
-/* `a` or `f` PTX at the end is worth a word even where nothing else is known. */
-static bool has_telling_tail(const struct list *list) {
+/* Whether its newest PTX is for an `a` or `f` target. That is reported even for a part. */
+static bool has_specific_tail(const struct list *list) {
     const struct image_set *images = &list->images;
     struct intent intent = intent_of(list);
     bool ends_in_family = images->count &&
@@ -40,8 +40,7 @@ static bool has_telling_tail(const struct list *list) {
             coverage_of(images, CAPABILITY_FUTURE, true).status == STATUS_NONE);
 }
 
-/* What a name suggests falls where the list contradicts it: one for Jetsons has a Jetson's target.
- */
+/* A name that suggests a Jetson build counts only if the list has a Jetson's target. */
 static doubt_set doubts_about_list(const struct sighting *sighting, const struct reading *reading,
                                    doubt_set suggested) {
     const struct list *list = &reading->list;
@@ -72,10 +71,10 @@ static void describe_context(const struct sighting *sighting, const struct list 
         guesses[RULE_UNSUPPORTED_ARCH] = doubts_guess(DOUBT_FRAGMENT, RULE_UNSUPPORTED_ARCH);
     if (match->guess)
         guesses[RULE_UNSUPPORTED_ARCH] = match->guess;
-    /* No name excuses a list that asks for `90a-virtual`. */
+    /* No guess from a name lowers the error of a list that asks for `90a-virtual`. */
     if (intent_of(list).writes_tail)
         guesses[RULE_SPECIFIC_PTX_TAIL] = NULL;
-    if (context->extent != EXTENT_PART || !has_telling_tail(list) ||
+    if (context->extent != EXTENT_PART || !has_specific_tail(list) ||
         has_doubt(sighting, DOUBT_PART | DOUBT_PTX))
         return;
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
@@ -140,7 +139,7 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
                                             : match_toolkit(arena, units, resolution, sighting,
                                                             &list, criteria.toolkit);
     struct omissions omissions = omissions_of(&reading->list, doubts, &match);
-    if ((doubts & DOUBT_USE && !has_telling_tail(&list)) || (is_native && !match.toolkit))
+    if ((doubts & DOUBT_USE && !has_specific_tail(&list)) || (is_native && !match.toolkit))
         return omissions;
     criteria.toolkit = match.toolkit;
     drop_optional(&criteria);
@@ -161,7 +160,7 @@ struct omissions judge_sighting(struct arena *arena, const struct units *units,
         requirement_check_list(arena, &declaration->needs.requirement, &list, &criteria, &findings);
     for (size_t i = 0; i < findings.count; i++) {
         struct finding finding = findings.items[i];
-        /* A fix is spelled in the list's dialect, which these two do not quite speak. */
+        /* A fix is spelled in the list's dialect, and these two are written differently. */
         if (sighting->list.is_respelled || reading->is_for_findcuda)
             finding.fix = finding.other_fix = NULL;
         finding.guess = finding.guess ? finding.guess : criteria.context.guesses[finding.rule];

@@ -1,6 +1,5 @@
-/* The third stage: tells the model what is known about a sighting, and places its findings. A rule
- * is applied only as far as the sighting is sure, because an error has to mean that something
- * breaks. */
+/* Has the model apply its rules to one sighting. A rule is left out or lowered where the sighting
+ * is unsure, since an error must mean that something breaks. */
 #ifndef ARCHPOLICY_LINT_JUDGE_JUDGE_H
 #define ARCHPOLICY_LINT_JUDGE_JUDGE_H
 

@@ -5,7 +5,7 @@
 
 /* The table's toolkits among `versions`. */
 struct survey {
-    struct toolkit nearest; /* to building the list, which says most about it */
+    struct toolkit nearest; /* the one that lacks the fewest of its targets */
     size_t count, failing;
     int lowest;
 };
@@ -46,7 +46,7 @@ static struct match match_versions(struct arena *arena, const struct sighting *s
         match.toolkit = &survey->nearest;
         match.source =
             survey->count == 1 ? NULL : text_format(arena, "the list is for CUDA %s here", range);
-    } else if (!sighting->has_toolkit && sighting->floor == survey->lowest &&
+    } else if (!sighting->has_toolkit && sighting->at_least == survey->lowest &&
                survey->nearest.version != survey->lowest &&
                toolkit_from_table(survey->lowest, &survey->nearest)) {
         match =
@@ -84,16 +84,16 @@ static void trace_toolkit(struct arena *arena, const struct units *units,
         if (!sighting->depth && !unit->is_called && may_be_overridden(units, unit, name, true))
             match->guess = "another file may override that default";
     }
-    bool is_foreign = unit != units_at(units, sighting->site->offset) && sighting->depth;
+    bool is_from_caller = unit != units_at(units, sighting->site->offset) && sighting->depth;
     if (has_doubt(sighting, ANY_CONDITION_DOUBT) &&
-        (is_foreign || some_toolkit_builds(sighting->peers, images)))
+        (is_from_caller || some_toolkit_builds(sighting->peers, images)))
         match->guess = "a condition may keep the two apart";
     else if (has_doubt(sighting, DOUBT_CALL))
         match->guess = doubts_guess(DOUBT_CALL, RULE_SYNTAX);
 }
 
-/* No file leads from a toolkit to the list, but the project names some. It is worth a warning if
- * none of them builds the list, or if one fails that the list is offered to. */
+/* For a list whose toolkit is unknown, tries those that the project names anywhere. It warns if
+ * none of them builds the list, or if one fails and the list is a default that it may well get. */
 static void match_named(struct arena *arena, const struct units *units,
                         const struct resolution *resolution, const struct sighting *sighting,
                         const struct image_set *images, struct match *match) {
@@ -172,7 +172,7 @@ struct match match_toolkit(struct arena *arena, const struct units *units,
         return match;
     }
     /* Whatever a condition means, a list that the toolkit builds is fine. */
-    version_set possible = sighting->nearby ? sighting->nearby : wanted;
+    version_set possible = sighting->job_toolkit ? sighting->job_toolkit : wanted;
     const struct survey *survey = possible ? survey_of(arena, possible, &images) : NULL;
     if (survey && survey->count && !survey->failing)
         match.why_not = NULL;

@@ -5,8 +5,8 @@
 
 #include "lint/program/units.h"
 
-/* Whether another file has the look of setting the default `name` of `unit`. Reading every program
- * for that takes long. */
+/* Whether another file seems to set the default `name` of `unit`. `reads_programs` searches Python
+ * files and the like too, which is slow. */
 bool may_be_overridden(const struct units *units, const struct unit *unit, struct span name,
                        bool reads_programs);
 

@@ -14,8 +14,7 @@ void judge_quoting(struct arena *arena, const struct sighting *sighting,
     size_t at = traced_until(text, 0, BARE_SEMICOLON);
     if (at == text.length || has_doubt(sighting, DOUBT_USE))
         return;
-    /* A semicolon that was pasted in has the place of the reference, where the quotes are missing.
-     */
+    /* If the `;` came in through ${{ matrix.archs }}, the quotes are missing at that expression. */
     bool is_pasted = at == 0 || text.origins[at].offset != text.origins[at - 1].offset + 1;
     struct finding finding = {
         RULE_UNQUOTED_LIST, SEVERITY_ERROR,
@@ -39,7 +38,7 @@ static void judge_native(struct arena *arena, const struct program *program,
     bool may_not_run = writer->traits & TRAIT_DEFAULT ||
                        has_doubt(sighting, DOUBT_DIALECT | ANY_CONDITION_DOUBT | DOUBT_CALL) ||
                        (!sighting->in_command && sighting->gpu != GPU_HOSTED_RUNNER);
-    /* A job with no sign of a toolkit may run the file for its other targets. */
+    /* A job with no sign of a toolkit may run the file for a build without CUDA. */
     if (may_not_run && sighting->depth && sighting->gpu == GPU_HOSTED_RUNNER &&
         !sighting->has_toolkit && !sighting->has_unknown_toolkit)
         return;

@@ -1,5 +1,4 @@
-/* The rules that are about how a file hands a list on. The model has those about the list itself.
- */
+/* The rules about how a file hands a list on. The model has those about the list itself. */
 #ifndef ARCHPOLICY_LINT_JUDGE_OWN_RULES_H
 #define ARCHPOLICY_LINT_JUDGE_OWN_RULES_H
 

@@ -94,10 +94,11 @@ static bool read_value(struct arena *arena, enum request_keyword row, struct spa
         return rule_parse(value, &rule) ? criteria->allowed.has[rule] = true
                                         : FAIL(error, "'%s' is not the name of a rule", shown);
     default:
-        if (span_is_among(value, "local"))
+        if (span_is_among(value, "local")) {
             request->policy = POLICY_NATIVE;
-        return span_is_among(value, "local") ||
-               (row == REQUEST_MIN && capability_parse(value, &criteria->minimum)) ||
+            return true;
+        }
+        return (row == REQUEST_MIN && capability_parse(value, &criteria->minimum)) ||
                read_gpu(arena, row, value, criteria, error);
     }
 }
@@ -125,7 +126,7 @@ static bool read_request(struct arena *arena, const struct request_words *words,
     return true;
 }
 
-/* A toolkit that lacks a newer GPU gives it PTX. Only one that has dropped the oldest must fail. */
+/* The oldest required GPU that some toolkit has dropped. A GPU that is too new gets PTX instead. */
 static struct list targets_needed(const struct criteria *criteria) {
     struct list list = {.dialect = DIALECT_CMAKE};
     for (size_t i = 0; i < criteria->named.count && !list.images.count; i++) {

@@ -11,7 +11,7 @@ enum {
 };
 
 struct usage_by_root {
-    size_t depth, whole_depth; /* the greatest, and the greatest at which it was a whole list */
+    size_t depth, whole_depth; /* the deepest call that has it; the same as a whole list */
     doubt_set meaning;         /* the least of ANY_MEANING_DOUBT at that depth */
 };
 
@@ -50,7 +50,7 @@ static void note_sighting(struct selector *selector, const struct sighting *sigh
     unsigned marks = has_doubt(sighting, DOUBT_REPLACED) ? SEEN_REPLACED : SEEN_USED;
     if (!has_doubt(sighting, DOUBT_REPLACED))
         marks |= (has_doubt(sighting, DOUBT_TOOLKIT | DOUBT_FRAGMENT) ? 0 : SEEN_IN_FULL) |
-                 (sighting->has_toolkit || sighting->nearby ? SEEN_WITH_TOOLKIT : 0) |
+                 (sighting->has_toolkit || sighting->job_toolkit ? SEEN_WITH_TOOLKIT : 0) |
                  (sighting->root->is_called ? 0 : SEEN_FROM_CALLER) |
                  (sighting->site->traits & TRAIT_FINDCUDA ? SEEN_BY_FINDCUDA : 0);
     uint32_t offset;
@@ -102,8 +102,8 @@ static enum selected select_one(struct selector *selector, struct sighting *sigh
         (all & SEEN_BY_FINDCUDA && !(sighting->site->traits & TRAIT_FINDCUDA) &&
          sighting->site->traits & TRAIT_CMAKE))
         return SELECTED_NOT;
-    bool has_toolkit = sighting->has_toolkit || sighting->nearby;
-    /* Whoever builds from source gets a default of CMake's or Python's, whatever the CI does. */
+    bool has_toolkit = sighting->has_toolkit || sighting->job_toolkit;
+    /* A default in CMake or Python matters even if CI replaces it, since users build with it. */
     bool is_code = sighting->site->traits & TRAIT_CODE;
     if (sighting->root->is_called && all & SEEN_FROM_CALLER)
         return has_toolkit ? SELECTED_NOT : SELECTED_FOR_FAULTS;

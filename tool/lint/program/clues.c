@@ -161,7 +161,7 @@ static bool is_word_at(struct span text, size_t at, const char *word) {
     return !*word && !is_inside_word(text, at);
 }
 
-/* The same for a letter in either case. Other characters may share a bit, which only costs time. */
+/* A bit for each character, the same in either case. A collision only costs time. */
 static uint64_t bit_of(char c) {
     return (uint64_t)1 << ((c & 0x1F) | (c & 0x40) >> 1);
 }

@@ -8,55 +8,55 @@
 
 enum clue {
     /* paths and images */
-    CLUE_SKIPPED_FOLDER,
+    CLUE_SKIPPED_FOLDER, /* docs and test data, which lint does not read */
     CLUE_TEST,
-    CLUE_DEMO,
+    CLUE_DEMO, /* examples, benchmarks and copies of other projects */
     CLUE_RELEASE,
     CLUE_JETSON,
-    CLUE_IMAGE_WITH_TOOLKIT,
-    CLUE_IMAGE_WITHOUT_LIST,
+    CLUE_IMAGE_WITH_TOOLKIT, /* whose tag does not name its version */
+    CLUE_IMAGE_WITHOUT_LIST, /* known to set no list in its environment */
     /* the name of a list */
     CLUE_NVIDIA,
     CLUE_TARGETS,
-    CLUE_NVIDIA_TARGETS,
-    CLUE_WEAK_TARGETS,
-    CLUE_LIST_ENDING,
+    CLUE_NVIDIA_TARGETS, /* both of the above in one word */
+    CLUE_WEAK_TARGETS,   /* these count only beside CLUE_NVIDIA */
+    CLUE_LIST_ENDING,    /* ARCH_LIST is named by ARCH */
     CLUE_NO_LIST,
-    CLUE_TABLE,
-    CLUE_VARIANT,
+    CLUE_TABLE,   /* SUPPORTED_ARCHS is not what gets built */
+    CLUE_VARIANT, /* LEGACY_ARCHS is for some toolkits only */
     CLUE_TORCH_LIST,
     CLUE_FLAGS,
-    CLUE_ADDED_FLAGS,
-    CLUE_OTHER_FLAGS,
+    CLUE_ADDED_FLAGS, /* they come on top of those of a build system */
+    CLUE_OTHER_FLAGS, /* for another compiler than nvcc */
     /* the name of a toolkit */
     CLUE_TOOLKIT,
     CLUE_VERSION,
-    CLUE_VERSION_FILLER,
-    CLUE_TOOLKIT_PLACE,
+    CLUE_VERSION_FILLER, /* may stand in the name of a toolkit's version */
+    CLUE_TOOLKIT_PLACE,  /* its value is a path that may hold a version */
     CLUE_IMAGE,
     CLUE_PYTHON,
-    CLUE_HANDS_ON_TOOLKIT,
+    CLUE_HANDS_ON_TOOLKIT, /* a file with one may give a toolkit to another */
     /* conditions */
     CLUE_CONDITION,
-    CLUE_ASKS_SUPPORT,
+    CLUE_ASKS_SUPPORT, /* as in `if compiler_supports sm_90` */
     CLUE_ASKS_NVCC,
     CLUE_ASKS_SYSTEM,
-    CLUE_CALLERS_CHOICE,
-    CLUE_AGE,
+    CLUE_CALLERS_CHOICE, /* whoever starts the pipeline sets it */
+    CLUE_AGE,            /* IS_LEGACY may be about the toolkit */
     CLUE_CUDA,
-    CLUE_SWITCH_ENDING,
+    CLUE_SWITCH_ENDING, /* the last word of USE_CUDA or CUDA_FOUND */
     /* commands */
     CLUE_PRINTER,
-    CLUE_LOG,
+    CLUE_LOG, /* a file that nothing reads a list from */
     CLUE_RUNS_COMMAND,
     CLUE_TAKES_FLAGS,
-    CLUE_REWRITES_JSON,
+    CLUE_REWRITES_JSON, /* so the matrix is not the file as it stands */
     /* what a file or a script is */
     CLUE_PIPELINE,
     CLUE_JOBS,
-    CLUE_REUSABLE,
+    CLUE_REUSABLE, /* another pipeline calls it */
     CLUE_READS_OPTIONS,
-    CLUE_NAMES_OWN_TARGETS,
+    CLUE_NAMES_OWN_TARGETS, /* a setup.py that needs no TORCH_CUDA_ARCH_LIST */
     CLUE_BUILDS_WITH_CMAKE,
     CLUE_GIVES_BUILD_ARGUMENT,
     CLUE_POSIX_SHELL,
@@ -79,7 +79,7 @@ bool clue_in(enum clue clue, struct span text);
 /* The same for a file or a script, whose comments do not count. */
 bool clue_in_code(enum clue clue, struct span code);
 
-/* The last two, for words that are no guess, such as a tool's own keywords. */
+/* Like clue_in and clue_in_code, for words that are no guess, such as keywords. */
 bool has_word(struct span text, word_list words);
 bool code_has_word(struct span code, word_list words);
 

@@ -19,7 +19,7 @@ enum {
     READING_MEMORY_LIMIT = 416 << 20,
     RUN_MEMORY_LIMIT = 192 << 20,
 
-    /* Steps of the resolver. The first lets a small file have the largest matrix. */
+    /* Steps of the resolver. One run gets the first, and the second for each byte it reads. */
     WORK_FOR_ANY_RUN = 100 * 1000 * 1000,
     WORK_PER_BYTE_RUN = 100,
     ALL_WORK_LIMIT = 800 * 1000 * 1000,

@@ -25,8 +25,8 @@ struct span name_last_part(struct span name) {
     return span_slice(name, start, SIZE_MAX);
 }
 
-/* sm_scale and arch_name are about something else than sm and arch. */
-static struct span last_telling_word(struct span name) {
+/* The last word says what a name is about: sm_scale is a scale. Digits and "list" do not count. */
+static struct span last_main_word(struct span name) {
     struct span last = span_of("");
     for (struct span word; take_name_word(&name, &word);)
         last = is_digit(word.data[0]) || clue_is(CLUE_LIST_ENDING, word) ? last : word;
@@ -89,10 +89,10 @@ struct list_name name_as_list(struct span name) {
     }
     bool names_nvidia = name_may_be_own_list(own);
     if (clue_in(CLUE_NO_LIST, own))
-        result.kind = NAME_FOREIGN;
+        result.kind = NAME_NO_LIST;
     else if (names_nvidia && name_has_targets(own))
         result.kind = NAME_OWN;
-    else if (clue_is(names_nvidia ? CLUE_WEAK_TARGETS : CLUE_TARGETS, last_telling_word(own)))
+    else if (clue_is(names_nvidia ? CLUE_WEAK_TARGETS : CLUE_TARGETS, last_main_word(own)))
         result.kind = NAME_VAGUE;
     if (result.kind <= NAME_OTHER)
         return result;
@@ -102,7 +102,7 @@ struct list_name name_as_list(struct span name) {
     return result;
 }
 
-bool name_is_telling(struct span name) {
+bool name_is_sure_list(struct span name) {
     bool has_lower = false;
     for (size_t i = 0; i < name.length; i++)
         has_lower |= name.data[i] >= 'a' && name.data[i] <= 'z';
@@ -157,6 +157,6 @@ bool words_suggest_toolkit(struct span condition) {
 }
 
 bool name_is_cuda_switch(struct span name) {
-    return clue_in(CLUE_CUDA, name) && clue_is(CLUE_SWITCH_ENDING, last_telling_word(name)) &&
+    return clue_in(CLUE_CUDA, name) && clue_is(CLUE_SWITCH_ENDING, last_main_word(name)) &&
            !words_suggest_toolkit(name) && !clue_in(CLUE_AGE, name);
 }

@@ -7,9 +7,9 @@
 
 /* Ordered from NAME_OTHER on: a larger value says more surely that the value is a list. */
 enum name_kind {
-    NAME_FOREIGN, /* another vendor's targets, or prose */
+    NAME_NO_LIST, /* another vendor's targets, or prose */
     NAME_OTHER,
-    NAME_VAGUE,    /* arch, sm: a list if the value is one */
+    NAME_VAGUE,    /* arch, sm: a list only if the value looks like one */
     NAME_OWN,      /* CUDA_ARCHS: a list, in a dialect that the name does not tell */
     NAME_STANDARD, /* read by CMake, PyTorch or Bazel */
 };
@@ -20,7 +20,7 @@ struct list_name {
     bool from_environment; /* its tool reads the environment */
     bool is_table;         /* SUPPORTED_ARCHS, MIN_ARCH: not what gets built */
     bool is_variant;       /* ARCHS_CUDA13, LEGACY_ARCHS: one of several, for some toolkit */
-    bool is_request;       /* to our own module: ARCHPOLICY_GPUS */
+    bool is_request;       /* to our own module: ARCHPOLICY_GPUS; see judge/request.h */
     bool is_described;     /* the settings say that it is a list that gets built */
 };
 
@@ -63,11 +63,11 @@ enum request_keyword request_keyword_of(struct span word);
 struct span name_last_part(struct span name);
 struct list_name name_as_list(struct span name);
 
-/* Whether any word of it stands for targets, or for NVIDIA. */
+/* Whether it has a word such as "arch"; for the second, one such as "cuda". */
 bool name_has_targets(struct span name);
 bool name_may_be_own_list(struct span name);
-/* Whether even one number is a list under this name in a program: CUDA_ARCH, but not cuda_cc. */
-bool name_is_telling(struct span name);
+/* Whether even a lone `= 90` in code is a list under this name: CUDA_ARCH, but not cuda_cc. */
+bool name_is_sure_list(struct span name);
 struct toolkit_name name_as_toolkit(struct span name);
 
 /* Whether a condition that is not understood may be asking about the toolkit. */

@@ -82,7 +82,8 @@ void build_default(struct builder *builder, struct traced name, struct traced va
 
 void build_save(struct builder *builder, struct traced name, struct span other) {
     struct traced value = traced_variable(builder, traced_span(name), traced_offset(name, 0));
-    build_assign(builder, name, value, TRAIT_COPY | TRAIT_DORMANT | TRAIT_DECLARED)->name = other;
+    build_assign(builder, name, value, TRAIT_COPY | TRAIT_NO_TOOLKIT | TRAIT_DECLARED)->name =
+        other;
 }
 
 void build_forget(struct builder *builder, struct traced name) {

@@ -10,7 +10,7 @@
 
 /* Stands for the top of the project in a path. */
 #define TOP_FOLDER "/<top>"
-/* What Make builds when it is given no goal, and the tables of pyproject.toml that reach CMake. */
+/* Names for a `struct part`: the default goal of Make, and the CMake tables of pyproject.toml. */
 #define DEFAULT_PART "<default>"
 #define PACKAGE_PART "<package>"
 /* Before the name of a variable: the value of --build-arg, and that of an ARG before any FROM. */
@@ -24,7 +24,7 @@ enum operation {
     OPERATION_VARIABLE, /* `source` is its name */
     OPERATION_FALLBACK, /* `left`, or the value of `fallback` if that is unset or empty */
     OPERATION_REPLACE,  /* `left` with each `source` replaced by `text` */
-    OPERATION_LIST,     /* `left` after `edit`, which may take `right` */
+    OPERATION_LIST,     /* the list `left` after `edit`, whose operand is `right` */
     OPERATION_MAJOR,    /* the major of the version `left` */
     OPERATION_PASTE,    /* `left`, put unquoted into a script before the shell reads it */
     OPERATION_CHOICE,   /* `right` if `left` holds, or else `text` */
@@ -69,40 +69,40 @@ struct expression {
     const struct expression *left, *right;
     struct traced text;
     struct span source; /* for a test or an unknown, the words that the file has for it */
-    const struct statement *fallback;
-    size_t height;
+    const struct statement *fallback; /* the assignment of the default */
+    size_t height;                    /* of the tree of its operands */
     enum comparing comparing;
-    bool
-        is_negated; /* `>=` is `<` under OPERATION_NOT, which matters where the two have no order */
+    bool is_negated; /* it stands under OPERATION_NOT, as `<` does for `>=` */
     enum list_edit edit;
     int index; /* from the end if it is negative */
 };
 
+/* What a reader knows about a statement, beyond its kind. */
 enum trait {
-    TRAIT_DEFAULT = 1 << 0,      /* whoever runs the file may give another value */
-    TRAIT_LASTING = 1 << 1,      /* outlives its step, as through $GITHUB_ENV */
-    TRAIT_DECLARED = 1 << 2,     /* data: a value that it overrides was never in force */
-    TRAIT_DORMANT = 1 << 3,      /* says nothing about the toolkit until it is read */
-    TRAIT_CODE = 1 << 4,         /* in a language where a list may be a table to pick from */
-    TRAIT_CMAKE = 1 << 5,        /* a variable that CMake sees */
-    TRAIT_ANY_CASE = 1 << 6,     /* names ignore case */
-    TRAIT_MENTION = 1 << 7,      /* what becomes of the value is not known */
-    TRAIT_COMMAND = 1 << 8,      /* a command line */
-    TRAIT_IMAGE = 1 << 9,        /* a container image */
-    TRAIT_RUNNER = 1 << 10,      /* the label of the machine that runs the job */
-    TRAIT_MATRIX = 1 << 11,      /* a value of a matrix cell */
-    TRAIT_OVERRIDE = 1 << 12,    /* comes even before Make's command line */
-    TRAIT_TARGET = 1 << 13,      /* the property of one CMake target */
-    TRAIT_UNQUOTED = 1 << 14,    /* CMake takes only the first entry of the value */
-    TRAIT_TOO_LATE = 1 << 15,    /* a default for what CMake has already set */
-    TRAIT_EXPORTED = 1 << 16,    /* in the environment of whatever runs after it */
-    TRAIT_PERSISTS = 1 << 17,    /* outlives the script too, as through $GITHUB_ENV */
-    TRAIT_GIVEN = 1 << 18,       /* comes before the defaults of the file that reads it */
-    TRAIT_ARGUMENT = 1 << 19,    /* a Dockerfile's ARG, which --build-arg sets */
-    TRAIT_COPY = 1 << 20,        /* only passes on what another statement says */
-    TRAIT_ISOLATED = 1 << 21,    /* a job that inherits no variable and no toolkit */
-    TRAIT_NUMBER = 1 << 22,      /* a number to GitHub, which hands 9.0 on as 9 */
-    TRAIT_FINDCUDA = 1 << 23,    /* the arguments of cuda_select_nvcc_arch_flags */
+    TRAIT_DEFAULT = 1 << 0,    /* whoever runs the file may give another value */
+    TRAIT_LASTING = 1 << 1,    /* stays after its step, or after its shell function */
+    TRAIT_DECLARED = 1 << 2,   /* set by data, not by a command: what it replaces was never used */
+    TRAIT_NO_TOOLKIT = 1 << 3, /* names no toolkit by itself, only where it is read */
+    TRAIT_CODE = 1 << 4,       /* in CMake or Python, where a list may be a table to pick from */
+    TRAIT_CMAKE = 1 << 5,      /* a variable that CMake sees */
+    TRAIT_ANY_CASE = 1 << 6,   /* names ignore case */
+    TRAIT_MENTION = 1 << 7,    /* what becomes of the value is not known */
+    TRAIT_COMMAND = 1 << 8,    /* a command line */
+    TRAIT_IMAGE = 1 << 9,      /* a container image */
+    TRAIT_RUNNER = 1 << 10,    /* the label of the machine that runs the job */
+    TRAIT_MATRIX = 1 << 11,    /* a value of a matrix cell */
+    TRAIT_OVERRIDE = 1 << 12,  /* Make's `override`, or a value on its command line */
+    TRAIT_TARGET = 1 << 13,    /* the property of one CMake target */
+    TRAIT_UNQUOTED = 1 << 14,  /* CMake takes only the first entry of the value */
+    TRAIT_TOO_LATE = 1 << 15,  /* a default for what CMake has already set */
+    TRAIT_EXPORTED = 1 << 16,  /* in the environment of whatever runs after it */
+    TRAIT_PERSISTS = 1 << 17,  /* stays after its script too, as through $GITHUB_ENV */
+    TRAIT_GIVEN = 1 << 18,     /* from a caller, so it beats the defaults of the called file */
+    TRAIT_ARGUMENT = 1 << 19,  /* a Dockerfile's ARG, which --build-arg sets */
+    TRAIT_COPY = 1 << 20,      /* only passes on what another statement says */
+    TRAIT_ISOLATED = 1 << 21,  /* a job that inherits no variable and no toolkit */
+    TRAIT_NUMBER = 1 << 22,    /* a number to GitHub, which hands 9.0 on as 9 */
+    TRAIT_FINDCUDA = 1 << 23,  /* the arguments of cuda_select_nvcc_arch_flags */
     TRAIT_TORCH_FLAGS = 1 << 24, /* all of nvcc's flags for a torch extension */
     TRAIT_TORCH_BUILD = 1 << 25, /* a torch extension that names no target */
     TRAIT_APPEND = 1 << 26,      /* adds to something that may not be followed */
@@ -117,12 +117,11 @@ enum statement_kind {
     STATEMENT_STEP, /* a scope whose variables end with it; a toolkit that it installs stays */
     STATEMENT_JOB,  /* a scope that leaves nothing behind; runs once for each cell of `matrices` */
     STATEMENT_STOP, /* exit, a fatal error */
-    STATEMENT_RETURN, /* stops, and gives `value` to the variable that its step is named by */
+    STATEMENT_RETURN, /* ends a function; `value` goes to the variable that its step names */
     STATEMENT_LOOP,   /* runs `body` with `name` set to each entry of `value` */
-    STATEMENT_STAGES, /* a Dockerfile's; `body` has a job for each, after the one that it is built
-                         on */
+    STATEMENT_STAGES, /* a Dockerfile; `body` has a job for each stage, after its base */
     STATEMENT_CALL,   /* runs the file `value` as `call` says, with the assignments of `body` */
-    STATEMENT_MOVE,   /* into the folder `value`; "-" goes back */
+    STATEMENT_MOVE,   /* changes into the folder `value`; "-" goes back */
     STATEMENT_COPY,   /* a Dockerfile's; `value` has the sources and then the destination */
 };
 
@@ -165,7 +164,7 @@ struct matrix {
     } axes;
     struct rows include, exclude;
     bool absent_is_empty; /* a key that only other cells have reads as "" */
-    struct matrix *next;  /* the job runs for the cells of that one too */
+    struct matrix *next;  /* a further matrix of the same job, as GitLab allows */
 };
 
 struct statement {
@@ -178,7 +177,7 @@ struct statement {
     const struct expression *condition;
     struct block body, otherwise;
     struct matrix *matrices;
-    bool is_inert; /* it has no bearing on any list */
+    bool is_skipped; /* it has no bearing on any list */
     enum call_kind call;
     const struct part *part; /* of a job, or NULL */
 };
@@ -235,7 +234,7 @@ struct builder {
         bool chained; /* an else-if, which ends with the `if` before it */
     } open[NESTING_LIMIT];
     size_t depth;
-    size_t floor;   /* blocks up to this depth are not the current reader's to close */
+    size_t floor;   /* a nested reader may not close the blocks up to this depth */
     size_t skipped; /* blocks past NESTING_LIMIT */
     size_t calls;   /* how deep the readers have recursed */
 };
@@ -248,7 +247,7 @@ struct bookmark {
 
 void builder_start(struct builder *builder, struct arena *arena, struct program *program);
 
-/* A statement that is in no block yet. */
+/* A statement that is in no block yet. build_place adds it to the open one. */
 struct statement *build_detached(struct builder *builder, enum statement_kind kind, uint32_t offset,
                                  struct span name, struct traced value, unsigned traits);
 void build_place(struct builder *builder, const struct statement *statement);
@@ -263,6 +262,7 @@ void build_default(struct builder *builder, struct traced name, struct traced va
                    unsigned traits);
 /* Copies the variable's value to another name, and records nothing else about it. */
 void build_save(struct builder *builder, struct traced name, struct span other);
+/* Gives the variable an unknown value. */
 void build_forget(struct builder *builder, struct traced name);
 struct statement *build_use(struct builder *builder, struct span name, struct traced value,
                             unsigned traits);
@@ -272,7 +272,7 @@ struct statement *build_action(struct builder *builder, enum statement_kind kind
                                struct traced value);
 /* Opens a STATEMENT_LOOP. */
 void build_loop(struct builder *builder, struct traced name, struct traced entries);
-/* A break or a continue. It is not followed, so the loop around it cannot be either. */
+/* A break or a continue. It makes the entries of the loop around it unknown. */
 void build_jump(struct builder *builder);
 /* Runs the file at `path`, which is relative to this one's folder or else to the top. */
 struct statement *build_call(struct builder *builder, enum call_kind kind, struct traced path);
@@ -290,10 +290,11 @@ struct statement *build_scope(struct builder *builder, enum statement_kind kind)
 void build_into(struct builder *builder, struct statement *scope);
 void build_end(struct builder *builder);
 
-/* Fences off the open blocks and adds `traits`, until build_leave closes all opened since. */
+/* Protects the open blocks from build_end, and adds `traits` to new statements. build_leave undoes
+ * both, and closes the blocks that were opened since. */
 struct bookmark build_enter(struct builder *builder, unsigned traits);
 void build_leave(struct builder *builder, struct bookmark bookmark);
-/* Guards a reader's recursion. If true, the reader calls build_ascend when it is done. */
+/* Limits a reader's recursion. If true, the reader calls build_ascend when it is done. */
 bool build_descend(struct builder *builder);
 void build_ascend(struct builder *builder);
 

@@ -1,6 +1,6 @@
-/* Two passes over a graph of statements and variables. The first goes forward from what looks like
- * a list or a toolkit, to all that may carry one. The second goes back from those, to all that they
- * need. */
+/* Two passes over a graph of statements and variables. CARRIES goes forward from what looks like a
+ * list or a toolkit, to all that its value may reach. NEEDED goes back from those, to the variables
+ * and conditions that they depend on. */
 #include "lint/program/relevance.h"
 
 #include "lint/files/prefilter.h"
@@ -33,7 +33,7 @@ struct graph {
         struct vertex **items;
         size_t count, capacity;
     } variables, pending;
-    size_t steps; /* that are left; expressions may share their operands */
+    size_t steps; /* that are left; a limit, since an operand may be reached many times */
 };
 
 static void add_link(struct graph *graph, enum pass pass, struct vertex *from, struct vertex *to) {
@@ -95,8 +95,8 @@ static void link_text(struct graph *graph, const struct statement *statement, st
         link_expression(graph, statement, reference_at(graph->program, text, at), depth);
 }
 
-/* Whether another file may want the variable. Lint gets by without the version of Python. */
-static bool is_offered(const struct statement *assignment) {
+/* Whether another file may read it: it is exported, or looks like a version, but not Python's. */
+static bool is_for_other_files(const struct statement *assignment) {
     struct traced value = assignment->value;
     size_t dot = traced_until(value, 0, ".");
     if (assignment->traits & TRAIT_CODE)
@@ -125,7 +125,7 @@ static void link_statement(struct graph *graph, const struct statement *statemen
     if (statement->kind == STATEMENT_USE)
         return;
     variable->is_written = true;
-    variable->marks[NEEDED] |= statement->kind == STATEMENT_ASSIGN && is_offered(statement);
+    variable->marks[NEEDED] |= statement->kind == STATEMENT_ASSIGN && is_for_other_files(statement);
     add_link(graph, CARRIES, own, variable);
     add_link(graph, NEEDED, variable, own);
 }
@@ -228,7 +228,7 @@ void relevance_mark(struct arena *arena, const struct program *program, size_t f
             spread(&graph, pass, graph.variables.items[i]);
     }
     for (size_t i = first; i < end && graph.steps && !keeps_all; i++)
-        ((struct statement *)program->statements.items[i])->is_inert =
+        ((struct statement *)program->statements.items[i])->is_skipped =
             !graph.statements[i - first].marks[NEEDED];
     arena_free(&scratch);
 }

@@ -56,7 +56,7 @@ static bool is_described(const struct units *units, const struct project_file *f
     return config_names_list_in(units->project->config, span_of(file->rooted), file->source.text);
 }
 
-/* What was read before a limit is a job of its own, so that its findings stand. */
+/* The statements from before the limit become a job, so that their findings are kept. */
 static void scan_as_text(struct builder *builder, const struct unit *unit) {
     struct block read = builder->top;
     build_leave(builder, (struct bookmark){0});
@@ -101,7 +101,7 @@ struct unit *units_read(struct units *units, struct project_file *file) {
     if (!unit || unit->is_read)
         return unit;
     /* The settings may say which variable of such a file is a list. */
-    bool is_plain = file->format == BUILD_FORMAT_FOREIGN && is_described(units, file);
+    bool is_plain = file->format == BUILD_FORMAT_NO_READER && is_described(units, file);
     read_as(units, unit, is_plain ? BUILD_FORMAT_PLAIN : file->format, false);
     return unit;
 }
@@ -119,8 +119,4 @@ const char *units_place(struct arena *arena, const struct units *units, uint32_t
     const struct unit *unit = units_at(units, offset);
     return text_format(arena, "%s:%zu", unit->file->path,
                        source_position(&unit->source, offset).line);
-}
-
-bool unit_reads(const struct unit *unit, struct span name) {
-    return table_find(&unit->read_names, 0, name) != NULL;
 }

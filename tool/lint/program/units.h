@@ -1,4 +1,4 @@
-/* The first stage: each file that is needed becomes a unit of one program, once. */
+/* Reads each file that is needed, once. A unit is a file with its statements. */
 #ifndef ARCHPOLICY_LINT_PROGRAM_UNITS_H
 #define ARCHPOLICY_LINT_PROGRAM_UNITS_H
 
@@ -12,15 +12,15 @@ struct unit {
     struct block top;
     size_t first, end; /* its statements, by index */
     struct notes notes;
-    struct table read_names; /* of the variables that it reads, but not just to add to them */
+    struct table read_names; /* the variables that it reads, other than to append to them */
     struct table arguments;  /* the names of its ARGs */
-    struct table parts;      /* a block of its jobs for each name of a part */
+    struct table parts;      /* by the name of a part: a block of its jobs */
     const struct node *tree; /* once another file has asked for it */
-    size_t sightings;        /* of the runs that began with it */
+    size_t sightings;        /* how many came from runs that began with it */
     bool is_cut_short;       /* it has too many of them */
-    bool is_called;
-    bool gets_list;   /* from a caller, in place of its own */
-    bool is_included; /* it is a part of another CMake file or Makefile */
+    bool is_called;          /* another file runs it */
+    bool gets_list;          /* from a caller, in place of its own */
+    bool is_included;        /* it is a part of another CMake file or Makefile */
 };
 
 /* Starts as {.arena = arena, .project = project}. */
@@ -35,13 +35,11 @@ struct units {
 
 /* NULL if the file cannot be read. */
 struct unit *units_read(struct units *units, struct project_file *file);
-/* Reads it once more, line by line, because following it takes too much. */
+/* Reads it again, as plain text, for when resolving its statements takes too much work. */
 void units_read_as_text(struct units *units, struct unit *unit);
 /* The unit that an offset lies in. */
 struct unit *units_at(const struct units *units, uint32_t offset);
 /* "path:line" */
 const char *units_place(struct arena *arena, const struct units *units, uint32_t offset);
-
-bool unit_reads(const struct unit *unit, struct span name);
 
 #endif

@@ -47,14 +47,14 @@ void bake_emit(struct builder *builder, const struct bake *bake) {
     for (size_t i = 0; i < bake->count; i++) {
         struct span names = traced_span(bake->items[i]->inherits);
         for (struct bake_target *parent; (parent = next_parent(bake, &names));)
-            parent->has_heir = true;
+            parent->has_child = true;
     }
     for (size_t i = 0; i < bake->count; i++) {
         const struct bake_target *target = bake->items[i];
         struct image_build build = {target->build.offset, .file_is_in_context = true};
         size_t steps = 16;
-        /* One that has a tag is published itself. */
-        if (target->has_heir && !target->has_tags)
+        /* A base of other targets is built by itself only if it has a tag. */
+        if (target->has_child && !target->has_tags)
             continue;
         overlay(builder->arena, bake, target, &build, &steps);
         command_image_build(builder, &build);

@@ -8,7 +8,7 @@
 struct bake_target {
     struct image_build build;
     struct traced inherits; /* names, with MARK_BREAK between */
-    bool has_heir, has_tags;
+    bool has_child, has_tags;
 };
 
 /* Starts as {0}. */

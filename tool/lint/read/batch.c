@@ -17,17 +17,8 @@ static size_t until_unquoted(struct traced text, size_t at, const char *set) {
     return text.length;
 }
 
-static bool take_word(struct traced *line, const char *words) {
-    size_t start = traced_skip(*line, 0, BLANKS "@");
-    size_t end = traced_until(*line, start, BLANKS "(");
-    if (end == start || !span_is_among(span_slice(traced_span(*line), start, end), words))
-        return false;
-    *line = traced_slice(*line, traced_skip(*line, end, BLANKS), SIZE_MAX);
-    return true;
-}
-
 static void read_set(struct builder *builder, struct traced rest) {
-    bool is_computed = take_word(&rest, "/a /p");
+    bool is_computed = take_first_word(&rest, "/a /p");
     rest = traced_unquote(rest);
     size_t sign = traced_until(rest, 0, "=");
     struct traced name = traced_slice(rest, 0, sign);
@@ -57,12 +48,12 @@ static void read_program(struct builder *builder, struct traced text) {
 /* Takes the test of an `if` off the line: two operands and an operator, however they are spaced. */
 static const struct expression *take_test(struct builder *builder, struct traced *line) {
     struct traced whole = *line;
-    while (take_word(line, "not /i"))
+    while (take_first_word(line, "not /i"))
         continue;
-    take_word(line, "defined exist errorlevel");
+    take_first_word(line, "defined exist errorlevel");
     size_t end = until_unquoted(*line, 0, BLANKS "=");
     *line = traced_slice(*line, traced_skip(*line, end, BLANKS), SIZE_MAX);
-    if (traced_at(*line, 0) == '=' || take_word(line, "EQU NEQ LSS LEQ GTR GEQ"))
+    if (traced_at(*line, 0) == '=' || take_first_word(line, "EQU NEQ LSS LEQ GTR GEQ"))
         *line = traced_slice(
             *line, until_unquoted(*line, traced_skip(*line, 0, BLANKS "="), BLANKS), SIZE_MAX);
     return condition_read(builder, LANGUAGE_BATCH,
@@ -81,34 +72,34 @@ static void read_body(struct builder *builder, struct traced rest) {
 /* Reads one command, and returns what is left of the line. */
 static struct traced read_command(struct builder *builder, struct traced line) {
     struct traced nothing = {0};
-    if (take_word(&line, "rem") || traced_has_at(line, 0, "::"))
+    if (take_first_word(&line, "rem") || traced_has_at(line, 0, "::"))
         return nothing;
     if (line.data[0] == ')') {
         line = traced_slice(line, 1, SIZE_MAX);
-        if (!take_word(&line, "else")) {
+        if (!take_first_word(&line, "else")) {
             build_end(builder);
             return line;
         }
-        if (take_word(&line, "if"))
+        if (take_first_word(&line, "if"))
             build_else_if(builder, take_test(builder, &line));
         else
             build_else(builder);
         read_body(builder, line);
-    } else if (take_word(&line, "if")) {
+    } else if (take_first_word(&line, "if")) {
         build_if(builder, take_test(builder, &line));
         read_body(builder, line);
-    } else if (take_word(&line, "for")) {
+    } else if (take_first_word(&line, "for")) {
         build_if(builder, expression_unknown(builder, span_of("for")));
-        while (line.length && !take_word(&line, "do"))
+        while (line.length && !take_first_word(&line, "do"))
             line = traced_slice(line, traced_skip(line, traced_until(line, 1, BLANKS), BLANKS),
                                 SIZE_MAX);
         read_body(builder, line);
     } else {
         size_t end = until_unquoted(line, 0, builder->depth > builder->floor ? "&|)" : "&|");
         struct traced command = traced_slice(line, 0, end);
-        if (take_word(&command, "set"))
+        if (take_first_word(&command, "set"))
             read_set(builder, command);
-        else if (take_word(&command, "goto"))
+        else if (take_first_word(&command, "goto"))
             build_stop(builder);
         else
             read_program(builder, command);

@@ -24,9 +24,9 @@ struct listfile {
     struct builder *builder;
     /* Enabling CUDA caches a default list, unless policy CMP0104 is OLD. */
     bool cuda_enabled, old_policy, list_is_set;
-    size_t enabled_depth;
-    size_t dead_depth;  /* of the arm that runs only while no list is set, or 0 */
-    size_t guard_depth; /* of an `if` whose else is such an arm, or 0 */
+    size_t enabled_depth;   /* of the block that enabled CUDA */
+    size_t dead_depth;      /* of the arm that runs only while no list is set, or 0 */
+    size_t dead_else_depth; /* of an `if` whose else is such an arm, or 0 */
 };
 
 /* The end of the [[bracket]] or [=[bracket]=] at `at`; `at` if there is none. */
@@ -359,11 +359,11 @@ static void read_branch(struct listfile *file, const struct call *call) {
     size_t depth = builder->depth;
     if (!opens && file->dead_depth == depth)
         file->dead_depth = 0;
-    if (!opens && file->guard_depth == depth && !file->dead_depth)
+    if (!opens && file->dead_else_depth == depth && !file->dead_depth)
         file->dead_depth = depth;
     file->cuda_enabled &= opens || file->enabled_depth != depth; /* only in the other arm */
     if (span_is_among(call->name, "else")) {
-        file->guard_depth = file->guard_depth == depth ? 0 : file->guard_depth;
+        file->dead_else_depth = file->dead_else_depth == depth ? 0 : file->dead_else_depth;
         build_else(builder);
         return;
     }
@@ -372,7 +372,7 @@ static void read_branch(struct listfile *file, const struct call *call) {
     if (file->cuda_enabled && !file->dead_depth && needs_no_list(test, true))
         file->dead_depth = builder->depth;
     if (file->cuda_enabled && opens && needs_no_list(test, false))
-        file->guard_depth = builder->depth;
+        file->dead_else_depth = builder->depth;
 }
 
 static void read_end(struct listfile *file, const struct call *call) {
@@ -383,7 +383,7 @@ static void read_end(struct listfile *file, const struct call *call) {
         file->cuda_enabled &= !span_is_among(call->name, "endfunction endmacro");
     }
     file->dead_depth = file->dead_depth > depth ? 0 : file->dead_depth;
-    file->guard_depth = file->guard_depth > depth ? 0 : file->guard_depth;
+    file->dead_else_depth = file->dead_else_depth > depth ? 0 : file->dead_else_depth;
 }
 
 static void read_loop(struct listfile *file, const struct call *call) {

@@ -7,6 +7,15 @@
     "Write-Warning Write-Verbose Select-String Remove-Item Test-Path throw die fail error warn " \
     "log info usage"
 
+bool take_first_word(struct traced *line, const char *words) {
+    size_t start = traced_skip(*line, 0, BLANKS "@");
+    size_t end = traced_until(*line, start, BLANKS "(");
+    if (end == start || !span_is_among(span_slice(traced_span(*line), start, end), words))
+        return false;
+    *line = traced_slice(*line, traced_skip(*line, end, BLANKS), SIZE_MAX);
+    return true;
+}
+
 struct traced command_join(struct arena *arena, const struct command_line *line, size_t first,
                            char separator) {
     struct draft joined = {.arena = arena};
@@ -18,7 +27,7 @@ struct traced command_join(struct arena *arena, const struct command_line *line,
     return draft_traced(&joined);
 }
 
-/* Each CI service has a way to print a variable into later steps. */
+/* `echo X=1 >> $GITHUB_ENV` and its like set a variable for later steps. False for any other. */
 static bool emit_export(struct builder *builder, const struct command_line *line) {
     struct traced printed = command_join(builder->arena, line, 1, ' ');
     size_t start = traced_find(printed, 0, "##vso[task.setvariable"), end, value;
@@ -130,6 +139,6 @@ void command_image_build(struct builder *builder, const struct image_build *buil
         *PUSH(arena, &line) = build->arguments.items[i];
     }
     build_use(builder, span_of(""), command_join(arena, &line, 0, MARK_BREAK),
-              TRAIT_COMMAND | TRAIT_COPY | TRAIT_DORMANT)
+              TRAIT_COMMAND | TRAIT_COPY | TRAIT_NO_TOOLKIT)
         ->offset = build->offset;
 }

@@ -288,7 +288,7 @@ static const struct expression *parse_word(struct parser *parser) {
     }
     parser->failed |= parser->at == start;
     struct traced word = draft_traced(&draft);
-    /* "0$X" and "x$X" guard old shells against an empty value. */
+    /* Old scripts write "0$X" in case X is empty. */
     if (word.length == 2 && word.data[0] == '0' && word.data[1] == MARK_REFERENCE)
         word = traced_slice(word, 1, 2);
     if (traced_at(parser->text, parser->at) == '(' && parser->language != LANGUAGE_CMAKE) {

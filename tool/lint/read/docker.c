@@ -8,7 +8,7 @@ struct stage {
     struct statement *job;
     struct part *part;
     struct buffer needs;
-    struct stage *base, *first_heir, *next_heir;
+    struct stage *base, *first_child, *next_child;
 };
 
 /* An ARG before the first FROM. */
@@ -35,7 +35,7 @@ struct dockerfile {
     } lists; /* the globals that are lists */
     struct bookmark top;
     struct stage *stage;
-    struct stage ground; /* its heirs are the stages that start from an image */
+    struct stage root; /* its children are the stages that start from an image */
 };
 
 /* One instruction on one line. Comments and empty lines may stand between its continuations. */
@@ -97,10 +97,10 @@ static void read_from(struct dockerfile *file, struct traced line) {
 
     /* A stage starts with the variables and the toolkit of the one that it is built on. */
     struct stage *base = table_find(&file->stages, 0, traced_span(image));
-    stage->base = base ? base : &file->ground;
+    stage->base = base ? base : &file->root;
     stage->part->level = base ? base->part->level + 1 : 0;
-    stage->next_heir = stage->base->first_heir;
-    stage->base->first_heir = stage;
+    stage->next_child = stage->base->first_child;
+    stage->base->first_child = stage;
     if (base || (image.length > 1 && !span_holds_any(written, ": /")))
         add_need(stage, written);
     if (!base)
@@ -176,7 +176,7 @@ static void read_variable(struct dockerfile *file, struct traced name, const str
                           bool is_argument) {
     struct builder *builder = file->builder;
     struct global *global = global_named(file, name);
-    unsigned traits = (file->stage ? TRAIT_EXPORTED : TRAIT_DORMANT) |
+    unsigned traits = (file->stage ? TRAIT_EXPORTED : TRAIT_NO_TOOLKIT) |
                       (is_argument ? TRAIT_ARGUMENT | TRAIT_DECLARED : 0);
     if (value) {
         build_assign(builder, name, *value, traits | (is_argument ? TRAIT_DEFAULT : 0));
@@ -282,18 +282,18 @@ static void read_copy(struct dockerfile *file, struct traced line) {
     copy_files(file->builder, &paths);
 }
 
-/* Each stage comes right after the one that it is built on, or after another heir of that one. */
+/* Orders the stages depth first, so that each comes after its base. */
 static void place_stages(struct dockerfile *file) {
     struct statement *stages = build_action(file->builder, STATEMENT_STAGES, (struct traced){0});
-    for (const struct stage *stage = file->ground.first_heir; stage;) {
+    for (const struct stage *stage = file->root.first_child; stage;) {
         *PUSH(file->builder->arena, &stages->body) = stage->job;
-        if (stage->first_heir) {
-            stage = stage->first_heir;
+        if (stage->first_child) {
+            stage = stage->first_child;
             continue;
         }
-        while (stage && !stage->next_heir)
+        while (stage && !stage->next_child)
             stage = stage->base;
-        stage = stage ? stage->next_heir : NULL;
+        stage = stage ? stage->next_child : NULL;
     }
 }
 
@@ -317,8 +317,7 @@ static struct traced with_here_document(struct dockerfile *file, struct traced l
     return draft_traced(&whole);
 }
 
-/* RUN ["cmake", "."] has no shell, so nothing is expanded. False if the line is not of that form.
- */
+/* RUN ["cmake", "."] has no shell, so nothing is expanded. False for any other form. */
 static bool read_exec_form(struct builder *builder, struct traced line) {
     const struct node *documents =
         traced_at(line, 0) == '[' && traced_at(line, traced_skip(line, 1, BLANKS)) == '"'

@@ -22,14 +22,6 @@ static struct traced without_comment(struct arena *arena, struct traced line) {
     return traced_trim(draft_traced(&plain), BLANKS);
 }
 
-static bool take_word(struct traced *line, const char *words) {
-    size_t end = traced_until(*line, 0, BLANKS "(");
-    if (!end || !span_is_among(span_slice(traced_span(*line), 0, end), words))
-        return false;
-    *line = traced_trim(traced_slice(*line, end, SIZE_MAX), BLANKS);
-    return true;
-}
-
 /* The first character of `set` outside any $(...). */
 static size_t until_outside(struct traced text, const char *set) {
     size_t at = 0;
@@ -86,9 +78,9 @@ static const struct expression *equality(struct builder *builder, struct traced 
 static const struct expression *take_condition(struct builder *builder, struct traced line) {
     bool negated = traced_has_at(line, 0, "ifn");
     const struct expression *test = NULL;
-    if (take_word(&line, "ifeq ifneq"))
+    if (take_first_word(&line, "ifeq ifneq"))
         test = equality(builder, line);
-    else if (take_word(&line, "ifdef ifndef"))
+    else if (take_first_word(&line, "ifdef ifndef"))
         test = expression_of(builder, OPERATION_FILLED,
                              expression_variable(builder, traced_span(line)), NULL);
     return test && negated ? expression_of(builder, OPERATION_NOT, test, NULL) : test;
@@ -146,7 +138,8 @@ static void read_pair(struct makefile *file, struct traced line) {
 static void read_assignment(struct makefile *file, struct traced line) {
     struct builder *builder = file->builder;
     unsigned traits = builder->traits;
-    for (bool exports; (exports = take_word(&line, "export")) || take_word(&line, "override");)
+    for (bool exports;
+         (exports = take_first_word(&line, "export")) || take_first_word(&line, "override");)
         builder->traits |= exports ? TRAIT_EXPORTED : TRAIT_OVERRIDE;
     read_pair(file, line);
     builder->traits = traits;
@@ -187,13 +180,13 @@ static void read_recipe(struct builder *builder, const struct part *rule, struct
 
 /* False if the line is no part of a conditional. */
 static bool read_conditional(struct builder *builder, struct traced line) {
-    bool is_else = take_word(&line, "else");
+    bool is_else = take_first_word(&line, "else");
     const struct expression *test = take_condition(builder, line);
     if (test)
         (is_else ? build_else_if : build_if)(builder, test);
     else if (is_else)
         build_else(builder);
-    else if (take_word(&line, "endif"))
+    else if (take_first_word(&line, "endif"))
         build_end(builder);
     else
         return false;
@@ -212,9 +205,9 @@ static void read_pass(struct makefile *file, struct traced text) {
             continue;
         }
         struct traced line = without_comment(builder->arena, whole);
-        if (in_define || take_word(&line, "define")) {
+        if (in_define || take_first_word(&line, "define")) {
             in_rule = false;
-            in_define = !take_word(&line, "endef");
+            in_define = !take_first_word(&line, "endef");
             if (file->pass == PASS_ASSIGN && in_define)
                 build_use(builder, span_of(""), references_expand(builder, LANGUAGE_MAKE, line),
                           TRAIT_MENTION);
@@ -225,7 +218,8 @@ static void read_pass(struct makefile *file, struct traced text) {
                 read_assignment(file, line);
             else if (in_rule && file->pass == PASS_RECIPES)
                 read_rule(file, line);
-            else if (file->pass == PASS_ASSIGN && take_word(&line, "include -include sinclude"))
+            else if (file->pass == PASS_ASSIGN &&
+                     take_first_word(&line, "include -include sinclude"))
                 read_includes(builder, line);
             else if (traced_has_at(line, 0, "$(error"))
                 build_stop(builder);

@@ -56,7 +56,7 @@ static bool has_toolkit_condition(struct traced text) {
 }
 
 void read_plain(struct builder *builder, struct traced text) {
-    struct bookmark bookmark = build_enter(builder, TRAIT_DORMANT);
+    struct bookmark bookmark = build_enter(builder, TRAIT_NO_TOOLKIT);
     if (has_toolkit_condition(text))
         build_if(builder, expression_any_toolkit(builder));
     struct span previous = span_of(""); /* of `name: X`, for a `default:` or `value:` below it */

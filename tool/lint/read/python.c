@@ -217,7 +217,7 @@ void read_python(struct builder *builder, struct traced text) {
     bool has_extension = code_has_word(all, WORDS("CUDAExtension"));
     module->is_setup = span_equals(path_base_name(builder->surroundings.path), "setup.py");
     module->names_no_target = has_extension && !clue_in_code(CLUE_NAMES_OWN_TARGETS, all);
-    /* Flags that a later statement may add to are not all there are. */
+    /* If the file has options["nvcc"], a later statement may add to the flags. */
     bool is_whole = has_extension && !code_has_word(all, WORDS("[\"nvcc\"]", "['nvcc']"));
     module->line =
         (struct python_line){builder, text, .flag_traits = is_whole ? TRAIT_TORCH_FLAGS : 0};

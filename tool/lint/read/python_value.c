@@ -254,7 +254,7 @@ static void add_term(struct python_line *line, struct span name, size_t first, s
                !(computed = read_call(line, name, first, end))) {
         computed = read_computation(line, name, first, end);
     }
-    /* Between two variables a `+` joins strings or lists, and lists are what the names suggest. */
+    /* `a + nvcc_flags` joins lists, and not strings, as far as the name suggests. */
     if (computed && value->length && clue_in(CLUE_FLAGS, traced_span(token->text)) &&
         value->data[value->length - 1] == MARK_REFERENCE)
         draft_mark(value, MARK_BREAK);

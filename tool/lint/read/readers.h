@@ -16,12 +16,14 @@ void read_make(struct builder *builder, struct traced text);
 void read_docker(struct builder *builder, struct traced text);
 void read_python(struct builder *builder, struct traced text);
 /* TOML, and the HCL of Docker's bake files. */
-void read_settings(struct builder *builder, struct traced text);
+void read_toml(struct builder *builder, struct traced text);
 /* YAML and JSON: CI pipelines, compose files, CMake presets and any other. */
 void read_document(struct builder *builder, struct traced text);
 /* Line by line, with no variables and no conditions. */
 void read_plain(struct builder *builder, struct traced text);
 
+/* Removes the first word of a line of cmd or Make, if it is one of `words`. */
+bool take_first_word(struct traced *line, const char *words);
 /* One word as a POSIX shell reads it, up to an unquoted character of `ends`. */
 struct traced shell_word(struct builder *builder, struct traced text, size_t *at, const char *ends);
 

@@ -108,7 +108,7 @@ static const struct expression *shell_reference(struct builder *builder, struct 
         else if (traced_find(output->text, 0, ".sh") < traced_until(output->text, 0, "|"))
             build_use(builder, span_of(""),
                       traced_slice(output->text, 0, traced_until(output->text, 0, "|")),
-                      TRAIT_COMMAND | TRAIT_COPY | TRAIT_DORMANT);
+                      TRAIT_COMMAND | TRAIT_COPY | TRAIT_NO_TOOLKIT);
         /* The script's own folder, or one near it. */
         if (span_contains(output->source, "dirname") &&
             span_holds_any(output->source, "$0 ${0} BASH_SOURCE"))

@@ -195,7 +195,7 @@ static void assign_position(struct builder *builder, char position, struct trace
                             uint32_t offset) {
     struct statement *statement =
         build_assign(builder, traced_invent(builder->arena, (char[]){position, '\0'}, offset),
-                     value, TRAIT_COPY | TRAIT_DORMANT);
+                     value, TRAIT_COPY | TRAIT_NO_TOOLKIT);
     statement->traits &= ~(unsigned)TRAIT_LASTING;
 }
 
@@ -252,17 +252,17 @@ static void read_function(struct script *script, struct span name) {
 
 static void call_function(struct builder *builder, const struct function *function,
                           const struct command_line *line) {
-    static const char held[] = "%&()+,/:;"; /* no variable has such a name */
+    static const char spare_names[] = "%&()+,/:;"; /* no variable has such a name */
     uint32_t offset = traced_offset(line->items[0], 0);
     struct bookmark bookmark = build_enter(builder, 0);
     build_scope(builder, STATEMENT_STEP);
     /* Through other names first, since an argument may be the caller's own $1. */
     for (size_t i = 1; i <= function->positions; i++)
-        assign_position(builder, held[i - 1], i < line->count ? line->items[i] : (struct traced){0},
-                        offset);
+        assign_position(builder, spare_names[i - 1],
+                        i < line->count ? line->items[i] : (struct traced){0}, offset);
     assign_position(builder, '@', command_join(builder->arena, line, 1, MARK_BREAK), offset);
     for (size_t i = 1; i <= function->positions; i++) {
-        struct span other = span_of(text_format(builder->arena, "%c", held[i - 1]));
+        struct span other = span_of(text_format(builder->arena, "%c", spare_names[i - 1]));
         assign_position(builder, (char)('0' + i), traced_variable(builder, other, offset), offset);
     }
     build_place(builder, function->body);
@@ -549,7 +549,7 @@ void read_shell(struct builder *builder, struct traced text) {
         text_may_hold_list(builder->program->prefilter, traced_span(text), false))
         note_add(builder->arena, &builder->notes, SEVERITY_WARNING, script.open_quote,
                  "does not parse (a quote is not closed), so the rest is not checked");
-    /* Something else may call the others, with any toolkit. */
+    /* A function that the script never calls may be called from outside, with any toolkit. */
     for (size_t i = 0; i < script.functions.count; i++) {
         if (script.functions.items[i]->called)
             continue;

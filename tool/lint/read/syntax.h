@@ -1,4 +1,4 @@
-/* What the readers share: each language's references to variables, and its conditions. */
+/* For all readers: each language's references to variables, and its conditions. */
 #ifndef ARCHPOLICY_LINT_READ_SYNTAX_H
 #define ARCHPOLICY_LINT_READ_SYNTAX_H
 

@@ -32,6 +32,7 @@ struct lexer {
 bool lexer_next_statement(struct lexer *lexer, struct tokens *tokens);
 /* Whether there is such a token, and it is a name or a symbol among `words`. */
 bool token_is(const struct tokens *tokens, size_t index, const char *words);
+
 /* Reads what stands between the braces of a placeholder. */
 struct placeholders {
     const struct expression *(*read)(void *context, struct traced inside);

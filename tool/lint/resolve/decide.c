@@ -6,7 +6,7 @@
 #include "model/hardware/toolkit.h"
 
 static struct outcomes outcomes_of(version_set if_true, version_set if_false) {
-    return (struct outcomes){guard_of(if_true), guard_of(if_false)};
+    return (struct outcomes){constraint_of(if_true), constraint_of(if_false)};
 }
 
 static struct outcomes negated(struct outcomes outcomes) {
@@ -14,8 +14,9 @@ static struct outcomes negated(struct outcomes outcomes) {
 }
 
 static struct outcomes assumed(uint32_t subject, uint32_t value, doubt_set doubts) {
-    return (struct outcomes){guard_assuming((struct assumption){subject, value, true}, doubts),
-                             guard_assuming((struct assumption){subject, value, false}, doubts)};
+    return (struct outcomes){
+        constraint_assuming((struct assumption){subject, value, true}, doubts),
+        constraint_assuming((struct assumption){subject, value, false}, doubts)};
 }
 
 static struct span lowered(struct arena *arena, struct span text) {
@@ -32,31 +33,32 @@ static uint32_t symbol_of(struct resolver *resolver, struct span name, uint32_t 
     return *symbol ? *symbol : (*symbol = ++resolver->serial);
 }
 
-static doubt_set doubts_of(const struct guard *guard) {
-    return guard->doubts | (guard->versions && guard->versions != VERSIONS_ALL ? DOUBT_TOOLKIT : 0);
+static doubt_set doubts_of(const struct constraint *when) {
+    return when->doubts | (when->versions && when->versions != VERSIONS_ALL ? DOUBT_TOOLKIT : 0);
 }
 
+/* `a && b`. Where no one constraint can say "not both", that becomes a new assumption. */
 static struct outcomes both_of(struct resolver *resolver, struct outcomes a, struct outcomes b) {
-    struct outcomes both = {guard_both(&a.if_true, &b.if_true), a.if_false};
+    struct outcomes both = {constraint_both(&a.if_true, &b.if_true), a.if_false};
     if (!a.if_false.versions) {
         both.if_false = b.if_false;
     } else if (!both.if_true.versions) {
-        both.if_false = guard_of(VERSIONS_ALL);
-    } else if (guard_is_plain(&a.if_false) && guard_is_plain(&b.if_false)) {
-        both.if_false = guard_of(a.if_false.versions | b.if_false.versions);
+        both.if_false = constraint_of(VERSIONS_ALL);
+    } else if (constraint_is_plain(&a.if_false) && constraint_is_plain(&b.if_false)) {
+        both.if_false = constraint_of(a.if_false.versions | b.if_false.versions);
     } else if (b.if_false.versions) {
         doubt_set doubts = doubts_of(&a.if_false) | doubts_of(&b.if_false);
         struct outcomes whole = assumed(++resolver->serial, 0, doubts);
         whole.if_true.doubts = 0;
-        both = (struct outcomes){guard_both(&both.if_true, &whole.if_true), whole.if_false};
+        both = (struct outcomes){constraint_both(&both.if_true, &whole.if_true), whole.if_false};
     }
     return both;
 }
 
-/* A default is in force once its file has been called with all the arguments known. */
+/* A default holds only if a caller ran its file, with arguments that are all known. */
 static bool may_be_replaced(const struct resolver *resolver, const struct statement *statement) {
     return statement && statement->traits & TRAIT_DEFAULT &&
-           (resolver->frame->is_open || !(statement->traits & TRAIT_DECLARED) ||
+           (resolver->frame->is_partial || !(statement->traits & TRAIT_DECLARED) ||
             units_at(resolver->units, statement->offset) == resolver->root);
 }
 
@@ -92,8 +94,8 @@ static bool decide_by_values(struct resolver *resolver, struct test test, const 
             !is_fixed(resolver, value) ||
             !test_values(own, traced_span(value->text), right, &holds))
             return false;
-        sides[holds] |= value->guard.versions;
-        plain &= guard_is_plain(&value->guard);
+        sides[holds] |= value->when.versions;
+        plain &= constraint_is_plain(&value->when);
     }
     if (!sides[true] || !sides[false])
         *outcomes = outcomes_of(sides[true] ? VERSIONS_ALL : 0, sides[false] ? VERSIONS_ALL : 0);
@@ -160,7 +162,7 @@ static bool decide_by_version(struct resolver *resolver, enum operation operatio
     int boundary = operation == OPERATION_LESS || name.has_patch ? range.low : range.high + 1;
     *outcomes = outcomes_of(versions_between(0, boundary - 1), versions_between(boundary, INT_MAX));
     if (boundary == range.high)
-        outcomes->if_false.floor = boundary;
+        outcomes->if_false.at_least = boundary;
     if (operation == OPERATION_GREATER)
         *outcomes = negated(*outcomes);
     return true;
@@ -180,7 +182,7 @@ static struct variable *subject_of(struct resolver *resolver, const struct state
 static doubt_set doubts_about(struct resolver *resolver, const struct statement *statement,
                               struct variable *subject, const struct values *values,
                               struct span words) {
-    /* A test in a loop picks entries, and most often those that the toolkit has. */
+    /* In a loop, a test most often keeps the entries that the toolkit can build. */
     if (resolver->loops || words_suggest_toolkit(words))
         return DOUBT_TOOLKIT | (resolver->loops && resolver->picks_entries ? DOUBT_FILTER : 0);
     bool is_bound = subject && variable_binding(resolver, subject);
@@ -189,9 +191,10 @@ static doubt_set doubts_about(struct resolver *resolver, const struct statement 
         is_bound &&
         (subject->as_list.kind >= NAME_OWN || !values->items[0].statement ||
          units_at(resolver->units, values->items[0].statement->offset) == resolver->root);
-    bool is_input = is_chosen ||
-                    (subject && (clue_in(CLUE_CALLERS_CHOICE, subject->name) ||
-                                 (subject->as_list.kind >= NAME_OWN && !resolver->frame->is_open)));
+    bool is_input =
+        is_chosen ||
+        (subject && (clue_in(CLUE_CALLERS_CHOICE, subject->name) ||
+                     (subject->as_list.kind >= NAME_OWN && !resolver->frame->is_partial)));
     bool is_switch = subject && statement->traits & TRAIT_CODE &&
                      name_is_cuda_switch(subject->name) && subject->as_list.kind < NAME_OWN;
     bool is_unrelated =
@@ -201,7 +204,7 @@ static doubt_set doubts_about(struct resolver *resolver, const struct statement 
     doubt_set doubts = is_input || is_switch ? 0 : is_unrelated ? DOUBT_CONDITION : DOUBT_COMPUTED;
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
-        doubts |= value->from_toolkit ? DOUBT_TOOLKIT : doubts_of(&value->guard);
+        doubts |= value->from_toolkit ? DOUBT_TOOLKIT : doubts_of(&value->when);
         if (traced_has_mark(value->text, MARK_UNKNOWN) && (!value->unset || is_bound) &&
             !is_switch && (subject || !is_unrelated))
             doubts |= DOUBT_COMPUTED;
@@ -209,7 +212,7 @@ static doubt_set doubts_about(struct resolver *resolver, const struct statement 
     return doubts;
 }
 
-/* Whoever passes a list means it to be used, whether or not its entries are known. */
+/* Whether a caller gave this list. Then `if(LIST)` is true, even if its entries are unknown. */
 static bool is_given_list(const struct variable *subject, const struct binding *binding) {
     if (!binding || !(binding->traits & TRAIT_GIVEN) || subject->as_list.kind < NAME_OWN)
         return false;
@@ -255,18 +258,18 @@ static struct outcomes decide_test(struct resolver *resolver, const struct state
         (!is_comparison || (operation == OPERATION_EQUAL && has_other && !other.length)))
         return is_comparison ? outcomes_of(0, VERSIONS_ALL) : outcomes_of(VERSIONS_ALL, 0);
 
-    /* Whether a version is set at all says nothing about which it is. */
+    /* `if(CUDA_VERSION)` does not ask which version it is. */
     struct span words = is_comparison || !subject ? test->source : span_of("");
     doubt_set doubts = doubts_about(resolver, statement, subject, &values, words);
-    /* HAVE_CUDA13 */
+    /* A switch such as HAVE_CUDA13 asks about the toolkit. */
     if (subject && !binding && !is_comparison && !subject->as_toolkit.part &&
         words_suggest_toolkit(subject->name) && !span_contains(subject->name, "."))
         doubts |= DOUBT_TOOLKIT;
     if (right && !has_other)
         doubts |= doubts_about(resolver, statement, subject_of(resolver, statement, right), &others,
                                words);
-    /* The same words ask something else in each turn of a loop. */
-    uint32_t serial = binding ? binding->serial : subject ? 0 : resolver->turn;
+    /* The same test may come out differently in each iteration of a loop. */
+    uint32_t serial = binding ? binding->serial : subject ? 0 : resolver->iteration;
     if (subject && has_other && operation == OPERATION_EQUAL)
         return assumed(
             symbol_of(resolver, subject->name, serial),

@@ -2,14 +2,14 @@
 #include "lint/resolve/entries.h"
 #include "lint/resolve/state.h"
 
-/* Adds each of `values` that is possible under `guard` on the current path. */
+/* Adds each of `values` that is possible under `when` on the current path. */
 static void add_values(struct resolver *resolver, struct values *all, struct values values,
-                       const struct guard *guard) {
+                       const struct constraint *when) {
     spend(resolver, values.count * sizeof(struct value));
     for (size_t i = 0; i < values.count; i++) {
         struct value value = values.items[i];
-        value.guard = guard_both(&value.guard, guard);
-        if (guard_both(&value.guard, &resolver->path).versions)
+        value.when = constraint_both(&value.when, when);
+        if (constraint_both(&value.when, &resolver->path).versions)
             *PUSH(resolver->arena, all) = value;
     }
 }
@@ -20,7 +20,7 @@ static struct values read_variable(struct resolver *resolver, const struct state
         variable_binding(resolver, variable_named(resolver, name, statement->traits));
     struct values values = {0};
     if (binding) {
-        struct guard always = guard_of(VERSIONS_ALL);
+        struct constraint always = constraint_of(VERSIONS_ALL);
         values = values_with_room(resolver, binding->values.count);
         add_values(resolver, &values, binding->values, &always);
     } else if ((resolver->cell_is_complete && span_take_prefix(&name, "matrix.")) ||
@@ -58,7 +58,7 @@ static struct values with_fallback(struct resolver *resolver, struct values give
         struct values defaults = evaluate_text(resolver, fallback, fallback->value);
         for (size_t j = 0; j < defaults.count; j++)
             defaults.items[j].statement = fallback;
-        add_values(resolver, &values, defaults, &value.guard);
+        add_values(resolver, &values, defaults, &value.when);
     }
     return values;
 }
@@ -78,7 +78,7 @@ static struct traced replaced(struct arena *arena, struct traced text, struct sp
     return draft_traced(&result);
 }
 
-/* Marks the semicolons that the text's own quotes leave open to the shell. */
+/* Marks each `;` outside quotes, at which the shell will end the command. */
 static struct traced pasted(struct arena *arena, struct traced text, uint32_t offset) {
     struct draft result = {.arena = arena};
     char quote = '\0';
@@ -105,8 +105,7 @@ static struct traced transformed(struct resolver *resolver, const struct express
     case OPERATION_MAJOR:
         return traced_slice(text, 0, traced_until(traced_slice(text, 0, 2), 0, "."));
     default:
-        /* A script that is one string has its semicolons in place; a variable has them elsewhere.
-         */
+        /* A bare `;` is reported where it is written, or else at the variable that brings it. */
         return pasted(resolver->arena, text,
                       expression->left->operation == OPERATION_TEXT ? UINT32_MAX : offset);
     }
@@ -139,7 +138,7 @@ static struct values edit_list(struct resolver *resolver, const struct statement
     for (size_t i = 0; i < operands.count && result.count <= VALUE_COUNT_LIMIT; i++) {
         size_t first = result.count;
         struct traced operand = operands.items[i].text;
-        add_values(resolver, &result, lists, &operands.items[i].guard);
+        add_values(resolver, &result, lists, &operands.items[i].when);
         for (; first < result.count; first++) {
             struct value *value = &result.items[first];
             if (value->unset && edit->edit != EDIT_INSERT)
@@ -232,48 +231,47 @@ struct values evaluate(struct resolver *resolver, const struct statement *statem
                                                              : values_unknown(resolver, offset);
 }
 
-/* One way to spell a text so far. */
-struct spelling {
-    struct guard guard;
+/* One possible value of the part of a text that has been evaluated so far. */
+struct partial {
+    struct constraint when;
     struct draft text;
 };
 
-struct spellings {
-    struct spelling *items;
+struct partials {
+    struct partial *items;
     size_t count, capacity;
 };
 
-static void add_to_spelling(struct resolver *resolver, struct spelling *spelling,
-                            struct traced text) {
-    if (spelling->text.length + text.length <= VALUE_LENGTH_LIMIT &&
+static void add_to_partial(struct resolver *resolver, struct partial *partial, struct traced text) {
+    if (partial->text.length + text.length <= VALUE_LENGTH_LIMIT &&
         spend(resolver, text.length * sizeof(struct origin)))
-        draft_add(&spelling->text, text);
-    else if (traced_at(draft_traced(&spelling->text), spelling->text.length - 1) != MARK_UNKNOWN)
-        draft_mark(&spelling->text, MARK_UNKNOWN);
+        draft_add(&partial->text, text);
+    else if (traced_at(draft_traced(&partial->text), partial->text.length - 1) != MARK_UNKNOWN)
+        draft_mark(&partial->text, MARK_UNKNOWN);
 }
 
-static struct spellings continued(struct resolver *resolver, struct spellings starts,
-                                  struct values ends, uint32_t offset) {
-    struct spellings result = {0};
+static struct partials continued(struct resolver *resolver, struct partials starts,
+                                 struct values ends, uint32_t offset) {
+    struct partials result = {0};
     if (starts.count * ends.count > (size_t)VALUE_COUNT_LIMIT * 8)
         ends = values_unknown(resolver, offset);
     if (starts.count == 1 && ends.count == 1)
-        result = (struct spellings){starts.items, 0, 1};
+        result = (struct partials){starts.items, 0, 1};
     for (size_t i = 0; i < starts.count; i++) {
         for (size_t j = 0; j < ends.count; j++) {
-            struct spelling next = {guard_both(&starts.items[i].guard, &ends.items[j].guard),
-                                    starts.items[i].text};
-            if (!next.guard.versions)
+            struct partial next = {constraint_both(&starts.items[i].when, &ends.items[j].when),
+                                   starts.items[i].text};
+            if (!next.when.versions)
                 continue;
             if (j + 1 < ends.count) { /* the last one may keep the draft */
                 next.text = (struct draft){.arena = resolver->arena};
-                add_to_spelling(resolver, &next, draft_traced(&starts.items[i].text));
+                add_to_partial(resolver, &next, draft_traced(&starts.items[i].text));
             }
-            add_to_spelling(resolver, &next, ends.items[j].text);
+            add_to_partial(resolver, &next, ends.items[j].text);
             *PUSH(resolver->arena, &result) = next;
         }
     }
-    spend(resolver, result.count * sizeof(struct spelling));
+    spend(resolver, result.count * sizeof(struct partial));
     return result;
 }
 
@@ -291,14 +289,14 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
     if (text.length == 1 && text.data[0] == MARK_REFERENCE)
         return evaluate(resolver, statement, reference_at(resolver->program, text, 0),
                         text.origins[0].offset);
-    struct spelling first = {guard_of(VERSIONS_ALL), {.arena = resolver->arena}};
-    struct spellings spellings = {&first, 1, 1};
-    for (size_t at = 0; at < text.length && spellings.count <= VALUE_COUNT_LIMIT;) {
+    struct partial first = {constraint_of(VERSIONS_ALL), {.arena = resolver->arena}};
+    struct partials partials = {&first, 1, 1};
+    for (size_t at = 0; at < text.length && partials.count <= VALUE_COUNT_LIMIT;) {
         size_t end = traced_until(text, at, "\4");
-        for (size_t i = 0; i < spellings.count; i++) {
-            struct draft *draft = &spellings.items[i].text;
+        for (size_t i = 0; i < partials.count; i++) {
+            struct draft *draft = &partials.items[i].text;
             size_t start = draft->length;
-            add_to_spelling(resolver, &spellings.items[i], traced_slice(text, at, end));
+            add_to_partial(resolver, &partials.items[i], traced_slice(text, at, end));
             while (start < draft->length)
                 draft->origins[start++].link = statement->index;
         }
@@ -308,15 +306,15 @@ struct values evaluate_text(struct resolver *resolver, const struct statement *s
                 evaluate(resolver, statement, reference_at(resolver->program, text, end), offset);
             if (values.count > 1 && statement->traits & TRAIT_COMMAND && are_alike(values))
                 values = values_of_text(resolver, values.items[0].text);
-            spellings = continued(resolver, spellings, values, offset);
+            partials = continued(resolver, partials, values, offset);
         }
         at = end + 1;
     }
-    if (!spellings.count || spellings.count > VALUE_COUNT_LIMIT)
+    if (!partials.count || partials.count > VALUE_COUNT_LIMIT)
         return values_unknown(resolver, statement->offset);
-    struct values values = values_with_room(resolver, spellings.count);
-    for (size_t i = 0; i < spellings.count; i++)
-        *PUSH(resolver->arena, &values) = (struct value){
-            spellings.items[i].guard, .text = draft_traced(&spellings.items[i].text)};
+    struct values values = values_with_room(resolver, partials.count);
+    for (size_t i = 0; i < partials.count; i++)
+        *PUSH(resolver->arena, &values) =
+            (struct value){partials.items[i].when, .text = draft_traced(&partials.items[i].text)};
     return values;
 }

@@ -20,14 +20,13 @@ struct extraction {
 
 /* What the entries of a would-be list look like. */
 struct look {
-    size_t entries, known; /* `known` are targets of some toolkit */
-    size_t toolkits;       /* entries that are also the version of one */
-    size_t unknowns, strangers;
+    size_t entries, known;   /* `known` are targets of some toolkit */
+    size_t toolkits;         /* entries that are also the version of one */
+    size_t unknowns, others; /* placeholders, and words that are no entry */
     bool suffixed, with_ptx, dotted, prefixed, asks_for_tail;
 };
 
-/* The model also takes what was meant as an entry, such as SM90 or 90_real. That is too little to
- * tell a list by. */
+/* The model also parses misspellings such as SM90, which are too weak a sign of a list. */
 static bool is_spelled_as_usual(struct span word, struct entry entry) {
     bool has_tail = entry.tail == TAIL_NONE || span_holds_any(word, "-real -virtual +PTX");
     return has_tail && entry.prefix != PREFIX_LTO &&
@@ -82,8 +81,8 @@ static struct look look_of(struct span text) {
     for (struct span word; span_take_word(&text, ENTRY_SEPARATORS, &word);) {
         bool unknown = is_unknown(word);
         look.unknowns += unknown;
-        look.strangers += unknown ? word.data[0] == '-' || span_holds_any(word, "= / \" '")
-                                  : !read_entry(word, &look);
+        look.others += unknown ? word.data[0] == '-' || span_holds_any(word, "= / \" '")
+                               : !read_entry(word, &look);
     }
     return look;
 }
@@ -115,7 +114,7 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
                       struct traced text) {
     text = traced_trim(traced_unquote(text), ENTRY_SEPARATORS);
     struct span span = traced_span(text);
-    if (!text.length || meaning.kind == NAME_FOREIGN || text.data[0] == '-')
+    if (!text.length || meaning.kind == NAME_NO_LIST || text.data[0] == '-')
         return false;
     struct look look = look_of(span);
     struct candidate candidate = {text, name, meaning.dialect,
@@ -131,19 +130,19 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
             (struct candidate){text, name, DIALECT_CMAKE, .doubts = DOUBT_DIALECT | DOUBT_PTX};
         return true;
     }
-    bool telling = look.suffixed || look.with_ptx;
+    bool is_unmistakable = look.suffixed || look.with_ptx;
     size_t needed = meaning.kind >= NAME_VAGUE ? 1 : 3;
     bool plausible = meaning.kind >= NAME_OWN
                          ? look.known * 2 > look.entries
                          : look.known == look.entries && look.known >= needed &&
                                (meaning.kind == NAME_VAGUE || span_contains(span, ";"));
-    if (look.strangers || look.entries <= meaning.is_table || !(telling || plausible))
+    if (look.others || look.entries <= meaning.is_table || !(is_unmistakable || plausible))
         return false;
     candidate.dialect = look.prefixed                                      ? DIALECT_IMAGES
                         : look.suffixed || !(look.dotted || look.with_ptx) ? DIALECT_CMAKE
                                                                            : DIALECT_TORCH;
-    bool tells_ptx = telling || candidate.dialect == meaning.dialect;
-    /* CUDA_ARCHES = ["12.1"] may as well name toolkits. No table has `90a-virtual`. */
+    bool tells_ptx = is_unmistakable || candidate.dialect == meaning.dialect;
+    /* CUDA_ARCHES = ["12.1"] may name toolkits. A list with `90a-virtual` is surely no table. */
     bool may_be_unused = (meaning.is_table && !look.asks_for_tail) ||
                          (!tells_ptx && (meaning.kind < NAME_VAGUE ||
                                          (look.toolkits == look.entries && !meaning.is_described)));
@@ -154,7 +153,7 @@ static bool take_list(struct extraction *extraction, struct span name, struct li
 
 /* The end of the nvcc option at `at` that names targets, with its value; `at` if it is none. */
 static size_t flag_end(struct traced text, size_t at) {
-    if (traced_has_at(text, at, "arch=compute_")) /* its -gencode was added by itself */
+    if (traced_has_at(text, at, "arch=compute_")) /* its -gencode is in another statement */
         return traced_until(text, at, FLAG_ENDS);
     if (traced_at(text, at) != '-')
         return at;
@@ -226,7 +225,7 @@ static bool take_flags(struct extraction *extraction, struct span name, struct l
         else
             add_flag(&flags, flag);
     }
-    if (!flags.length || meaning.kind == NAME_FOREIGN)
+    if (!flags.length || meaning.kind == NAME_NO_LIST)
         return false;
     /* These add to the flags that a build system writes. */
     partial |= clue_in(CLUE_ADDED_FLAGS, name);
@@ -314,7 +313,7 @@ static size_t take_named(struct extraction *extraction, struct traced text, size
         value = traced_slice(value, 0, traced_find(value, 0, " -"));
     }
     size_t after = value.length ? (size_t)(value.data - text.data) + value.length : end;
-    if (meaning.kind == NAME_FOREIGN)
+    if (meaning.kind == NAME_NO_LIST)
         return after;
     if (span_equals(name, "CUDA_ARCH_PTX")) {
         extraction->has_ptx_list = true;
@@ -328,8 +327,7 @@ static size_t take_named(struct extraction *extraction, struct traced text, size
     return after;
 }
 
-/* Takes a run of entries that no name precedes, under the name of the variable that it came from.
- */
+/* Takes entries that no name precedes, under the name of the variable that they came from. */
 static size_t take_unnamed(struct extraction *extraction, struct traced text, size_t start) {
     size_t end = run_end(text, start, ";, " BARE_SEMICOLON);
     if (end == start)
@@ -354,7 +352,7 @@ static size_t take_unnamed(struct extraction *extraction, struct traced text, si
 struct candidates extract_lists(struct arena *arena, const struct program *program,
                                 struct span name, struct list_name meaning, struct traced value) {
     struct extraction extraction = {.arena = arena, .program = program};
-    if (meaning.kind == NAME_FOREIGN || take_kokkos(&extraction, name, value) ||
+    if (meaning.kind == NAME_NO_LIST || take_kokkos(&extraction, name, value) ||
         take_list(&extraction, name, meaning, value))
         return extraction.found;
     bool has_flags = false;

@@ -32,7 +32,7 @@ struct candidates extract_lists(struct arena *arena, const struct program *progr
 bool is_entry(struct span word);
 /* The same, and some toolkit has that target. */
 bool is_known_entry(struct span word);
-/* A hash that two values share if they differ only in options that have no bearing on a list. */
+/* A hash that is equal for two values that differ only in options unrelated to lists. */
 uint64_t extract_signature(struct traced value);
 
 #endif

@@ -21,7 +21,8 @@ static struct project_file *file_in(struct resolver *resolver, struct route fold
 }
 
 static struct unit *unit_of(struct resolver *resolver, struct project_file *file) {
-    return file && file->format != BUILD_FORMAT_FOREIGN ? units_read(resolver->units, file) : NULL;
+    return file && file->format != BUILD_FORMAT_NO_READER ? units_read(resolver->units, file)
+                                                          : NULL;
 }
 
 static void give(struct follower *follower, struct span name, struct values values,
@@ -65,13 +66,13 @@ static bool open_call(struct follower *follower, struct opening *opening, enum c
     if (!unit || !frame_open(resolver, opening, follower->statement, kind, unit))
         return false;
     struct frame *frame = resolver->frame;
-    frame->is_open |= launch->is_open;
+    frame->is_partial |= launch->is_partial;
     frame->doubts |= doubts;
     if (kind != CALL_DOCKER && kind != CALL_SOURCE)
         resolver->machine.folder = follower->folder;
     if (launch->in_container) {
-        frame->wall = frame->start;
-        resolver->machine.is_bare = false;
+        frame->visible_from = frame->start;
+        resolver->machine.sets_no_list = false;
     }
     give_all(follower, &launch->environment, "", TRAIT_EXPORTED);
     return true;
@@ -118,12 +119,11 @@ static bool follow_script(struct follower *follower) {
     if (!open_call(follower, &opening, kind, unit_of(resolver, file), 0))
         return false;
     /* Python's argparse is not followed. */
-    resolver->frame->is_open |= file->format == BUILD_FORMAT_PYTHON && arguments->count;
+    resolver->frame->is_partial |= file->format == BUILD_FORMAT_PYTHON && arguments->count;
     struct draft all = {.arena = resolver->arena};
     for (size_t i = 0; i < arguments->count; i++) {
         struct traced word = arguments->items[i];
-        /* The options that a loop reads are not followed, and this one replaces the script's list.
-         */
+        /* `./build.sh --arch 90` replaces the list of a script that reads its options in a loop. */
         if (is_known_entry(
                 span_slice(traced_span(word), 0, traced_until(word, 0, ENTRY_SEPARATORS))) &&
             i && name_has_targets(traced_span(arguments->items[i - 1])) &&
@@ -164,7 +164,7 @@ static bool follow_make(struct follower *follower) {
     give_all(follower, &launch->definitions, "", TRAIT_GIVEN | TRAIT_OVERRIDE | TRAIT_EXPORTED);
     for (size_t i = 0; i < launch->parts.count; i++)
         frame_want(resolver, traced_span(launch->parts.items[i]));
-    if (!launch->parts.count && !launch->is_open)
+    if (!launch->parts.count && !launch->is_partial)
         frame_want(resolver, span_of(DEFAULT_PART));
     frame_run(resolver, &opening);
     return true;
@@ -173,7 +173,7 @@ static bool follow_make(struct follower *follower) {
 /* Runs a preset, or the tables of a pyproject.toml, and leaves their variables in force. */
 static bool run_settings(struct resolver *resolver, struct unit *unit, struct span part) {
     const struct block *jobs = unit ? table_find(&unit->parts, 0, part) : NULL;
-    size_t mark = resolver->trail.count;
+    size_t mark = resolver->log.count;
     if (!jobs)
         return false;
     unit->is_called = true;
@@ -194,7 +194,7 @@ static bool follow_cmake(struct follower *follower, struct route sources, struct
                          struct span part) {
     struct resolver *resolver = follower->resolver;
     struct project_file *file = file_in(resolver, sources, "CMakeLists.txt");
-    size_t mark = resolver->trail.count, facts = resolver->facts.count;
+    size_t mark = resolver->log.count, facts = resolver->facts.count;
     resolver->scope++;
     bool has_settings = run_settings(resolver, settings, part), followed = false;
     struct opening opening;
@@ -202,8 +202,8 @@ static bool follow_cmake(struct follower *follower, struct route sources, struct
         project_has_cmake_list(resolver->units->project, path_folder(span_of(file->rooted))) &&
         builds_for_cuda(follower) &&
         open_call(follower, &opening, CALL_CMAKE, unit_of(resolver, file), sources.doubts)) {
-        /* The environment's list counts only once CUDA is enabled. */
-        resolver->frame->is_open |=
+        /* CMake reads CUDAARCHS when it enables CUDA, which lint does not follow. */
+        resolver->frame->is_partial |=
             binding_named(resolver, span_of("CUDAARCHS")) || follower->launch.parts.count;
         if (follower->launch.parts.count && !has_settings)
             resolver->path.doubts |= DOUBT_TOOLKIT;
@@ -234,7 +234,7 @@ static bool follow_package(struct follower *follower) {
     struct route sources = route_follow(resolver, follower->folder, follower->launch.folder);
     struct project_file *setup = file_in(resolver, sources, "setup.py");
     struct project_file *settings = file_in(resolver, sources, "pyproject.toml");
-    if (!builds_for_cuda(follower) && !resolver->machine.is_bare)
+    if (!builds_for_cuda(follower) && !resolver->machine.sets_no_list)
         return false;
     const struct project *project = resolver->units->project;
     bool has_setup = setup && project_load(project, setup), followed = false;
@@ -255,11 +255,11 @@ static bool follow_package(struct follower *follower) {
         if (options)
             launch_add_cmake_options(resolver->arena, &follower->launch,
                                      options->values.items[0].text);
-        follower->launch.is_open |= options && options->values.count > 1;
+        follower->launch.is_partial |= options && options->values.count > 1;
     }
     /* What setup.py hands to CMake is not followed, and may well be another list. */
-    struct guard path = resolver->path;
-    follower->launch.is_open = true;
+    struct constraint path = resolver->path;
+    follower->launch.is_partial = true;
     if ((has_setup && setup->holds_list) ||
         (has_settings && code_has_word(settings->source.text, WORDS("-DCMAKE_CUDA_ARCHITECTURES"))))
         resolver->path.doubts |= DOUBT_TOOLKIT;
@@ -342,17 +342,17 @@ static bool follow_launch(struct follower *follower) {
 enum following follow_command(struct resolver *resolver, const struct statement *statement,
                               const struct values *values) {
     enum following following = FOLLOWED_NOT;
-    struct guard path = resolver->path;
+    struct constraint path = resolver->path;
     for (size_t i = 0; i < values->count && resolver->follows_calls && !resolver->machine.is_mac &&
                        spend(resolver, values->items[i].text.length * 12);
          i++) {
         struct launches launches = launches_of(resolver->arena, values->items[i].text);
-        resolver->path = guard_both(&path, &values->items[i].guard);
-        size_t mark = resolver->trail.count;
+        resolver->path = constraint_both(&path, &values->items[i].when);
+        size_t mark = resolver->log.count;
         for (size_t j = 0; j < launches.count && resolver->path.versions; j++) {
             struct follower follower = {resolver, statement, launches.items[j],
                                         .folder = resolver->machine.folder};
-            /* What one of several possible files sets cannot stay. */
+            /* If it is unknown which file is sourced, its variables are not kept. */
             if (follower.launch.kind == CALL_SOURCE && values->count > 1)
                 follower.launch.kind = CALL_SCRIPT;
             if (follow_launch(&follower))
@@ -371,7 +371,7 @@ static void follow_recipe(struct follower *follower, struct span pattern) {
     const struct project_files *files = &resolver->units->project->scripts;
     struct opening opening;
     /* The compiler's package sets CUDAARCHS and TORCH_CUDA_ARCH_LIST. */
-    follower->launch.is_open = true;
+    follower->launch.is_partial = true;
     for (size_t i = 0; i < files->count && spend(resolver, 16); i++) {
         struct span path = span_of(files->items[i]->rooted);
         follower->folder = (struct route){ANCHOR_MACHINE, .path = span_of("work")};
@@ -416,7 +416,7 @@ void follow_call(struct resolver *resolver, const struct statement *statement) {
     const struct block *given = &statement->body;
     struct values *values = arena_allocate(resolver->arena, given->count + 1, sizeof *values);
     for (size_t i = 0; i < given->count && unit; i++)
-        values[i] = given->items[i]->is_inert
+        values[i] = given->items[i]->is_skipped
                         ? values_unknown(resolver, given->items[i]->offset)
                         : evaluate_text(resolver, given->items[i], given->items[i]->value);
     struct opening opening;

@@ -1,10 +1,10 @@
 #include "lint/resolve/frame.h"
 
-enum { VISITS_TRIED = 16 };
+enum { RUNS_TRIED = 16 };
 
-/* One run of a file: what it read of its callers', and what it left to them. */
-struct visit {
-    const struct visit *earlier; /* in the same circumstances */
+/* A finished run of a file. A call with the same inputs reuses its outputs. */
+struct past_run {
+    const struct past_run *earlier; /* with the same key */
     struct changes inputs, outputs;
     uint64_t *digests;  /* of the inputs */
     size_t assumptions; /* of the path that it ran on */
@@ -30,9 +30,9 @@ static uint64_t digest_of(struct resolver *resolver, struct binding *binding) {
     uint64_t digest = binding->traits + 1;
     for (size_t i = 0; i < binding->values.count; i++) {
         const struct value *value = &binding->values.items[i];
-        if (guard_both(&value->guard, &resolver->path).versions)
+        if (constraint_both(&value->when, &resolver->path).versions)
             digest = hash_value(
-                resolver, hash_add(hash_add(digest, value->guard.versions), value->guard.doubts),
+                resolver, hash_add(hash_add(digest, value->when.versions), value->when.doubts),
                 value);
     }
     binding->digest = binding->values.count == 1 ? digest | 1 : 0;
@@ -56,17 +56,17 @@ static uint64_t key_of(struct resolver *resolver, const struct opening *opening)
     return key;
 }
 
-static const struct visit *find_visit(struct resolver *resolver, uint64_t key) {
-    const struct visit *visit = table_find(&resolver->visits, key, NO_NAME);
-    for (size_t tried = 0; visit && tried < VISITS_TRIED; tried++, visit = visit->earlier) {
-        const struct change *input = visit->inputs.items;
+static const struct past_run *find_past_run(struct resolver *resolver, uint64_t key) {
+    const struct past_run *past = table_find(&resolver->past_runs, key, NO_NAME);
+    for (size_t tried = 0; past && tried < RUNS_TRIED; tried++, past = past->earlier) {
+        const struct change *input = past->inputs.items;
         size_t same = 0;
-        while (same < visit->inputs.count && spend(resolver, 4) &&
-               visit->digests[same] ==
+        while (same < past->inputs.count && spend(resolver, 4) &&
+               past->digests[same] ==
                    digest_of(resolver, variable_binding(resolver, input[same].variable)))
             same++;
-        if (same == visit->inputs.count)
-            return visit;
+        if (same == past->inputs.count)
+            return past;
     }
     return NULL;
 }
@@ -103,11 +103,11 @@ bool frame_open(struct resolver *resolver, struct opening *opening, const struct
     frame->goals = (struct spans){0};
     frame->start = ++resolver->serial;
     if (kind != CALL_SOURCE && kind != CALL_SUBDIRECTORY)
-        frame->process = frame->start;
+        frame->process_start = frame->start;
     if (kind == CALL_DOCKER || kind == CALL_WORKFLOW) {
-        frame->wall = frame->start;
+        frame->visible_from = frame->start;
         frame->first_fact = resolver->facts.count;
-        frame->is_open = false;
+        frame->is_partial = false;
         resolver->machine =
             (struct machine){.in_image = kind == CALL_DOCKER,
                              .folder.anchor = kind == CALL_DOCKER ? ANCHOR_MACHINE : ANCHOR_TOP};
@@ -161,63 +161,61 @@ static void run_unit(struct resolver *resolver, enum call_kind kind) {
                                 : top);
 }
 
-static const struct visit *make_visit(struct resolver *resolver, const struct opening *opening,
-                                      uint64_t key) {
-    struct visit *visit = arena_allocate(resolver->arena, 1, sizeof *visit);
+static const struct past_run *run_anew(struct resolver *resolver, const struct opening *opening,
+                                       uint64_t key) {
+    struct past_run *past = arena_allocate(resolver->arena, 1, sizeof *past);
     enum call_kind kind = opening->kind;
-    size_t mark = resolver->trail.count, facts = opening->frame.own_facts;
-    struct guard path = resolver->path;
+    size_t mark = resolver->log.count, facts = opening->frame.own_facts;
+    struct constraint path = resolver->path;
     run_unit(resolver, kind);
     struct changes reached = variables_rewind(resolver, mark), ending = {0};
     unsigned stays = kind == CALL_TEMPLATE ? TRAIT_PERSISTS | TRAIT_EXPORTED : TRAIT_PERSISTS;
     for (size_t i = 0; i < reached.count; i++) {
         const struct binding *binding = reached.items[i].binding;
         if (binding->traits & stays)
-            *PUSH(resolver->arena, &visit->outputs) = reached.items[i];
-        else if (!binding->settled)
+            *PUSH(resolver->arena, &past->outputs) = reached.items[i];
+        else if (!binding->is_judged)
             *PUSH(resolver->arena, &ending) = reached.items[i];
     }
-    bool shares_machine =
+    bool same_machine =
         kind == CALL_SCRIPT || kind == CALL_ACTION || kind == CALL_TEMPLATE || kind == CALL_RECIPE;
-    if (shares_machine && resolver->facts.count > facts)
+    if (same_machine && resolver->facts.count > facts)
         add_inherited(resolver, &ending);
     observe_ending(resolver, &ending, ENDING_JOB);
     /* A toolkit that it installs stays. */
-    for (; shares_machine && facts < resolver->facts.count; facts++) {
+    for (; same_machine && facts < resolver->facts.count; facts++) {
         const struct fact *fact = &resolver->facts.items[facts];
-        if (!(fact->guard.doubts & ~path.doubts & DOUBT_TOOLKIT))
-            *PUSH(resolver->arena, &visit->facts) = *fact;
+        if (!(fact->when.doubts & ~path.doubts & DOUBT_TOOLKIT))
+            *PUSH(resolver->arena, &past->facts) = *fact;
     }
-    visit->inputs = opening->frame.inputs;
-    visit->assumptions = path.count;
-    visit->digests =
-        arena_allocate(resolver->arena, visit->inputs.count + 1, sizeof *visit->digests);
+    past->inputs = opening->frame.inputs;
+    past->assumptions = path.count;
+    past->digests = arena_allocate(resolver->arena, past->inputs.count + 1, sizeof *past->digests);
     resolver->path = path;
-    for (size_t i = 0; i < visit->inputs.count; i++)
-        visit->digests[i] = digest_of(resolver, visit->inputs.items[i].binding);
-    visit->torch = shares_machine ? resolver->machine.torch : opening->outer.machine.torch;
-    void **newest = table_place(resolver->arena, &resolver->visits, key, NO_NAME);
-    visit->earlier = *newest;
-    *newest = visit;
-    return visit;
+    for (size_t i = 0; i < past->inputs.count; i++)
+        past->digests[i] = digest_of(resolver, past->inputs.items[i].binding);
+    past->torch = same_machine ? resolver->machine.torch : opening->outer.machine.torch;
+    void **newest = table_place(resolver->arena, &resolver->past_runs, key, NO_NAME);
+    past->earlier = *newest;
+    *newest = past;
+    return past;
 }
 
 void frame_run(struct resolver *resolver, struct opening *opening) {
     const struct resolver *outer = &opening->outer;
-    const struct visit *visit = NULL;
+    const struct past_run *past = NULL;
     if (opening->kind == CALL_SOURCE) {
         run_unit(resolver, CALL_SOURCE);
     } else {
-        /* What the call has bound counts as input, so an option that nothing reads changes nothing.
-         */
+        /* Only the arguments that the file reads count as its inputs. */
         opening->frame.start = ++resolver->serial;
         uint64_t key = key_of(resolver, opening);
-        visit = find_visit(resolver, key);
-        visit = visit ? visit : make_visit(resolver, opening, key);
-        variables_rewind(resolver, outer->trail.count);
+        past = find_past_run(resolver, key);
+        past = past ? past : run_anew(resolver, opening, key);
+        variables_rewind(resolver, outer->log.count);
         resolver->facts.count = outer->facts.count;
         resolver->machine = outer->machine;
-        resolver->machine.torch = visit->torch;
+        resolver->machine.torch = past->torch;
     }
     resolver->frame = outer->frame;
     resolver->depth = outer->depth;
@@ -229,25 +227,24 @@ void frame_run(struct resolver *resolver, struct opening *opening) {
     resolver->stopped = false;
     for (size_t i = 0; i < opening->frame.inputs.count && spend(resolver, 16); i++)
         variable_binding(resolver, opening->frame.inputs.items[i].variable);
-    if (!visit)
+    if (!past)
         return;
-    for (size_t i = 0; i < visit->outputs.count; i++) {
-        struct change change = visit->outputs.items[i];
+    for (size_t i = 0; i < past->outputs.count; i++) {
+        struct change change = past->outputs.items[i];
         variable_bind(resolver, change.variable, change.binding->values,
                       change.binding->traits | TRAIT_LASTING);
     }
-    /* A script's default says nothing against the toolkit that its caller has. */
-    version_set own = visit->facts.count ? toolkit_under(resolver, &resolver->path).versions : 0;
-    for (size_t i = 0; i < visit->facts.count && spend(resolver, sizeof(struct fact)); i++) {
-        struct fact fact = visit->facts.items[i];
+    /* A toolkit that the script only has as a default does not replace the caller's. */
+    version_set own = past->facts.count ? toolkit_under(resolver, &resolver->path).versions : 0;
+    for (size_t i = 0; i < past->facts.count && spend(resolver, sizeof(struct fact)); i++) {
+        struct fact fact = past->facts.items[i];
         if (own && own != VERSIONS_ALL &&
-            (fact.statement->traits & TRAIT_DEFAULT || fact.guard.count > visit->assumptions ||
+            (fact.statement->traits & TRAIT_DEFAULT || fact.when.count > past->assumptions ||
              !(own & ~fact.versions)))
             continue;
         fact.scope = resolver->scope;
-        if (fact.guard.count == visit->assumptions &&
-            fact.guard.versions == resolver->path.versions)
-            fact.guard = resolver->path;
+        if (fact.when.count == past->assumptions && fact.when.versions == resolver->path.versions)
+            fact.when = resolver->path;
         *PUSH(resolver->arena, &resolver->facts) = fact;
     }
 }

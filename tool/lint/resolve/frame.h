@@ -15,7 +15,7 @@ struct opening {
  * already running, or the calls go too deep. */
 bool frame_open(struct resolver *resolver, struct opening *opening, const struct statement *call,
                 enum call_kind kind, struct unit *unit);
-/* Leaves out the jobs that these parts do not need. */
+/* Asks for a stage or a goal. Only the jobs that those need will run. */
 void frame_want(struct resolver *resolver, struct span part);
 /* Runs the file and ends the frame. */
 void frame_run(struct resolver *resolver, struct opening *opening);

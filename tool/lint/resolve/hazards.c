@@ -1,4 +1,4 @@
-/* Notices the mistakes in the way that a list takes. */
+/* Finds mistakes in how a list is handed on, such as a default that comes too late. */
 #include "lint/resolve/state.h"
 
 #define TORCH_LIST "TORCH_CUDA_ARCH_LIST"
@@ -54,12 +54,12 @@ static void check_torch_flags(struct resolver *resolver, const struct statement 
 static void check_torch_build(struct resolver *resolver, const struct statement *statement) {
     const struct machine *machine = &resolver->machine;
     const struct frame *frame = resolver->frame;
-    if (!frame->call || frame->doubts || !machine->is_bare ||
+    if (!frame->call || frame->doubts || !machine->sets_no_list ||
         !(machine->in_image || machine->is_hosted) || binding_named(resolver, span_of(TORCH_LIST)))
         return;
     /* Without FORCE_CUDA, a setup.py that looks for a GPU first builds no extension. */
     bool is_forced = binding_named(resolver, span_of("FORCE_CUDA"));
-    bool is_plain = guard_is_plain(&resolver->path);
+    bool is_plain = constraint_is_plain(&resolver->path);
     bool is_direct =
         frame->depth == 1 + (size_t)(resolver->root->file->format != BUILD_FORMAT_DOCKER);
     const char *guess = is_plain && machine->in_image && is_direct
@@ -73,14 +73,11 @@ static void check_torch_build(struct resolver *resolver, const struct statement 
 void find_hazards(struct resolver *resolver, const struct statement *statement,
                   const struct values *values) {
     unsigned traits = statement->traits;
-    if (traits & TRAIT_TOO_LATE)
-        add_hazard(resolver, (struct hazard){HAZARD_TOO_LATE, statement, .guess = NULL});
-    if (traits & TRAIT_HIDDEN)
-        add_hazard(resolver,
-                   (struct hazard){HAZARD_HIDDEN_ARGUMENT, statement, .name = statement->name});
-    if (traits & TRAIT_UNEXPANDED)
-        add_hazard(resolver,
-                   (struct hazard){HAZARD_UNEXPANDED, statement, .name = statement->name});
+    enum hazard_kind kind = traits & TRAIT_TOO_LATE ? HAZARD_TOO_LATE
+                            : traits & TRAIT_HIDDEN ? HAZARD_HIDDEN_ARGUMENT
+                                                    : HAZARD_UNEXPANDED;
+    if (traits & (TRAIT_TOO_LATE | TRAIT_HIDDEN | TRAIT_UNEXPANDED))
+        add_hazard(resolver, (struct hazard){kind, statement, .name = statement->name});
     if (traits & TRAIT_UNQUOTED)
         check_unquoted(resolver, statement, values);
     if (traits & TRAIT_TORCH_FLAGS)

@@ -117,15 +117,15 @@ static bool read_cmake(struct words *words, struct launch *launch) {
             return false;
         if (take_option(words, "-D", &value)) {
             define(words->arena, &launch->definitions, value);
-            launch->is_open |= traced_at(value, 0) == MARK_UNKNOWN;
+            launch->is_partial |= traced_at(value, 0) == MARK_UNKNOWN;
         } else if (take_option(words, "--preset", &value)) {
             *PUSH(words->arena, &launch->parts) = value;
         } else if (take_option(words, "-C --toolchain", &value)) {
-            launch->is_open = true;
+            launch->is_partial = true;
         } else if (!take_option(words, "-S -H", &launch->folder) &&
                    !take_option(words, "-B -G -A -T -U --install-prefix", &value)) {
             value = next(words);
-            launch->is_open |= is_unknown(value);
+            launch->is_partial |= is_unknown(value);
             if (traced_at(value, 0) != '-' && (!loose.length || !is_unknown(value)))
                 loose = value;
         }
@@ -143,7 +143,7 @@ void launch_add_cmake_options(struct arena *arena, struct launch *launch, struct
         split_at_blanks(arena, parts.items[i], &words.all);
     read_cmake(&words, &own);
     launch->definitions = own.definitions;
-    launch->is_open |= own.is_open;
+    launch->is_partial |= own.is_partial;
 }
 
 static bool read_make(struct words *words, struct launch *launch) {
@@ -159,7 +159,7 @@ static bool read_make(struct words *words, struct launch *launch) {
             if (is_assignment(value))
                 define(words->arena, &launch->definitions, value);
             else if (is_unknown(value))
-                launch->is_open = true;
+                launch->is_partial = true;
             else if (traced_at(value, 0) != '-')
                 *PUSH(words->arena, &launch->parts) = value;
         }
@@ -167,7 +167,7 @@ static bool read_make(struct words *words, struct launch *launch) {
     return true;
 }
 
-/* pip install, pip wheel, python -m build and their like. The last need no folder. */
+/* pip install and pip wheel need a folder; python -m build and its like do not. */
 static bool read_package(struct words *words, struct launch *launch, bool needs_folder) {
     struct traced value;
     launch->kind = CALL_PACKAGE;
@@ -178,7 +178,7 @@ static bool read_package(struct words *words, struct launch *launch, bool needs_
                 define(words->arena, &launch->definitions,
                        traced_slice(value, name + span_of("define.").length, SIZE_MAX));
             else
-                launch->is_open = true;
+                launch->is_partial = true;
         } else if (!(needs_folder && take_option(words, PIP_OPTIONS, &value)) &&
                    !take_option(words, BUILD_OPTIONS, &value)) {
             if (take(words, "--sdist"))
@@ -201,7 +201,7 @@ static bool read_image_build(struct words *words, struct launch *launch) {
     while (words->at < words->all.count) {
         if (take_option(words, "--build-arg", &value)) {
             define(words->arena, &launch->definitions, value);
-            launch->is_open |= traced_at(value, 0) == MARK_UNKNOWN;
+            launch->is_partial |= traced_at(value, 0) == MARK_UNKNOWN;
         } else if (take_option(words, "--target", &value)) {
             if (value.length)
                 *PUSH(words->arena, &launch->parts) = value;
@@ -214,7 +214,7 @@ static bool read_image_build(struct words *words, struct launch *launch) {
                              words->at + 1 < words->all.count && traced_at(peek(words), 0) != '-';
                 continue;
             }
-            launch->is_open |= launch->folder.length > 0;
+            launch->is_partial |= launch->folder.length > 0;
             if (!launch->folder.length || !is_unknown(value))
                 launch->folder = value;
         }
@@ -230,9 +230,9 @@ static bool read_bake(struct words *words, struct launch *launch) {
         traced_invent(words->arena, "docker-bake.hcl", traced_offset(words->all.items[0], 0));
     while (words->at < words->all.count)
         if (!take_option(words, "-f --file", &value))
-            launch->is_open |= take_option(words, "--set", &value)
-                                   ? span_contains(traced_span(value), ".args.")
-                                   : is_unknown(next(words));
+            launch->is_partial |= take_option(words, "--set", &value)
+                                      ? span_contains(traced_span(value), ".args.")
+                                      : is_unknown(next(words));
         else if (span_contains(traced_span(value), ".hcl"))
             launch->file = value;
     return true;
@@ -253,11 +253,11 @@ static void read_container(struct words *words, struct launch *launch) {
                    !take(words, "--rm -i -t -it -ti -d -itd --tty --interactive --detach "
                                 "--privileged --init")) {
             value = next(words);
-            launch->is_open |= traced_has_at(value, 0, "--env-file");
+            launch->is_partial |= traced_has_at(value, 0, "--env-file");
             if (traced_at(value, 0) == '-')
                 words->at += !traced_has_mark(value, '=');
             else if (is_unknown(value) && traced_at(peek(words), 0) == '-')
-                launch->is_open = true;
+                launch->is_partial = true;
             else
                 launch->image = value;
         }
@@ -272,7 +272,7 @@ static bool read_script(struct words *words, struct launch *launch, enum call_ki
     while (words->at < words->all.count) {
         struct traced word = next(words);
         *PUSH(words->arena, &launch->arguments) = word;
-        launch->is_open |= is_unknown(word);
+        launch->is_partial |= is_unknown(word);
     }
     return launch->file.length && !is_unknown(launch->file);
 }
@@ -285,7 +285,7 @@ static void read_inner_script(struct words *outer, struct launch launch, struct 
                               size_t depth) {
     struct traced script = next(outer);
     if (has_word(traced_span(script), WORDS("then", "esac")))
-        launch.is_open = true;
+        launch.is_partial = true;
     for (size_t at = 0, end; at < script.length; at = end + 1) {
         for (end = at;
              (end = traced_until(script, end, "&|\n;" BARE_SEMICOLON)) < script.length &&
@@ -293,7 +293,7 @@ static void read_inner_script(struct words *outer, struct launch launch, struct 
             end++;
         struct words words = {.arena = outer->arena};
         split_at_blanks(words.arena, traced_slice(script, at, end), &words.all);
-        /* Each command gets a list of its own. */
+        /* Makes the next PUSH copy the array, so that earlier commands keep theirs. */
         launch.moves.capacity = launch.moves.count;
         launch.environment.capacity = launch.environment.count;
         if (take(&words, "cd"))

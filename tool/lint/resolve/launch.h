@@ -23,7 +23,7 @@ struct launch {
     struct entries parts;     /* the stage, the goals or the preset */
     struct entries arguments; /* of a script */
     struct definitions definitions;
-    bool is_open; /* some of its options are not known */
+    bool is_partial; /* some of its options are not known */
 
     bool in_container;
     struct traced image;
@@ -36,7 +36,7 @@ struct launches {
     size_t count, capacity;
 };
 
-/* A quick test of a command that may still hold references. */
+/* Whether the command may run another file. It need not be resolved yet. */
 bool launch_may_start(struct traced command);
 /* `command` has MARK_BREAK between its words. */
 struct launches launches_of(struct arena *arena, struct traced command);

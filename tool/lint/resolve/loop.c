@@ -3,7 +3,7 @@
 #include "lint/resolve/entries.h"
 #include "lint/resolve/state.h"
 
-enum { TURN_LIMIT = 48, LOOP_DEPTH_LIMIT = 2 };
+enum { ITERATION_LIMIT = 48, LOOP_DEPTH_LIMIT = 2 };
 
 static struct entries entries_of(struct resolver *resolver, const struct statement *loop,
                                  const struct value *value) {
@@ -11,8 +11,8 @@ static struct entries entries_of(struct resolver *resolver, const struct stateme
     return entries_split(resolver->arena, value->text, loop->traits & TRAIT_CMAKE ? ";" : BREAK);
 }
 
-static bool is_worth_turning(struct resolver *resolver, const struct statement *loop,
-                             const struct values *values) {
+static bool is_worth_iterating(struct resolver *resolver, const struct statement *loop,
+                               const struct values *values) {
     bool has_known = false;
     for (size_t i = 0; i < values->count; i++) {
         struct entries entries = entries_of(resolver, loop, &values->items[i]);
@@ -22,7 +22,7 @@ static bool is_worth_turning(struct resolver *resolver, const struct statement *
             span_take_word(&rest, ENTRY_SEPARATORS, &first);
             bool is_known =
                 is_known_entry(first) || (version_range_parse(entry, &range) && range.low >= 1000);
-            if (j == TURN_LIMIT || !(is_known || is_entry(first) || span_equals(entry, "\1")))
+            if (j == ITERATION_LIMIT || !(is_known || is_entry(first) || span_equals(entry, "\1")))
                 return false;
             has_known |= is_known;
         }
@@ -30,8 +30,8 @@ static bool is_worth_turning(struct resolver *resolver, const struct statement *
     return has_known && resolver->loops < LOOP_DEPTH_LIMIT;
 }
 
-static void turn(struct resolver *resolver, const struct statement *loop,
-                 const struct value *value) {
+static void iterate(struct resolver *resolver, const struct statement *loop,
+                    const struct value *value) {
     struct variable *variable = variable_named(resolver, loop->name, loop->traits);
     struct entries entries = entries_of(resolver, loop, value);
     for (size_t i = 0; i < entries.count && !resolver->stopped; i++) {
@@ -41,7 +41,7 @@ static void turn(struct resolver *resolver, const struct statement *loop,
         resolver->scope++;
         observe_toolkits(resolver, loop, variable, &one);
         resolver->loops++;
-        resolver->turn = ++resolver->serial;
+        resolver->iteration = ++resolver->serial;
         resolver->picks_entries =
             !variable->as_toolkit.part && is_known_entry(traced_span(entries.items[i]));
         resolver->run(resolver, &loop->body);
@@ -56,26 +56,26 @@ void run_loop(struct resolver *resolver, const struct statement *loop) {
     struct variable *variable = variable_named(resolver, loop->name, loop->traits);
     if (values.count == 1 && !traced_trim(values.items[0].text, ";" BREAK).length)
         return;
-    if (!is_worth_turning(resolver, loop, &values)) {
+    if (!is_worth_iterating(resolver, loop, &values)) {
         variable_bind(resolver, variable, values_unknown(resolver, loop->offset), 0);
         resolver->run(resolver, &loop->body);
         return;
     }
     struct changes *arms = arena_allocate(resolver->arena, values.count, sizeof *arms);
-    struct guard path = resolver->path;
-    uint32_t outer_turn = resolver->turn;
+    struct constraint path = resolver->path;
+    uint32_t outer_iteration = resolver->iteration;
     bool outer_picks = resolver->picks_entries;
     resolver->depth++;
     for (size_t i = 0; i < values.count; i++) {
-        size_t mark = resolver->trail.count;
-        resolver->path = guard_both(&path, &values.items[i].guard);
-        turn(resolver, loop, &values.items[i]);
+        size_t mark = resolver->log.count;
+        resolver->path = constraint_both(&path, &values.items[i].when);
+        iterate(resolver, loop, &values.items[i]);
         arms[i] = variables_rewind(resolver, mark);
         resolver->stopped = false;
     }
     resolver->depth--;
     resolver->path = path;
-    resolver->turn = outer_turn;
+    resolver->iteration = outer_iteration;
     resolver->picks_entries = outer_picks;
     variables_merge_all(resolver, &values, arms);
 }

@@ -110,19 +110,19 @@ bool matrix_expand(struct arena *arena, const struct matrix *matrix, struct rows
     return true;
 }
 
-const size_t *matrix_twins(struct arena *arena, const struct rows *cells) {
-    size_t *twins = arena_allocate(arena, cells->count + 1, sizeof *twins);
+const size_t *matrix_copies(struct arena *arena, const struct rows *cells) {
+    size_t *copies = arena_allocate(arena, cells->count + 1, sizeof *copies);
     struct table seen = {0};
     for (size_t i = 0; i < cells->count; i++) {
         struct buffer key = {.arena = arena};
         for (size_t j = 0; j < cells->items[i].count; j++)
-            if (!cells->items[i].items[j]->is_inert)
+            if (!cells->items[i].items[j]->is_skipped)
                 buffer_format(&key, "%x ", (unsigned)cells->items[i].items[j]->index);
         void **first = table_place(arena, &seen, 0, span_of(buffer_text(&key)));
-        *first = *first ? *first : &twins[i];
+        *first = *first ? *first : &copies[i];
         ++*(size_t *)*first;
     }
-    return twins;
+    return copies;
 }
 
 const char *matrix_cell_name(struct arena *arena, const struct block *cell) {

@@ -9,10 +9,10 @@ static bool rests_on_default(const struct resolver *resolver, struct traced text
     return false;
 }
 
-static void pair_with_toolkit(struct resolver *resolver, const struct guard *guard,
+static void pair_with_toolkit(struct resolver *resolver, const struct constraint *when,
                               struct sighting *sighting) {
-    struct toolkit_in_force toolkit = toolkit_under(resolver, guard);
-    if (toolkit.versions & guard->versions) {
+    struct toolkit_in_force toolkit = toolkit_under(resolver, when);
+    if (toolkit.versions & when->versions) {
         sighting->versions &= toolkit.versions;
         sighting->has_toolkit = toolkit.versions != VERSIONS_ALL;
         sighting->has_unknown_toolkit = !sighting->has_toolkit;
@@ -24,7 +24,7 @@ static void pair_with_toolkit(struct resolver *resolver, const struct guard *gua
     } else if (toolkit.versions && resolver->frame->caller) {
         sighting->versions = 0; /* this caller does not get here */
     } else if (toolkit.versions && rests_on_default(resolver, sighting->list.text)) {
-        /* Whoever chooses another toolkit than the default may choose another list too. */
+        /* Both are defaults, so a caller who changes the toolkit may change the list too. */
         sighting->list.doubts |= DOUBT_TOOLKIT;
     }
 }
@@ -47,13 +47,13 @@ static void record(struct resolver *resolver, struct sighting sighting) {
     if (!sighting.versions || !resolver->work)
         return;
     if (has_doubt(&sighting, DOUBT_TOOLKIT)) {
-        sighting.nearby = sighting.has_toolkit ? sighting.versions : 0;
-        /* A call has narrowed the path to its toolkit, which no condition asked for. */
+        sighting.job_toolkit = sighting.has_toolkit ? sighting.versions : 0;
+        /* Inside a call, `admitted` is the caller's toolkit, and does not come from a condition. */
         sighting.versions =
             sighting.has_toolkit && sighting.depth ? VERSIONS_ALL : sighting.admitted;
         sighting.toolkit_default = NULL;
         sighting.has_toolkit = false;
-        sighting.floor = 0;
+        sighting.at_least = 0;
     }
     struct traced text = sighting.list.text;
     uint64_t place = (uint64_t)traced_offset(text, 0) << 32 | sighting.site->index;
@@ -64,8 +64,8 @@ static void record(struct resolver *resolver, struct sighting sighting) {
             continue;
         sighting.peers = old->sighting->peers |= sighting.peers;
         if (old->sighting->versions == sighting.versions &&
-            old->sighting->nearby == sighting.nearby) {
-            old->sighting->further_cells += old->cell != resolver->cell ? resolver->twins : 0;
+            old->sighting->job_toolkit == sighting.job_toolkit) {
+            old->sighting->further_cells += old->cell != resolver->cell ? resolver->copies : 0;
             old->cell = resolver->cell;
             return;
         }
@@ -81,7 +81,7 @@ static void record(struct resolver *resolver, struct sighting sighting) {
     struct sighting *kept = arena_allocate(lasting, 1, sizeof *kept);
     *kept = sighting;
     kept->root = resolver->root;
-    kept->further_cells = resolver->twins ? resolver->twins - 1 : 0;
+    kept->further_cells = resolver->copies ? resolver->copies - 1 : 0;
     kept->list.text = traced_join(lasting, text, (struct traced){0});
     kept->list.ptx = traced_join(lasting, sighting.list.ptx, (struct traced){0});
     bool is_invented = sighting.list.name.length && sighting.list.name.data[0] == '<';
@@ -112,14 +112,14 @@ struct writer_path {
 };
 
 void remember_path(struct resolver *resolver, const struct statement *statement) {
-    if (guard_is_plain(&resolver->path) || !span_has_digit(traced_span(statement->value)))
+    if (constraint_is_plain(&resolver->path) || !span_has_digit(traced_span(statement->value)))
         return;
     struct writer_path *path =
         table_item(resolver->arena, &resolver->writers, statement->index, NO_NAME, sizeof *path);
     *path = (struct writer_path){resolver->path.count, resolver->path.doubts & DOUBT_TOOLKIT};
 }
 
-/* The fewest assumptions that a writer of the text ran under, and whether any ran in doubt. */
+/* Over the statements that wrote its numbers: the fewest assumptions, and any DOUBT_TOOLKIT. */
 static struct writer_path writers_of(const struct resolver *resolver, struct traced text) {
     struct writer_path all = {ASSUMPTION_LIMIT, false};
     for (size_t i = 0; i < text.length; i++) {
@@ -134,7 +134,7 @@ static struct writer_path writers_of(const struct resolver *resolver, struct tra
     return all;
 }
 
-/* OLDEST_ARCH, appended to a list from outside, is a bound that the code tests entries against. */
+/* In `list(APPEND unknown_list ${OLDEST_ARCH})`, the number is a limit and no target. */
 static bool is_only_bound(const struct resolver *resolver, struct candidate list) {
     size_t digit = traced_until(list.text, 0, "0123456789");
     if (!(list.doubts & DOUBT_PART) || digit == list.text.length || has_several_writers(list.text))
@@ -145,21 +145,21 @@ static bool is_only_bound(const struct resolver *resolver, struct candidate list
 
 static struct sighting sighting_of(struct resolver *resolver, const struct statement *site,
                                    const struct value *value, struct candidate list) {
-    struct guard guard = guard_both(&value->guard, &resolver->path);
-    struct sighting sighting = {list, site, .admitted = guard.versions, .versions = guard.versions};
-    sighting.floor = guard.floor;
+    struct constraint when = constraint_both(&value->when, &resolver->path);
+    struct sighting sighting = {list, site, .admitted = when.versions, .versions = when.versions};
+    sighting.at_least = when.at_least;
     sighting.torch = resolver->machine.torch;
     sighting.depth = resolver->frame->depth;
     doubt_set *doubts = &sighting.list.doubts;
-    *doubts |= (guard.doubts & ANY_CONDITION_DOUBT) | value->guard.doubts |
-               resolver->machine.doubts | resolver->frame->doubts;
+    *doubts |= (when.doubts & ANY_CONDITION_DOUBT) | value->when.doubts | resolver->machine.doubts |
+               resolver->frame->doubts;
     struct writer_path writers = writers_of(resolver, list.text);
-    /* Conditions around all the pieces do not choose among them. */
-    if (value->guard.count > 1 && guard.count > writers.assumptions + 1 &&
+    /* Pieces from under different conditions may never meet. An `if` around all does not count. */
+    if (value->when.count > 1 && when.count > writers.assumptions + 1 &&
         has_several_writers(list.text))
         *doubts |= DOUBT_PIECES;
-    /* A piece that some unread test of the toolkit adds may never meet the other pieces. */
-    if (value->guard.doubts & DOUBT_TOOLKIT && value->guard.versions != VERSIONS_ALL &&
+    /* The same for a piece that is added under an undecided test of the toolkit. */
+    if (value->when.doubts & DOUBT_TOOLKIT && value->when.versions != VERSIONS_ALL &&
         has_several_writers(list.text) && writers.is_doubtful) {
         sighting.admitted = VERSIONS_ALL;
         *doubts |= DOUBT_PIECES;
@@ -167,13 +167,13 @@ static struct sighting sighting_of(struct resolver *resolver, const struct state
     sighting.gpu = resolver->machine.in_image    ? GPU_IMAGE_BUILD
                    : resolver->machine.is_hosted ? GPU_HOSTED_RUNNER
                                                  : GPU_POSSIBLE;
-    pair_with_toolkit(resolver, &guard, &sighting);
-    if (resolver->frame->is_open &&
+    pair_with_toolkit(resolver, &when, &sighting);
+    if (resolver->frame->is_partial &&
         (rests_on_default(resolver, list.text) || sighting.toolkit_default))
         *doubts |= DOUBT_CALL;
     /* Toolkits older than the table are not told apart, so their pieces may never meet. */
     if (is_only_bound(resolver, list) ||
-        (guard.versions == VERSIONS_OLDER && has_several_writers(list.text)))
+        (when.versions == VERSIONS_OLDER && has_several_writers(list.text)))
         sighting.versions = 0;
     return sighting;
 }
@@ -201,7 +201,7 @@ static struct list_name described(const struct resolver *resolver, struct span n
 
 static struct candidates lists_in(struct resolver *resolver, struct span name,
                                   struct list_name meaning, const struct value *value) {
-    if (value->unset || !guard_both(&value->guard, &resolver->path).versions ||
+    if (value->unset || !constraint_both(&value->when, &resolver->path).versions ||
         !spend(resolver, value->text.length * 2))
         return (struct candidates){0};
     return extract_lists(resolver->arena, resolver->program, name, meaning, value->text);
@@ -219,7 +219,7 @@ void observe_mentions(struct resolver *resolver) {
     const struct block *statements = &resolver->program->statements;
     for (size_t i = resolver->root->first; i < resolver->root->end; i++) {
         const struct statement *statement = statements->items[i];
-        if (statement->is_inert || statement->kind > STATEMENT_USE ||
+        if (statement->is_skipped || statement->kind > STATEMENT_USE ||
             statement->traits & TRAIT_COPY || !span_has_digit(traced_span(statement->value)))
             continue;
         observe_named_toolkits(resolver, statement);
@@ -238,7 +238,7 @@ void observe_mentions(struct resolver *resolver) {
             if (statement->traits & TRAIT_CODE &&
                 (statement->traits & TRAIT_CMAKE
                      ? name_as_list(lists.items[j].name).kind == NAME_VAGUE
-                     : !name_is_telling(lists.items[j].name)) &&
+                     : !name_is_sure_list(lists.items[j].name)) &&
                 is_entry(traced_span(lists.items[j].text)) &&
                 lists.items[j].doubts & (DOUBT_PTX | DOUBT_USE))
                 continue;
@@ -285,7 +285,7 @@ void observe_use(struct resolver *resolver, const struct statement *statement,
         for (size_t j = 0; j < lists.count; j++) {
             struct candidate list = lists.items[j];
             if (list.dialect == DIALECT_NVCC && list.doubts & DOUBT_DIALECT) {
-                /* Whatever else takes the flags may add more. */
+                /* A program other than nvcc may add more flags. */
                 if (runs_nvcc(value->text))
                     list.doubts &= ~(doubt_set)DOUBT_DIALECT;
                 else if (!(statement->traits & TRAIT_TORCH_FLAGS))
@@ -305,7 +305,8 @@ void observe_use(struct resolver *resolver, const struct statement *statement,
 static bool is_read(const struct resolver *resolver, const struct variable *variable,
                     const struct value *value) {
     return value->statement &&
-           unit_reads(units_at(resolver->units, value->statement->offset), variable->name);
+           table_find(&units_at(resolver->units, value->statement->offset)->read_names, 0,
+                      variable->name);
 }
 
 /* A variable that its file reads is judged where it is read, unless a tool reads it as well. */
@@ -370,14 +371,14 @@ void observe_ending(struct resolver *resolver, const struct changes *ending, enu
 }
 
 void add_inherited(struct resolver *resolver, struct changes *ending) {
-    uint32_t visit = ++resolver->serial;
+    uint32_t stamp = ++resolver->serial;
     uint64_t now = 0;
     for (size_t i = 0; i < ending->count; i++)
-        ending->items[i].variable->visit = visit;
+        ending->items[i].variable->stamp = stamp;
     for (size_t i = 0; i < resolver->environment.count && spend(resolver, 1); i++) {
         struct variable *variable = resolver->environment.items[i].variable;
         struct binding *binding =
-            variable->visit == visit ? NULL : variable_binding(resolver, variable);
+            variable->stamp == stamp ? NULL : variable_binding(resolver, variable);
         if (!binding ||
             (variable->as_list.kind != NAME_STANDARD && !(binding->traits & TRAIT_EXPORTED)))
             continue;
@@ -385,6 +386,6 @@ void add_inherited(struct resolver *resolver, struct changes *ending) {
         if (binding->observed != now)
             *PUSH(resolver->arena, ending) = (struct change){variable, binding};
         binding->observed = now;
-        binding->settled |= binding->serial > resolver->frame->start;
+        binding->is_judged |= binding->serial > resolver->frame->start;
     }
 }

@@ -52,9 +52,9 @@ void observe_named_toolkits(struct resolver *resolver, const struct statement *s
             name_toolkit(resolver, clue);
 }
 
-static void add_fact(struct resolver *resolver, const struct guard *guard,
+static void add_fact(struct resolver *resolver, const struct constraint *when,
                      struct toolkit_clue clue) {
-    struct fact fact = {guard_both(guard, &resolver->path),
+    struct fact fact = {constraint_both(when, &resolver->path),
                         clue.versions,
                         resolver->scope,
                         resolver->program->statements.items[clue.origin.link],
@@ -72,24 +72,29 @@ static void add_fact(struct resolver *resolver, const struct guard *guard,
         if (old->versions == fact.versions && old->scope == fact.scope &&
             old->is_weak == fact.is_weak && span_same(old->statement->name, fact.statement->name) &&
             old->statement->traits == fact.statement->traits &&
-            guard_equals(&old->guard, &fact.guard))
+            constraint_equals(&old->when, &fact.when))
             return;
     }
     if (resolver->facts.count - resolver->frame->first_fact >= FACT_LIMIT)
-        resolver->facts.items[resolver->facts.count - 1] = (struct fact){
-            guard_of(VERSIONS_ALL), VERSIONS_ALL, fact.scope, fact.statement, fact.offset, false};
+        resolver->facts.items[resolver->facts.count - 1] =
+            (struct fact){constraint_of(VERSIONS_ALL),
+                          VERSIONS_ALL,
+                          fact.scope,
+                          fact.statement,
+                          fact.offset,
+                          false};
     else
         *PUSH(resolver->arena, &resolver->facts) = fact;
 }
 
-static void observe_text(struct resolver *resolver, const struct guard *guard, struct traced text,
-                         bool is_image) {
+static void observe_text(struct resolver *resolver, const struct constraint *when,
+                         struct traced text, bool is_image) {
     struct toolkit_clue clue;
     for (size_t at = 0; toolkit_clue_in_text(text, &at, is_image, &clue); at++)
-        add_fact(resolver, guard, clue);
+        add_fact(resolver, when, clue);
     /* NVIDIA's framework images have a toolkit, which their tag does not name. */
     if (is_image && text.length && clue_in(CLUE_IMAGE_WITH_TOOLKIT, traced_span(text)))
-        add_fact(resolver, guard, (struct toolkit_clue){VERSIONS_ALL, text.origins[0], true});
+        add_fact(resolver, when, (struct toolkit_clue){VERSIONS_ALL, text.origins[0], true});
     int torch = torch_version_in_text(traced_span(text));
     resolver->machine.torch = torch ? torch : resolver->machine.torch;
 }
@@ -109,7 +114,7 @@ static bool has_stated(const struct resolver *resolver, struct span name) {
 void observe_toolkits(struct resolver *resolver, const struct statement *statement,
                       const struct variable *variable, const struct values *values) {
     unsigned traits = statement->traits;
-    if (traits & (TRAIT_DORMANT | TRAIT_MENTION))
+    if (traits & (TRAIT_NO_TOOLKIT | TRAIT_MENTION))
         return;
     bool is_version =
         variable->as_toolkit.part == VERSION_WHOLE || variable->as_toolkit.part == VERSION_MAJOR;
@@ -121,32 +126,33 @@ void observe_toolkits(struct resolver *resolver, const struct statement *stateme
     if (traits & TRAIT_IMAGE) {
         struct span image = traced_span(values->items[0].text);
         resolver->machine.doubts = clue_in(CLUE_JETSON, image) ? DOUBT_JETSON : 0;
-        resolver->machine.is_bare = values->count == 1 && clue_in(CLUE_IMAGE_WITHOUT_LIST, image);
+        resolver->machine.sets_no_list =
+            values->count == 1 && clue_in(CLUE_IMAGE_WITHOUT_LIST, image);
     }
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
         struct toolkit_clue clue;
         if (is_version && toolkit_clue_in_value(value->text, &clue)) {
-            /* Such a variable is often filled by asking the toolkit that is there. One that had a
-             * version before has lost it. */
+            /* CUDA_VERSION=$(nvcc --version) only asks for the toolkit, so its fact is weak. But an
+             * unknown value that replaces a known version makes the toolkit unknown. */
             clue.is_path = value->from_toolkit || !has_stated(resolver, variable->name);
             if (clue.versions != VERSIONS_ALL || !(traits & TRAIT_CODE))
-                add_fact(resolver, &value->guard, clue);
+                add_fact(resolver, &value->when, clue);
         } else if (is_text && spend(resolver, value->text.length)) {
-            observe_text(resolver, &value->guard, value->text, is_image);
+            observe_text(resolver, &value->when, value->text, is_image);
         }
     }
 }
 
 /* The innermost scope that states a toolkit decides. If it states several, any may be the one. */
-struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct guard *guard) {
+struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct constraint *when) {
     struct toolkit_in_force found = {0};
     size_t scope = 0;
     version_set all = 0, weak = 0;
     spend(resolver, resolver->facts.count * 16);
     for (size_t i = resolver->frame->first_fact; i < resolver->facts.count; i++) {
         const struct fact *fact = &resolver->facts.items[i];
-        struct guard both = guard_both(guard, &fact->guard);
+        struct constraint both = constraint_both(when, &fact->when);
         weak |= both.versions && fact->is_weak ? VERSIONS_ALL : 0;
         if (!both.versions || fact->is_weak || fact->scope < scope)
             continue;
@@ -159,11 +165,10 @@ struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct gu
             found.offset = fact->offset;
         found.versions |= fact->versions;
         all &= fact->versions;
-        /* A toolkit that is stated under the list's own conditions goes with it, whatever they
-         * mean. */
-        bool shares_conditions = guard->count && guard_implies(guard, &fact->guard) &&
-                                 guard_implies(&fact->guard, guard);
-        found.doubts |= shares_conditions ? 0 : both.doubts & ANY_CONDITION_DOUBT;
+        /* If one branch sets both the toolkit and the list, its condition raises no doubt. */
+        bool same_branch = when->count && constraint_implies(when, &fact->when) &&
+                           constraint_implies(&fact->when, when);
+        found.doubts |= same_branch ? 0 : both.doubts & ANY_CONDITION_DOUBT;
         if (fact->statement->traits & TRAIT_DEFAULT)
             found.by_default = fact->statement;
     }
@@ -180,16 +185,20 @@ uint64_t context_hash(struct resolver *resolver) {
     for (size_t i = resolver->frame->first_fact; i < resolver->facts.count && spend(resolver, 8);
          i++) {
         const struct fact *fact = &resolver->facts.items[i];
-        struct guard both = guard_both(&fact->guard, &resolver->path);
+        struct constraint both = constraint_both(&fact->when, &resolver->path);
         if (both.versions)
             key = hash_add(hash_add(hash_add(key, both.versions), fact->versions),
                            ((fact->scope * 16 + both.doubts) * 2 + fact->is_weak) * 2 +
                                !(fact->statement->traits & TRAIT_DEFAULT));
     }
-    const uint64_t numbers[] = {resolver->frame->is_open, resolver->frame->doubts,
-                                machine->is_hosted,       machine->is_mac,
-                                machine->in_image,        machine->is_bare,
-                                machine->doubts,          (uint64_t)machine->torch};
+    const uint64_t numbers[] = {resolver->frame->is_partial,
+                                resolver->frame->doubts,
+                                machine->is_hosted,
+                                machine->is_mac,
+                                machine->in_image,
+                                machine->sets_no_list,
+                                machine->doubts,
+                                (uint64_t)machine->torch};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         key = hash_add(key, numbers[i]);
     return key | 1;

@@ -8,8 +8,8 @@ static void forget_facts_of(struct resolver *resolver, struct span name) {
     for (size_t i = resolver->frame->first_fact; i < resolver->facts.count; i++) {
         struct fact *fact = &resolver->facts.items[i];
         if (fact->scope == resolver->scope && span_same(fact->statement->name, name) &&
-            guard_equals(&fact->guard, &resolver->path))
-            fact->guard.versions = 0;
+            constraint_equals(&fact->when, &resolver->path))
+            fact->when.versions = 0;
     }
 }
 
@@ -49,12 +49,14 @@ static void run_assignment(struct resolver *resolver, const struct statement *st
     for (size_t i = 0; given && i < given->values.count; i++)
         *PUSH(resolver->arena, &values) = given->values.items[i];
     for (size_t i = 0; i < values.count; i++) {
-        /* An alias of an input is an input, and one of an empty default is a default. */
+        /* After A=$B, the value is A's own. But an empty value stays that of B, which may be a
+         * default. */
         const struct statement *earlier = values.items[i].statement;
         if (!earlier || values.items[i].text.length)
             values.items[i].statement = statement;
     }
-    /* A list that a literal replaces for good has had its turn, if anything came between. */
+    /* In `ARCHS=80; make; ARCHS=90`, the first list is judged here. Without the `make`, it is
+     * unused. */
     if (statement->traits & TRAIT_DECLARED)
         forget_facts_of(resolver, statement->name);
     else if (old && old->depth == resolver->depth &&
@@ -92,7 +94,7 @@ static void set_runner(struct resolver *resolver, const struct values *values) {
         struct span rest = label;
         if (!span_take_prefix_any_case(&rest, hosted[i].prefix))
             continue;
-        /* Any further word makes it a runner that somebody set up, perhaps with a GPU. */
+        /* ubuntu-22.04 is hosted. ubuntu-22.04-gpu is a custom runner, which may have a GPU. */
         const char *processor = span_take_suffix(&rest, "-arm") ? "ARM64" : "X64";
         resolver->machine.is_hosted =
             span_equals(rest, "latest") || !span_trim(rest, "0123456789.").length;
@@ -141,7 +143,7 @@ static void run_return(struct resolver *resolver, const struct statement *statem
     struct values values = evaluate_text(resolver, statement, statement->value);
     observe_fragment(resolver, statement, &values);
     for (size_t i = 0; i < values.count && resolver->returned; i++) {
-        values.items[i].guard = guard_both(&values.items[i].guard, &resolver->path);
+        values.items[i].when = constraint_both(&values.items[i].when, &resolver->path);
         *PUSH(resolver->arena, resolver->returned) = values.items[i];
     }
     resolver->stopped = true;
@@ -149,16 +151,10 @@ static void run_return(struct resolver *resolver, const struct statement *statem
 
 /* The variable that is empty when the condition comes out as `outcome`, or NULL. */
 static const struct expression *emptied_by(const struct expression *condition, bool outcome) {
-    switch (condition->operation) {
-    case OPERATION_NOT:
-        return emptied_by(condition->left, !outcome);
-    case OPERATION_FILLED:
-        return emptied_by(condition->left, outcome);
-    case OPERATION_VARIABLE:
-        return outcome ? NULL : condition;
-    default:
-        return NULL;
-    }
+    for (; condition->operation == OPERATION_NOT || condition->operation == OPERATION_FILLED;
+         condition = condition->left)
+        outcome ^= condition->operation == OPERATION_NOT;
+    return condition->operation == OPERATION_VARIABLE && !outcome ? condition : NULL;
 }
 
 /* Under `if(NOT DEFINED LIST)`, what is appended to the list is all of it. */
@@ -173,26 +169,27 @@ static void assume_empty(struct resolver *resolver, const struct statement *stat
 
 struct arm {
     struct changes changes;
-    struct guard end; /* the path after it; impossible if it cannot run, or stops the program */
+    struct constraint
+        end; /* the path after it; impossible if it cannot run, or stops the program */
 };
 
 static struct arm run_arm(struct resolver *resolver, const struct statement *statement,
-                          struct guard *guard, bool outcome) {
-    struct guard outer = resolver->path;
+                          struct constraint *when, bool outcome) {
+    struct constraint outer = resolver->path;
     const struct block *block = outcome ? &statement->body : &statement->otherwise;
-    struct arm arm = {{0}, guard_both(&outer, guard)};
+    struct arm arm = {{0}, constraint_both(&outer, when)};
     if (!arm.end.versions)
         return arm;
     struct route folder = resolver->machine.folder;
-    size_t mark = resolver->trail.count;
+    size_t mark = resolver->log.count;
     resolver->path = arm.end;
     resolver->depth++;
     if (block->count)
         assume_empty(resolver, statement, outcome);
     run_block(resolver, block);
     resolver->depth--;
-    /* Toolkits that the arm turned away do not get its values. */
-    guard->versions &= resolver->path.versions | ~arm.end.versions;
+    /* A toolkit for which the arm exits does not get its values. */
+    when->versions &= resolver->path.versions | ~arm.end.versions;
     arm = (struct arm){variables_rewind(resolver, mark), resolver->path};
     if (resolver->stopped) {
         observe_ending(resolver, &arm.changes, ENDING_JOB);
@@ -221,7 +218,7 @@ static void run_if(struct resolver *resolver, const struct statement *statement)
         struct change change = live->changes.items[i];
         variable_bind(resolver, change.variable, change.binding->values, change.binding->traits);
     }
-    /* What follows runs only for whichever toolkits got past. */
+    /* One arm exits, so what follows runs only under the condition of the other. */
     resolver->path.doubts |= live->end.doubts & DOUBT_TOOLKIT;
 }
 
@@ -240,13 +237,13 @@ static void end_scope(struct resolver *resolver, const struct changes *reached, 
         if (ends)
             *PUSH(resolver->arena, &ending) = change;
         if (outer && ends && outer->serial > resolver->frame->start)
-            *(is_job ? &outer->settled : &outer->shadowed) = true;
+            *(is_job ? &outer->is_judged : &outer->shadowed) = true;
     }
     size_t own = ending.count, kept = 0;
     if (is_job)
         add_inherited(resolver, &ending);
     for (size_t i = 0; i < ending.count; i++)
-        if (i >= own || !ending.items[i].binding->settled)
+        if (i >= own || !ending.items[i].binding->is_judged)
             ending.items[kept++] = ending.items[i];
     ending.count = kept;
     observe_ending(resolver, &ending, is_job ? ENDING_JOB : ENDING_STEP);
@@ -266,7 +263,7 @@ static void run_scope(struct resolver *resolver, const struct statement *scope,
     if (!is_job && scope->traits & TRAIT_CODE)
         resolver->path.doubts |= DOUBT_CONDITION;
     if (scope->traits & TRAIT_ISOLATED) {
-        resolver->frame->wall = ++resolver->serial;
+        resolver->frame->visible_from = ++resolver->serial;
         resolver->frame->first_fact = resolver->facts.count;
     }
     if (cell) {
@@ -274,16 +271,16 @@ static void run_scope(struct resolver *resolver, const struct statement *scope,
         run_block(resolver, cell);
     }
     run_block(resolver, &scope->body);
-    /* What a file had set when the work ran out is still judged. */
+    /* If the work has run out, grants enough to judge what the file has set so far. */
     if (!resolver->work && !resolver->follows_calls && !resolver->is_finishing &&
         resolver->depth <= 2) {
         resolver->is_finishing = true;
         resolver->work = resolver->root->text.length;
     }
-    struct changes reached = variables_rewind(resolver, outer.trail.count);
+    struct changes reached = variables_rewind(resolver, outer.log.count);
     end_scope(resolver, &reached, is_job);
 
-    resolver->frame->wall = frame.wall;
+    resolver->frame->visible_from = frame.visible_from;
     resolver->frame->first_fact = frame.first_fact;
     resolver->depth = outer.depth;
     resolver->scope = outer.scope;
@@ -312,14 +309,14 @@ static void run_scope(struct resolver *resolver, const struct statement *scope,
 
 /* Where a stage has left off, for those that are built on it. */
 struct stage_end {
-    size_t trail, facts;
+    size_t log, facts;
     struct machine machine;
 };
 
 static void run_stages(struct resolver *resolver, const struct statement *stages) {
     struct stage_end *ends = arena_allocate(resolver->arena, stages->body.count + 1, sizeof *ends);
-    struct guard path = resolver->path;
-    ends[0] = (struct stage_end){resolver->trail.count, resolver->facts.count, resolver->machine};
+    struct constraint path = resolver->path;
+    ends[0] = (struct stage_end){resolver->log.count, resolver->facts.count, resolver->machine};
     resolver->depth++;
     resolver->scope++;
     for (size_t i = 0; i <= stages->body.count && spend(resolver, 64); i++) {
@@ -327,7 +324,7 @@ static void run_stages(struct resolver *resolver, const struct statement *stages
         if (stage && !is_wanted(resolver, stage))
             continue;
         struct stage_end base = ends[stage ? stage->part->level : 0];
-        variables_rewind(resolver, base.trail);
+        variables_rewind(resolver, base.log);
         resolver->facts.count = base.facts;
         resolver->machine = base.machine;
         resolver->path = path;
@@ -335,22 +332,22 @@ static void run_stages(struct resolver *resolver, const struct statement *stages
             break;
         run_block(resolver, &stage->body);
         resolver->stopped = false;
-        struct changes reached = variables_rewind(resolver, base.trail);
+        struct changes reached = variables_rewind(resolver, base.log);
         for (size_t j = 0; j < reached.count; j++) {
             struct variable *variable = reached.items[j].variable;
-            *PUSH(resolver->arena, &resolver->trail) = (struct change){variable, variable->binding};
+            *PUSH(resolver->arena, &resolver->log) = (struct change){variable, variable->binding};
             variable->binding = reached.items[j].binding;
         }
         add_inherited(resolver, &reached);
         size_t next = i + 1, kept = 0;
         while (next < stages->body.count && !is_wanted(resolver, stages->body.items[next]))
             next++;
-        /* A list that no command has had yet is for the stages that are built on this one. */
-        bool has_heir =
+        /* A list that no command has used yet is judged in the stages built on this one. */
+        bool has_child =
             next < stages->body.count && stages->body.items[next]->part->level > stage->part->level;
         for (size_t j = 0; j < reached.count; j++) {
             struct binding *binding = reached.items[j].binding;
-            if (!has_heir || binding->serial <= resolver->last_use)
+            if (!has_child || binding->serial <= resolver->last_use)
                 reached.items[kept++] = reached.items[j];
             else
                 binding->observed = 0;
@@ -358,7 +355,7 @@ static void run_stages(struct resolver *resolver, const struct statement *stages
         reached.count = kept;
         observe_ending(resolver, &reached, ENDING_JOB);
         ends[stage->part->level + 1] =
-            (struct stage_end){resolver->trail.count, resolver->facts.count, resolver->machine};
+            (struct stage_end){resolver->log.count, resolver->facts.count, resolver->machine};
     }
     resolver->depth--;
     resolver->scope--;
@@ -379,12 +376,12 @@ static void run_job(struct resolver *resolver, const struct statement *job) {
                      "the matrix has more than %d cells, so its values are checked one by one",
                      MATRIX_CELL_LIMIT);
         resolver->cell_is_complete = expanded && matrix->absent_is_empty;
-        const size_t *twins = matrix_twins(resolver->arena, &cells);
-        size_t outer_twins = resolver->twins;
+        const size_t *copies = matrix_copies(resolver->arena, &cells);
+        size_t outer_copies = resolver->copies;
         for (size_t i = 0; i < cells.count && resolver->work; i++)
-            if ((resolver->twins = twins[i]))
+            if ((resolver->copies = copies[i]))
                 run_scope(resolver, job, &cells.items[i]);
-        resolver->twins = outer_twins;
+        resolver->copies = outer_copies;
         ran |= cells.count > 0;
     }
     resolver->cell_is_complete = outer_complete;
@@ -397,7 +394,7 @@ static void run_block(struct resolver *resolver, const struct block *block) {
         spend(resolver, SIZE_MAX);
     for (size_t i = 0; i < block->count && !resolver->stopped && spend(resolver, 32); i++) {
         const struct statement *statement = block->items[i];
-        if (statement->is_inert) {
+        if (statement->is_skipped) {
             resolver->last_use =
                 statement->kind == STATEMENT_ASSIGN ? resolver->last_use : resolver->serial;
             continue;
@@ -470,7 +467,7 @@ static bool run_root(struct units *units, struct unit *root, struct resolution *
                                 root,
                                 resolution,
                                 .variables.ignores_case = true,
-                                .path = guard_of(VERSIONS_ALL),
+                                .path = constraint_of(VERSIONS_ALL),
                                 .frame = &frame,
                                 .machine = machine_for(root->file),
                                 .follows_calls = run == RUN_WITH_CALLS,
@@ -490,7 +487,7 @@ void resolve_mentions(struct units *units, struct unit *unit, struct resolution 
 
 void resolve(struct units *units, struct unit *root, struct resolution *resolution) {
     enum build_format format = root->file->format;
-    /* The callers of a script have already taken it wherever it goes. */
+    /* The calls of a script were followed when its caller ran. */
     bool follows = !root->is_called || format == BUILD_FORMAT_CMAKE ||
                    format == BUILD_FORMAT_MAKE || format == BUILD_FORMAT_DOCKER;
     table_mark(units->arena, &resolution->resolved, root->source.base, NO_NAME);

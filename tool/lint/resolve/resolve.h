@@ -1,5 +1,5 @@
-/* The second stage: runs a file without its inputs, follows it into the files that it runs, and
- * tells which lists get built with which toolkits. */
+/* Simulates a file and the files that it runs, to learn which lists get built with which toolkits.
+ * No command is executed. */
 #ifndef ARCHPOLICY_LINT_RESOLVE_RESOLVE_H
 #define ARCHPOLICY_LINT_RESOLVE_RESOLVE_H
 
@@ -7,6 +7,7 @@
 #include "lint/resolve/extract.h"
 #include "model/hardware/version_set.h"
 
+/* Whether the build has a GPU. Only under the first it may. */
 enum gpu_access { GPU_POSSIBLE, GPU_HOSTED_RUNNER, GPU_IMAGE_BUILD };
 
 /* What became of the command that holds a list. */
@@ -20,7 +21,7 @@ enum following {
 enum selected {
     SELECTED,
     SELECTED_AS_PIECE,   /* a literal inside lists that are judged as wholes */
-    SELECTED_FOR_FAULTS, /* another says more, but this one may show a mistake of its own */
+    SELECTED_FOR_FAULTS, /* another knows more, so this one is judged but not listed */
     SELECTED_NOT,
 };
 
@@ -28,18 +29,17 @@ enum selected {
 struct sighting {
     struct candidate list;        /* with the doubts of everything on its way */
     const struct statement *site; /* where it is used, or last assigned */
-    version_set admitted;         /* by the conditions around it */
+    version_set admitted;         /* the toolkits that the conditions around it allow */
     version_set versions;         /* the toolkit is one of these */
-    version_set nearby;           /* under DOUBT_TOOLKIT, the job's toolkit; or 0 */
+    version_set job_toolkit;      /* under DOUBT_TOOLKIT, the job's toolkit; or 0 */
     version_set peers;            /* under DOUBT_COMPUTED, the toolkits of all runs that get here */
     bool has_toolkit;             /* a file names it; otherwise only conditions narrow `versions` */
     bool has_unknown_toolkit;     /* a file installs one, and does not tell which */
     uint32_t toolkit_offset;      /* of the version */
-    const struct statement
-        *toolkit_default; /* what the toolkit rests on, if a caller may change it */
-    int floor;            /* as in a guard */
-    const char *cell;     /* the values of the matrix cell, or NULL */
-    size_t further_cells; /* with the same list and toolkit */
+    const struct statement *toolkit_default; /* the default that gave the toolkit, or NULL */
+    int at_least;                            /* as in a constraint */
+    const char *cell;                        /* the values of the matrix cell, or NULL */
+    size_t further_cells;                    /* with the same list and toolkit */
     enum gpu_access gpu;
     int torch;       /* its version, like a toolkit's; or 0 */
     bool in_command; /* not merely left in the environment */
@@ -63,7 +63,7 @@ enum hazard_kind {
     HAZARD_NO_LIST,             /* for the extension at `related` */
 };
 
-/* A mistake that is about the way of a list, and not about its entries. */
+/* A mistake in how a list is handed on, and not in its entries. */
 struct hazard {
     enum hazard_kind kind;
     const struct statement *statement;
@@ -72,7 +72,7 @@ struct hazard {
     const char *guess; /* why it may be no mistake, or NULL */
 };
 
-/* Where each toolkit is first named, by the number of its bit in a version_set; 0 if nowhere. */
+/* Where each toolkit is first named, by its bit in a version_set; 0 if nowhere. */
 struct named_toolkits {
     uint32_t offsets[64];
     version_set all;

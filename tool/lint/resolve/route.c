@@ -11,7 +11,7 @@ struct route route_follow(struct resolver *resolver, struct route from, struct t
         known--;
     spend(resolver, from.path.length + rest.length + 64);
     if (known || rest.length + from.path.length > PATH_LENGTH_LIMIT) {
-        /* Mostly it is a variable with the script's folder or the project's. */
+        /* In $DIR/build.sh, the unknown is most likely the script's folder or the project's. */
         bool is_prefix = known == 1 && (rest.length == 1 || is_one_of(rest.data[1], "/\\"));
         rest = is_prefix ? span_slice(rest, 1, PATH_LENGTH_LIMIT) : span_of("\1");
         from =
@@ -49,7 +49,7 @@ static struct project_file *among_copies(struct resolver *resolver, struct route
         /* The source is a file that keeps its name, a file that gets a new one, or a folder. */
         if (!span_same(rest, path_base_name(source.path)))
             source.path = path_follow(resolver->arena, source.path, rest);
-        /* A standalone Dockerfile's context is its own folder or the top, whichever file asks. */
+        /* The source is relative to the Dockerfile, even if a script in the image asks. */
         struct frame *frame = resolver->frame;
         while (resolver->frame->caller &&
                resolver->frame->unit->file->format != BUILD_FORMAT_DOCKER)

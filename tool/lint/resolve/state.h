@@ -1,20 +1,20 @@
-/* The resolver's insides. A variable holds every value that it may have, each under a guard; the
- * two arms of a condition both run, and their values are merged. */
+/* The resolver's state. A variable holds every value that it may have, each with the constraint
+ * under which it has it. Both arms of an `if` run, and then their values are merged. */
 #ifndef ARCHPOLICY_LINT_RESOLVE_STATE_H
 #define ARCHPOLICY_LINT_RESOLVE_STATE_H
 
-#include "lint/resolve/guard.h"
+#include "lint/resolve/constraint.h"
 #include "lint/resolve/resolve.h"
 
 enum { VALUE_COUNT_LIMIT = 64, VALUE_LENGTH_LIMIT = 16 * 1024 };
 
 struct value {
-    struct guard guard; /* relative to the path that is being run */
+    struct constraint when; /* beyond what holds at the statement being run */
     struct traced text;
     bool unset;                        /* it comes from outside the files; `text` is MARK_UNKNOWN */
     bool from_toolkit;                 /* what is unknown in it was computed from the toolkit */
     const struct statement *statement; /* that assigned it */
-    struct span signed_text;           /* that `signature` is of */
+    struct span signed_text;           /* the text that `signature` was computed for */
     uint64_t signature;
 };
 
@@ -27,12 +27,12 @@ struct values {
 struct binding {
     struct values values;
     size_t depth;      /* of the arm or scope that made it */
-    uint32_t serial;   /* tells conditions on this value from those on the next */
+    uint32_t serial;   /* when it was made; a later binding has a larger number */
     unsigned traits;   /* of BINDING_TRAITS */
     bool shadowed;     /* an inner scope had a value of its own */
-    bool settled;      /* some job has had it in its environment */
-    uint64_t digest;   /* 0 until it is needed */
-    uint64_t observed; /* the circumstances in which a job last inherited it */
+    bool is_judged;    /* a job has judged it already, so the outer scope need not */
+    uint64_t digest;   /* a hash of the values, or 0 if not computed */
+    uint64_t observed; /* the context_hash of the last job that inherited it */
 };
 
 #define BINDING_TRAITS \
@@ -44,8 +44,8 @@ struct variable {
     struct toolkit_name as_toolkit;
     struct variable *namesake; /* an earlier one whose name differs only in case */
     struct binding *binding;   /* read it through variable_binding */
-    uint32_t visit;            /* marks it during one pass over the trail */
-    uint32_t frame;            /* the last that has it among its inputs */
+    uint32_t stamp;            /* keeps one pass over many changes from taking it twice */
+    uint32_t frame;            /* the `start` of the last frame that read it as an input */
     struct binding *arm;       /* during a merge, what the first arm left */
 };
 
@@ -59,14 +59,14 @@ struct changes {
     size_t count, capacity;
 };
 
-/* "Under `guard`, the toolkit is one of `versions`." */
+/* "Under `when`, the toolkit is one of `versions`." */
 struct fact {
-    struct guard guard;
+    struct constraint when;
     version_set versions;
     size_t scope;                      /* how deeply nested the statement was */
     const struct statement *statement; /* that wrote the version */
     uint32_t offset;
-    bool is_weak; /* an unknown version in a path, which takes nothing from a known one */
+    bool is_weak; /* an unknown version in a path; any other fact beats it */
 };
 
 struct facts {
@@ -96,32 +96,32 @@ struct copied {
 
 /* Where the statements run. */
 struct machine {
-    bool is_hosted;   /* by the CI service */
-    bool is_mac;      /* which has no CUDA, so its commands are not followed */
-    bool in_image;    /* that is being built */
-    bool is_bare;     /* its image is known to set no list */
-    doubt_set doubts; /* from the name of its image */
+    bool is_hosted;    /* by the CI service */
+    bool is_mac;       /* which has no CUDA, so its commands are not followed */
+    bool in_image;     /* that is being built */
+    bool sets_no_list; /* its image is known to set no list */
+    doubt_set doubts;  /* from the name of its image */
     int torch;
     struct route folder, context;
     const struct copied *copies;
 };
 
-/* One file that another has run. Variables are told apart by the serial of their binding. */
+/* A file that is being run. "Older" means a binding with a smaller serial. */
 struct frame {
     struct frame *caller;
     struct unit *unit;
     const struct statement *call;
     size_t depth;
-    uint32_t wall;        /* it sees no older variable */
-    uint32_t process;     /* it sees an older variable only if that is exported */
-    uint32_t start;       /* an older variable is an input */
-    size_t first_fact;    /* the earlier ones are about another machine */
-    size_t own_facts;     /* the earlier ones are its callers' */
-    bool is_open;         /* the call may have arguments that are not known */
-    doubt_set doubts;     /* DOUBT_CALL if the call may run another file */
-    struct table *wanted; /* the jobs that the call asks for, by statement index; NULL for all */
-    uint64_t parts;       /* a hash of their names, or 0 */
-    struct spans goals;   /* the names of those jobs, and of any that they need */
+    uint32_t visible_from;  /* it sees no older variable */
+    uint32_t process_start; /* it sees an older variable only if that is exported */
+    uint32_t start;         /* an older variable is an input */
+    size_t first_fact;      /* the earlier ones are about another machine */
+    size_t own_facts;       /* the earlier ones are its callers' */
+    bool is_partial;        /* the call may have arguments that are not known */
+    doubt_set doubts;       /* DOUBT_CALL if the call may run another file */
+    struct table *wanted;   /* the jobs that the call asks for, by statement index; NULL for all */
+    uint64_t parts;         /* a hash of their names, or 0 */
+    struct spans goals;     /* the names of those jobs, and of any that they need */
     struct changes inputs;
 };
 
@@ -131,34 +131,34 @@ struct resolver {
     const struct program *program;
     struct unit *root;
     struct resolution *result;
-    struct table variables, symbols, sightings, visits, entered;
-    struct table writers;       /* by statement: how sure the path was on which it wrote a number */
-    struct changes trail;       /* each change with the binding that it replaced */
-    struct changes environment; /* the variables that a build may read unasked; no bindings */
+    struct table variables, symbols, sightings, past_runs, entered;
+    struct table writers;       /* by statement: the conditions under which it assigned a number */
+    struct changes log;         /* each change with the binding that it replaced */
+    struct changes environment; /* the lists that a tool may read from there; no bindings */
     struct facts facts;
-    struct guard path; /* what is known to hold at the statement being run */
+    struct constraint path; /* what is known to hold at the statement being run */
     struct frame *frame;
     struct machine machine;
-    size_t depth, scope, calls, loops;
-    uint32_t serial;
-    uint32_t turn;      /* the serial when the innermost loop began this turn, or 0 */
+    size_t depth, scope, calls, loops; /* nesting: arms and scopes, scopes, evaluate(), loops */
+    uint32_t serial;    /* a counter that orders bindings, and gives unique numbers */
+    uint32_t iteration; /* the serial at the start of this loop iteration, or 0 */
     bool picks_entries; /* that loop is over targets */
     uint32_t last_use;  /* the serial when a statement last handed a value on */
     const struct block *cell;
-    size_t twins;            /* how many cells it stands for */
+    size_t copies;           /* how many cells this run stands for */
     bool cell_is_complete;   /* a key of the matrix that it lacks is empty */
     struct values *returned; /* by the function that is being run, or NULL */
     bool follows_calls;
-    bool stopped;
-    bool is_finishing; /* on a last allowance of work */
+    bool stopped;      /* by exit or return */
+    bool is_finishing; /* the work ran out, and a little more was granted to end the file */
     size_t work;       /* what is left */
-    /* resolve.c's, for the files below it that run a block in their turn. */
+    /* Runs a block. Loops and calls recurse through this into resolve.c. */
     void (*run)(struct resolver *resolver, const struct block *block);
 };
 
 /* A condition's two outcomes. */
 struct outcomes {
-    struct guard if_true, if_false;
+    struct constraint if_true, if_false;
 };
 
 static inline uint64_t hash_add(uint64_t hash, uint64_t number) {
@@ -175,12 +175,12 @@ struct binding *variable_binding(struct resolver *resolver, struct variable *var
 struct binding *binding_named(struct resolver *resolver, struct span name);
 void variable_bind(struct resolver *resolver, struct variable *variable, struct values values,
                    unsigned traits);
-/* Undoes the changes since the trail had `mark` entries. Returns what each variable had come to. */
+/* Undoes the changes after the first `mark` of the log. Returns the bindings that it removed. */
 struct changes variables_rewind(struct resolver *resolver, size_t mark);
-/* Gives each variable that either arm changed its values of both. */
+/* Gives each variable that either arm changed the values from both arms. */
 void variables_merge(struct resolver *resolver, const struct outcomes *outcomes,
                      const struct changes *if_true, const struct changes *if_false);
-/* The same for an arm under the guard of each of `choices`. */
+/* The same for several arms, each under the constraint of one of `choices`. */
 void variables_merge_all(struct resolver *resolver, const struct values *choices,
                          const struct changes *arms);
 /* No values, with room for that many. A value is large, and most variables have one. */
@@ -200,14 +200,14 @@ struct outcomes decide(struct resolver *resolver, const struct statement *statem
                        const struct expression *condition);
 
 /* pairing.c */
-/* The toolkit that is in force under a guard. */
+/* The toolkit that is in force under a constraint. */
 struct toolkit_in_force {
     version_set versions; /* 0 if none is stated, and VERSIONS_ALL if it is not known which */
     doubt_set doubts;
-    const struct statement *by_default;
+    const struct statement *by_default; /* the default that states it, or NULL */
     uint32_t offset;
 };
-struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct guard *guard);
+struct toolkit_in_force toolkit_under(struct resolver *resolver, const struct constraint *when);
 /* A hash of the conditions, the toolkit and the machine: all that bears on a list, but variables.
  */
 uint64_t context_hash(struct resolver *resolver);
@@ -223,11 +223,11 @@ void observe_mentions(struct resolver *resolver);
 void remember_path(struct resolver *resolver, const struct statement *statement);
 void observe_use(struct resolver *resolver, const struct statement *statement,
                  const struct values *values, enum following following);
-/* Records the flags among what a statement adds to something. */
+/* Records the flags in a value that is appended to something unknown. */
 void observe_fragment(struct resolver *resolver, const struct statement *statement,
                       const struct values *values);
 enum ending { ENDING_JOB, ENDING_STEP, ENDING_REPLACED };
-/* Records the lists of variables whose values end here, and so were final. */
+/* Records the lists in variables that go out of scope here, or are replaced. */
 void observe_ending(struct resolver *resolver, const struct changes *ending, enum ending kind);
 /* Adds the lists that a build reads from its environment, unless `ending` has them already. */
 void add_inherited(struct resolver *resolver, struct changes *ending);
@@ -239,7 +239,7 @@ void find_hazards(struct resolver *resolver, const struct statement *statement,
 
 /* route.c */
 struct route route_follow(struct resolver *resolver, struct route from, struct traced path);
-/* The project's file that is there, or NULL. A script's name tells more than a Makefile's. */
+/* The project's file there, or NULL. A script is also found by the end of its path. */
 struct project_file *route_file(struct resolver *resolver, struct route route, bool is_script);
 void route_move(struct resolver *resolver, const struct values *folder);
 void route_copy(struct resolver *resolver, const struct values *paths);

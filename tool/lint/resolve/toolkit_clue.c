@@ -21,7 +21,7 @@ bool toolkit_clue_in_value(struct traced value, struct toolkit_clue *found) {
     return traced_until(value, 0, ";, " BREAK) == value.length && take_version(value, 0, found);
 }
 
-/* `start` is where one of the words that lead to a version may begin. */
+/* Reads `lead` at `start`, and the version after it, as in cuda-toolkit-12-8. */
 static bool take_after_lead(struct traced text, size_t start, const char *lead, size_t *at,
                             struct toolkit_clue *found) {
     struct span rest = span_slice(traced_span(text), start, SIZE_MAX);

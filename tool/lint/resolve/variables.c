@@ -33,8 +33,9 @@ struct variable *variable_named(struct resolver *resolver, struct span name, uns
 struct binding *variable_binding(struct resolver *resolver, struct variable *variable) {
     struct frame *frame = resolver->frame;
     struct binding *binding = variable->binding;
-    if (binding && (binding->serial < frame->wall ||
-                    (binding->serial < frame->process && !(binding->traits & TRAIT_EXPORTED))))
+    if (binding &&
+        (binding->serial < frame->visible_from ||
+         (binding->serial < frame->process_start && !(binding->traits & TRAIT_EXPORTED))))
         binding = NULL;
     if (frame->caller && variable->frame != frame->start &&
         (!binding || binding->serial < frame->start)) {
@@ -53,7 +54,7 @@ void variable_bind(struct resolver *resolver, struct variable *variable, struct 
     struct binding *binding = arena_allocate(resolver->arena, 1, sizeof *binding);
     *binding = (struct binding){values, resolver->depth, ++resolver->serial,
                                 .traits = traits & BINDING_TRAITS};
-    *PUSH(resolver->arena, &resolver->trail) = (struct change){variable, variable->binding};
+    *PUSH(resolver->arena, &resolver->log) = (struct change){variable, variable->binding};
     variable->binding = binding;
 }
 
@@ -63,18 +64,18 @@ void mark_overridden(struct resolver *resolver, const struct statement *statemen
 
 struct changes variables_rewind(struct resolver *resolver, size_t mark) {
     struct changes reached = {0};
-    uint32_t visit = ++resolver->serial;
-    spend(resolver, (resolver->trail.count - mark) * 32);
-    for (size_t i = mark; i < resolver->trail.count; i++) {
-        struct change change = resolver->trail.items[i];
-        if (change.variable->visit == visit)
+    uint32_t stamp = ++resolver->serial;
+    spend(resolver, (resolver->log.count - mark) * 32);
+    for (size_t i = mark; i < resolver->log.count; i++) {
+        struct change change = resolver->log.items[i];
+        if (change.variable->stamp == stamp)
             continue;
-        change.variable->visit = visit;
+        change.variable->stamp = stamp;
         *PUSH(resolver->arena, &reached) =
             (struct change){change.variable, change.variable->binding};
         change.variable->binding = change.binding;
     }
-    resolver->trail.count = mark;
+    resolver->log.count = mark;
     return reached;
 }
 
@@ -85,7 +86,7 @@ struct values values_with_room(struct resolver *resolver, size_t room) {
 
 struct values values_of_text(struct resolver *resolver, struct traced text) {
     struct value *value = arena_allocate(resolver->arena, 1, sizeof *value);
-    *value = (struct value){guard_of(VERSIONS_ALL), .text = text};
+    *value = (struct value){constraint_of(VERSIONS_ALL), .text = text};
     return (struct values){value, 1, 1};
 }
 
@@ -102,9 +103,9 @@ static struct values values_of(struct resolver *resolver, const struct binding *
 }
 
 static void add_under(struct resolver *resolver, struct values *merged, struct value value,
-                      const struct guard *guard) {
-    value.guard = guard_both(&value.guard, guard);
-    if (value.guard.versions)
+                      const struct constraint *when) {
+    value.when = constraint_both(&value.when, when);
+    if (value.when.versions)
         *PUSH(resolver->arena, merged) = value;
 }
 
@@ -122,7 +123,7 @@ static struct values merge_values(struct resolver *resolver, const struct outcom
                                   struct values first, struct values second) {
     struct values merged = values_with_room(resolver, first.count + second.count);
     uint64_t signatures[VALUE_COUNT_LIMIT];
-    bool shared[VALUE_COUNT_LIMIT] = {false};
+    bool in_both[VALUE_COUNT_LIMIT] = {false};
     for (size_t j = 0; j < second.count; j++) {
         spend(resolver, second.items[j].text.length + sizeof(struct value));
         signatures[j] = signature_of(&second.items[j]);
@@ -134,19 +135,19 @@ static struct values merge_values(struct resolver *resolver, const struct outcom
         size_t j = 0;
         while (j < second.count &&
                (signatures[j] != signature || second.items[j].unset != value.unset ||
-                !guard_equals(&second.items[j].guard, &value.guard)))
+                !constraint_equals(&second.items[j].when, &value.when)))
             j++;
         if (j < second.count) {
-            shared[j] = true;
+            in_both[j] = true;
             *PUSH(resolver->arena, &merged) = value;
         } else {
             add_under(resolver, &merged, value, &outcomes->if_true);
         }
     }
     for (size_t j = 0; j < second.count; j++)
-        if (!shared[j])
+        if (!in_both[j])
             add_under(resolver, &merged, second.items[j], &outcomes->if_false);
-    /* Each turn of a loop that picks entries would double the values. */
+    /* An undecided test in a loop would double the values in each iteration. */
     size_t limit = resolver->loops && outcomes->if_true.count ? 2 : VALUE_COUNT_LIMIT;
     return merged.count && merged.count <= limit ? merged : values_unknown(resolver, 0);
 }
@@ -191,21 +192,21 @@ static const struct binding *binding_in(const struct changes *arm,
 
 void variables_merge_all(struct resolver *resolver, const struct values *choices,
                          const struct changes *arms) {
-    uint32_t visit = ++resolver->serial;
+    uint32_t stamp = ++resolver->serial;
     for (size_t arm = 0; arm < choices->count; arm++) {
         for (size_t i = 0; i < arms[arm].count; i++) {
             struct variable *variable = arms[arm].items[i].variable;
             unsigned traits = arms[arm].items[i].binding->traits;
             struct values merged = {0};
-            if (variable->visit == visit)
+            if (variable->stamp == stamp)
                 continue;
-            variable->visit = visit;
+            variable->stamp = stamp;
             for (size_t j = 0; j < choices->count && spend(resolver, arms[j].count); j++) {
                 const struct binding *own = binding_in(&arms[j], variable);
                 struct values values =
                     values_of(resolver, own ? own : variable_binding(resolver, variable));
                 for (size_t k = 0; k < values.count && spend(resolver, sizeof(struct value)); k++)
-                    add_under(resolver, &merged, values.items[k], &choices->items[j].guard);
+                    add_under(resolver, &merged, values.items[k], &choices->items[j].when);
             }
             bool fits = merged.count && merged.count <= VALUE_COUNT_LIMIT;
             variable_bind(resolver, variable, fits ? merged : values_unknown(resolver, 0), traits);

@@ -47,7 +47,7 @@ static void print_lists(struct arena *arena, FILE *stream, const struct lint_rep
     }
 }
 
-/* The findings by the way in which each is shown. */
+/* The findings, grouped by how they are shown. */
 struct sorted_findings {
     struct findings faults;     /* errors and warnings, but for `unread` */
     struct findings unread;     /* errors and notes about files */
@@ -232,12 +232,12 @@ static void print_report(const struct invocation *invocation, enum format format
     struct arena *arena = invocation->arena;
     struct sorted_findings sorted = sort_findings(arena, &report->findings);
     bool is_verbose = option_given(invocation, &option_verbose);
-    FILE *beside = format == FORMAT_TEXT ? stdout : stderr;
+    FILE *side_stream = format == FORMAT_TEXT ? stdout : stderr;
     if (is_verbose && format != FORMAT_JSON) {
-        print_lists(arena, beside, report);
-        print_labelled(arena, beside, "unresolved", &sorted.unresolved, false);
+        print_lists(arena, side_stream, report);
+        print_labelled(arena, side_stream, "unresolved", &sorted.unresolved, false);
     }
-    print_labelled(arena, beside, "fixed", &report->fixed, true);
+    print_labelled(arena, side_stream, "fixed", &report->fixed, true);
     struct findings shown = {0};
     findings_append(arena, &shown, &sorted.faults);
     findings_append(arena, &shown, &sorted.unread);
@@ -294,7 +294,7 @@ static void name_declaration(struct invocation *invocation, const struct declara
     }
 }
 
-/* An exported file depends on them. */
+/* To check an exported file, lint must know which targets the declared sources need. */
 static bool read_declared_sources(struct invocation *invocation, struct declaration *declaration) {
     return !declaration || !declaration->sources.count ||
            needs_gather_sources(invocation->arena,

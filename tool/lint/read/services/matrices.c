@@ -35,7 +35,7 @@ static void add_rows(struct pipeline *pipeline, struct rows *rows, struct traced
         add_values(pipeline, PUSH(arena, rows), name, choices->items[i].value);
 }
 
-/* The last name in `${{ fromJSON(needs.plan.outputs.matrix) }}`, and the one after `lead`. */
+/* Reads the job and the output of `needs.plan.outputs.matrix`, where `lead` is "needs.". */
 static bool read_output(struct arena *arena, struct span text, const char *lead, const char **owner,
                         const char **output) {
     struct span rest = text, words[3];

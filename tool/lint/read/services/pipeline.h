@@ -1,4 +1,4 @@
-/* What the readers of YAML and JSON share. Each file of this folder includes only earlier ones of:
+/* What the readers of YAML and JSON have in common. A file here includes only earlier ones of:
  * pipeline, inherit, calls, variables, matrices, scripts, presets, conda, scopes, document. */
 #ifndef ARCHPOLICY_LINT_READ_SERVICES_PIPELINE_H
 #define ARCHPOLICY_LINT_READ_SERVICES_PIPELINE_H

@@ -11,7 +11,7 @@ struct preset {
     const struct node *node;
     struct block variables; /* its own and the inherited ones; only those that bear on a list */
     enum { PRESET_UNREAD, PRESET_READING, PRESET_READ } state;
-    bool has_heir;
+    bool has_child;
 };
 
 struct presets {
@@ -78,8 +78,7 @@ static void add_own(struct pipeline *pipeline, struct preset *preset, const char
     }
 }
 
-/* Each preset is put together once. Presets mostly follow their parents, so this does not go deep.
- */
+/* Collects the own and the inherited variables of a preset, once. */
 static void read_preset(struct presets *presets, struct preset *preset) {
     struct pipeline *pipeline = presets->pipeline;
     if (preset->state != PRESET_UNREAD || !build_descend(pipeline->builder))
@@ -92,7 +91,7 @@ static void read_preset(struct presets *presets, struct preset *preset) {
         struct preset *parent = table_find(&presets->by_name, 0, node_text(node_item(parents, i)));
         if (!parent)
             continue;
-        parent->has_heir = true;
+        parent->has_child = true;
         read_preset(presets, parent);
         for (size_t j = 0;
              parent->state == PRESET_READ && j < parent->variables.count && pipeline->work; j++)
@@ -110,7 +109,7 @@ void pipeline_presets(struct pipeline *pipeline) {
         read_preset(&presets, presets.items[i]);
     for (size_t i = 0; i < presets.count; i++) {
         const struct preset *preset = presets.items[i];
-        if (preset->has_heir && span_equals(node_text(node_get(preset->node, "hidden")), "true"))
+        if (preset->has_child && span_equals(node_text(node_get(preset->node, "hidden")), "true"))
             continue;
         struct statement *job = build_scope(builder, STATEMENT_JOB);
         job->part =

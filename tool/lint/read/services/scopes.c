@@ -78,8 +78,8 @@ static void read_items(struct pipeline *pipeline, const struct node *sequence,
 }
 
 static void read_steps(struct pipeline *pipeline, struct field field) {
-    bool share_machine = pipeline->service & (SERVICE_GITHUB | SERVICE_AZURE);
-    pipeline_node(pipeline, field.value, share_machine ? STATEMENT_STEP : STATEMENT_JOB);
+    bool same_machine = pipeline->service & (SERVICE_GITHUB | SERVICE_AZURE);
+    pipeline_node(pipeline, field.value, same_machine ? STATEMENT_STEP : STATEMENT_JOB);
 }
 
 /* GitLab's rules may set variables, and may keep the job from some cells of its matrix. */
@@ -123,7 +123,7 @@ static void read_other(struct pipeline *pipeline, struct field field) {
             if (traced_until(field.value->items[i].value->text, 0, "; =") <
                 field.value->items[i].value->text.length)
                 build_use(builder, node_text(field.key),
-                          pipeline_value(pipeline, field.value->items[i].value), TRAIT_DORMANT);
+                          pipeline_value(pipeline, field.value->items[i].value), TRAIT_NO_TOOLKIT);
         build_use(builder, node_text(field.key), pipeline_value(pipeline, field.value),
                   TRAIT_MENTION);
     } else {
@@ -132,7 +132,7 @@ static void read_other(struct pipeline *pipeline, struct field field) {
         struct bookmark bookmark = build_enter(builder, 0);
         if (field.owner != pipeline->jobs &&
             traced_has_at(field.key->text, 0, pipeline->service == SERVICE_GITLAB ? "." : "x-")) {
-            build_enter(builder, TRAIT_DORMANT);
+            build_enter(builder, TRAIT_NO_TOOLKIT);
             build_if(builder, expression_any_toolkit(builder));
         }
         pipeline_node(pipeline, field.value, STATEMENT_JOB);

@@ -17,8 +17,8 @@ static reader *shell_for(const struct pipeline *pipeline, const struct node *ste
     bool on_windows = clue_in(CLUE_WINDOWS_RUNNER, pipeline->runner);
     if (pipeline->service == SERVICE_GITHUB)
         return on_windows || code_has_word(script, WORDS("`\n")) ? read_powershell : read_shell;
-    /* Azure's default machine has Linux, but a template or a private pool may have either. With no
-     * sign of bash, cmd is the reading that finds no fault in a `;`. */
+    /* An Azure template or private pool may run on Linux or Windows. With no sign of bash, lint
+     * assumes cmd, where an unquoted `;` is no error. */
     if (pipeline->service == SERVICE_AZURE &&
         (pipeline->runner.length || node_get(pipeline->root, "parameters")))
         on_windows |= !clue_in_code(CLUE_POSIX_SCRIPT, script);

@@ -3,7 +3,7 @@
 #include "lint/read/bake.h"
 #include "lint/read/tokens.h"
 
-struct settings {
+struct toml {
     struct builder *builder;
     struct tokens tokens;
     struct traced variable; /* the label of the open `variable` block of a bake file */
@@ -14,9 +14,9 @@ struct settings {
     bool in_arguments;
 };
 
-static struct traced read_value(struct settings *settings, size_t first) {
-    const struct tokens *tokens = &settings->tokens;
-    struct builder *builder = settings->builder;
+static struct traced read_value(struct toml *file, size_t first) {
+    const struct tokens *tokens = &file->tokens;
+    struct builder *builder = file->builder;
     size_t end = tokens->items[first].partner ? tokens->items[first].partner : first + 1;
     struct command_line items = {0};
     for (size_t i = first; i < end; i++) {
@@ -31,48 +31,48 @@ static struct traced read_value(struct settings *settings, size_t first) {
 }
 
 /* Reads `key = value` at `index`, and returns the index of its last token. */
-static size_t read_pair(struct settings *settings, size_t index) {
-    const struct tokens *tokens = &settings->tokens;
+static size_t read_pair(struct toml *file, size_t index) {
+    const struct tokens *tokens = &file->tokens;
     struct traced key = tokens->items[index].text;
-    bool defines = settings->defines || has_word(traced_span(key), WORDS("define"));
+    bool defines = file->defines || has_word(traced_span(key), WORDS("define"));
     unsigned traits = TRAIT_DECLARED | (defines ? TRAIT_CMAKE : 0);
     key = traced_slice(key, key.length - name_last_part(traced_span(key)).length, SIZE_MAX);
-    if (span_equals(traced_span(key), "default") && settings->variable.length) {
-        key = settings->variable;
-        traits |= TRAIT_DEFAULT | TRAIT_DORMANT;
+    if (span_equals(traced_span(key), "default") && file->variable.length) {
+        key = file->variable;
+        traits |= TRAIT_DEFAULT | TRAIT_NO_TOOLKIT;
     }
     if (token_is(tokens, index + 2, "{")) {
         /* scikit-build-core's NAME = {env = "...", default = "..."} */
         if (token_is(tokens, index + 3, "env default"))
-            settings->variable = key;
-        settings->in_arguments = span_equals(traced_span(key), "args");
-        build_scope(settings->builder, STATEMENT_STEP);
+            file->variable = key;
+        file->in_arguments = span_equals(traced_span(key), "args");
+        build_scope(file->builder, STATEMENT_STEP);
         return index + 2;
     }
-    struct arena *arena = settings->builder->arena;
-    struct traced value = read_value(settings, index + 2);
+    struct arena *arena = file->builder->arena;
+    struct traced value = read_value(file, index + 2);
     /* A bake file's variable takes its value from the environment. */
     if (traits & TRAIT_DEFAULT && !defines)
-        build_default(settings->builder, key, value, TRAIT_DECLARED | TRAIT_DORMANT);
+        build_default(file->builder, key, value, TRAIT_DECLARED | TRAIT_NO_TOOLKIT);
     else
-        build_assign(settings->builder, key, value, traits);
+        build_assign(file->builder, key, value, traits);
     /* A call or a condition is not followed. */
     if (token_is(tokens, index + 3, "( ? == !="))
         value = traced_unknown(arena, traced_offset(key, 0));
-    if (settings->target && settings->in_arguments)
-        *PUSH(arena, &settings->target->build.arguments) = command_pair(arena, key, value);
-    else if (settings->target && settings->builder->depth == settings->target_depth)
-        bake_set(settings->target, traced_span(key), value);
+    if (file->target && file->in_arguments)
+        *PUSH(arena, &file->target->build.arguments) = command_pair(arena, key, value);
+    else if (file->target && file->builder->depth == file->target_depth)
+        bake_set(file->target, traced_span(key), value);
     size_t partner = tokens->items[index + 2].partner;
     return partner ? partner : index + 2;
 }
 
-void read_settings(struct builder *builder, struct traced text) {
-    struct settings settings = {.builder = builder};
+void read_toml(struct builder *builder, struct traced text) {
+    struct toml file = {.builder = builder};
     struct lexer lexer = {builder->arena, text, 0, false};
-    const struct tokens *tokens = &settings.tokens;
+    const struct tokens *tokens = &file.tokens;
     struct bookmark top = build_enter(builder, 0);
-    while (!builder->incomplete && lexer_next_statement(&lexer, &settings.tokens)) {
+    while (!builder->incomplete && lexer_next_statement(&lexer, &file.tokens)) {
         if (token_is(tokens, 0, "[")) {
             build_leave(builder, top);
             build_enter(builder, 0);
@@ -82,31 +82,30 @@ void read_settings(struct builder *builder, struct traced text) {
                                  !span_holds_any(header, "overrides");
             build_scope(builder, STATEMENT_JOB)->part =
                 reaches_cmake ? part_of(builder, span_of(PACKAGE_PART), span_of("")) : NULL;
-            settings.defines = has_word(header, WORDS("define"));
+            file.defines = has_word(header, WORDS("define"));
             continue;
         }
         for (size_t i = 0; i < tokens->count; i++) {
             if (token_is(tokens, i + 1, "=") && i + 2 < tokens->count) {
-                i = read_pair(&settings, i);
+                i = read_pair(&file, i);
             } else if (token_is(tokens, i, "variable") && token_is(tokens, i + 2, "{")) {
-                settings.variable = tokens->items[i + 1].text;
+                file.variable = tokens->items[i + 1].text;
                 i += 2;
             } else if (token_is(tokens, i, "{")) {
                 build_scope(builder, STATEMENT_JOB);
                 if (i == 2 && token_is(tokens, 0, "target")) {
-                    settings.target =
-                        bake_add(builder->arena, &settings.bake, tokens->items[1].text);
-                    settings.target_depth = builder->depth;
+                    file.target = bake_add(builder->arena, &file.bake, tokens->items[1].text);
+                    file.target_depth = builder->depth;
                 }
             } else if (token_is(tokens, i, "}")) {
                 if (builder->depth > builder->floor)
                     build_end(builder);
-                settings.variable.length = 0;
-                settings.in_arguments = false;
-                settings.target = builder->depth < settings.target_depth ? NULL : settings.target;
+                file.variable.length = 0;
+                file.in_arguments = false;
+                file.target = builder->depth < file.target_depth ? NULL : file.target;
             }
         }
     }
     build_leave(builder, top);
-    bake_emit(builder, &settings.bake);
+    bake_emit(builder, &file.bake);
 }

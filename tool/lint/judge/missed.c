@@ -1,4 +1,4 @@
-#include "lint/judge/leftovers.h"
+#include "lint/judge/missed.h"
 
 #include "lint/files/prefilter.h"
 #include "lint/program/names.h"
@@ -6,13 +6,13 @@
 
 #define BETWEEN_WORDS WHITESPACE "\"'`;,=:()[]{}<>|&!?*/\\$@%"
 
-enum { LONGEST_LINE = 4096, LINES_AFTER_NAME = 3, LEFTOVER_LIMIT = 1000 };
+enum { LONGEST_LINE = 4096, LINES_AFTER_NAME = 3, MISSED_LIMIT = 1000 };
 
 /* What one line has. */
 struct line_survey {
     const char *start, *end; /* of its entries */
     size_t entries;
-    bool is_telling;               /* an entry is spelled as nothing else is */
+    bool is_unmistakable;          /* an entry such as 90a-real can be nothing else */
     bool has_name, has_vague_name; /* of a list, before any entry */
     bool is_prose;
     bool is_assigned; /* the first entry is the value of a name that a build system reads */
@@ -56,7 +56,8 @@ static struct line_survey survey_line(struct span line) {
             survey.is_assigned |= !survey.entries && is_value_of(previous, word);
             survey.start = survey.entries++ ? survey.start : word.data;
             survey.end = word.data + word.length;
-            survey.is_telling |= is_flag || span_holds_any(word, "compute_ -real -virtual +PTX");
+            survey.is_unmistakable |=
+                is_flag || span_holds_any(word, "compute_ -real -virtual +PTX");
         } else if (!survey.entries && name_has_targets(word)) {
             struct list_name name = name_as_list(word);
             survey.has_name |= name.kind >= NAME_OWN && !name.is_table;
@@ -72,15 +73,14 @@ static bool is_comment(struct span line) {
            span_take_prefix(&line, "-- ") || span_take_prefix_any_case(&line, "rem ");
 }
 
-struct leftovers leftovers_find(struct arena *arena, const struct prefilter *prefilter,
+struct missed_lists missed_find(struct arena *arena, const struct prefilter *prefilter,
                                 const struct unit *unit, const bool *is_taken) {
     const struct source_text *source = &unit->source;
-    struct leftovers found = {0};
+    struct missed_lists found = {0};
     /* A reader takes the lists that have a name, unless the line is damaged. */
     bool has_reader = unit->file->format > BUILD_FORMAT_PLAIN, in_docstring = false;
-    size_t named = 0, last = 0; /* the last lines with a list's name, and with a leftover */
-    for (size_t number = 1; number <= source->lines.count && found.count < LEFTOVER_LIMIT;
-         number++) {
+    size_t named = 0, last = 0; /* the last lines with a list's name, and with a missed list */
+    for (size_t number = 1; number <= source->lines.count && found.count < MISSED_LIMIT; number++) {
         struct span line =
             span_trim(span_slice(source_line(source, number), 0, LONGEST_LINE), WHITESPACE "@");
         bool was_in_docstring = in_docstring;
@@ -97,11 +97,11 @@ struct leftovers leftovers_find(struct arena *arena, const struct prefilter *pre
                                    : (named && number - named <= LINES_AFTER_NAME) ||
                                          (survey.has_vague_name && survey.entries > 1);
         if (!survey.entries || (survey.is_prose && has_reader) ||
-            !(survey.is_telling || is_named || (last && last + 1 == number && !has_reader)))
+            !(survey.is_unmistakable || is_named || (last && last + 1 == number && !has_reader)))
             continue;
         struct span text = {survey.start, (size_t)(survey.end - survey.start)};
         if (!last || last + 1 < number)
-            *PUSH(arena, &found) = (struct leftover){
+            *PUSH(arena, &found) = (struct missed_list){
                 source->base + (uint32_t)(survey.start - source->text.data), text};
         last = number;
     }
