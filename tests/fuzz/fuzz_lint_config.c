@@ -1,7 +1,7 @@
 /* .archpolicy.yaml, its patterns against a path, and the file that is exported from it. */
 #include "fuzz.h"
-#include "settings/config.h"
 #include "model/list/export.h"
+#include "settings/config.h"
 
 #include <stdlib.h>
 

@@ -230,6 +230,8 @@ class Settings(Full, Case):
             ("cuda: 12.10\n", "'12.10' is not a known CUDA version"),
             ("exclude: a\nexclude: b\n", "'exclude' is given twice"),
             ("gpus: [h100\n", "not YAML"),
+            ("closed:\u00a0true\ngpus: t4\n", ":1:8: not YAML: this is a no-break space"),
+            ("policy:\n", "expected portable, max-perf or native here"),
             ("- h100\n", "expected one mapping"),
             ("lists:\n  - cuda: 12.8\n", ":2:5: expected 'paths' or 'variables'"),
             ("lists:\n  - {paths: a, dialect: nope}\n", "'nope' is not a dialect"),

@@ -22,7 +22,7 @@ RANK = {"note": 0, "warning": 1, "error": 2}
 
 
 def renamed_files(case, word):
-    """Gives a new name to each file that no other names, and that its own name says nothing about."""
+    """Renames each file that no other file names, and whose own name tells lint nothing."""
     texts = "".join(case.files.values())
     names = {}
     for number, name in enumerate(case.files):

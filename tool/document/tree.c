@@ -202,6 +202,19 @@ static struct traced json_as_yaml(struct arena *arena, struct traced text) {
     return draft_traced(&yaml);
 }
 
+/* Text that was copied from a web page may have U+00A0 after a colon or in its indentation. It
+ * looks like a space, and libyaml blames a later line. */
+static void blame_no_break_space(struct traced text, struct tree_problem *problem) {
+    for (size_t at = 0; (at = traced_find(text, at, "\xC2\xA0")) < text.length; at++) {
+        if (text.origins[at].offset <= problem->offset &&
+            (at == 0 || is_one_of(text.data[at - 1], ":-\n"))) {
+            problem->message = "this is a no-break space (U+00A0); type a plain space";
+            problem->offset = text.origins[at].offset;
+            return;
+        }
+    }
+}
+
 const struct node *tree_parse(struct arena *arena, struct traced text, bool is_json,
                               struct tree_problem *problem) {
     if (is_json)
@@ -221,6 +234,8 @@ const struct node *tree_parse(struct arena *arena, struct traced text, bool is_j
         problem->is_cut_short = again.is_cut_short;
         width = width == 8 ? 2 : width * 2;
     }
+    if (!documents)
+        blame_no_break_space(text, problem);
     return documents;
 }
 

@@ -28,6 +28,8 @@ struct key {
 };
 
 static bool refuse(struct loading *loading, struct span value, const char *expected) {
+    if (!value.length)
+        return FAIL(loading->error, "expected %s here", expected);
     return FAIL(loading->error, "'%s' is not %s", text_excerpt(loading->arena, value), expected);
 }
 
