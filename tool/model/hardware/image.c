@@ -53,9 +53,13 @@ static size_t image_position(const struct image_set *set, struct image image) {
     return at;
 }
 
-bool image_set_has(const struct image_set *set, struct image image) {
+size_t image_set_find(const struct image_set *set, struct image image) {
     size_t at = image_position(set, image);
-    return at < set->count && image_compare(set->items[at], image) == 0;
+    return at < set->count && image_compare(set->items[at], image) == 0 ? at : SIZE_MAX;
+}
+
+bool image_set_has(const struct image_set *set, struct image image) {
+    return image_set_find(set, image) != SIZE_MAX;
 }
 
 bool image_set_add(struct image_set *set, struct image image) {
@@ -120,4 +124,11 @@ const char *image_set_names(struct arena *arena, const struct image_set *set,
     for (size_t i = 0; i < set->count; i++)
         buffer_join(&names, separator, image_name(set->items[i]).text);
     return buffer_text(&names);
+}
+
+int image_set_generations(const struct image_set *images) {
+    int count = 0;
+    for (size_t i = 0; i < images->count; i++)
+        count += i == 0 || images->items[i].number / 10 != images->items[i - 1].number / 10;
+    return count;
 }

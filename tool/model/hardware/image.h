@@ -54,11 +54,15 @@ bool image_set_add(struct image_set *set, struct image image);
 void image_set_add_all(struct image_set *set, const struct image_set *more);
 struct image_set image_set_without(const struct image_set *set, const struct image_set *others);
 void image_set_remove(struct image_set *set, struct image image);
+/* The index of `image`, or SIZE_MAX. */
+size_t image_set_find(const struct image_set *set, struct image image);
 bool image_set_has(const struct image_set *set, struct image image);
 bool image_set_has_kind(const struct image_set *set, enum image_kind kind);
 /* Of an `a` or `f` target. */
 bool image_set_has_specific_ptx(const struct image_set *set);
 struct image_set image_set_without_kind(const struct image_set *set, enum image_kind kind);
+/* How many major versions its targets have: 2 for sm_80, sm_86 and sm_90. */
+int image_set_generations(const struct image_set *images);
 bool image_set_equals(const struct image_set *a, const struct image_set *b);
 /* The images' names with `separator` between them. */
 const char *image_set_names(struct arena *arena, const struct image_set *set,

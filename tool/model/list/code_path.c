@@ -74,17 +74,10 @@ struct gpu_paths gpu_paths_of(const struct list *list, const struct criteria *cr
     return paths;
 }
 
-size_t guards_position(const struct code_guards *guards, struct image target) {
-    for (size_t i = 0; i < guards->targets.count; i++)
-        if (image_compare(guards->targets.items[i], target) == 0)
-            return i;
-    return SIZE_MAX;
-}
-
 struct guard_positions guards_between(struct arena *arena, const struct code_guards *guards,
                                       struct image a, struct image b) {
     struct guard_positions parted = {0};
-    size_t left = guards_position(guards, a), right = guards_position(guards, b);
+    size_t left = image_set_find(&guards->targets, a), right = image_set_find(&guards->targets, b);
     for (size_t i = 0; left != SIZE_MAX && right != SIZE_MAX && i < guards->count; i++) {
         const struct code_guard *guard = &guards->items[i];
         bool is_family_code = guard->tests_family && a.variant == VARIANT_FAMILY &&

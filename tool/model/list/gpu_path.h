@@ -33,8 +33,6 @@ struct guard_positions guards_between(struct arena *arena, const struct code_gua
 /* The guards that an `a` or `f` target decides for a GPU, and the target that has their code. */
 struct guard_positions special_guards_missed(struct arena *arena, const struct code_guards *guards,
                                              const struct gpu_path *path, struct image *cure);
-/* Where a target is among those of the guards, or SIZE_MAX. */
-size_t guards_position(const struct code_guards *guards, struct image target);
 
 /* How certain it is that an instruction keeps its source from compiling for a target. */
 enum certainty use_refuses(const struct code_guards *guards, const struct instruction_use *use,

@@ -3,7 +3,7 @@
 
 enum certainty use_refuses(const struct code_guards *guards, const struct instruction_use *use,
                            struct image target) {
-    size_t at = guards_position(guards, target);
+    size_t at = image_set_find(&guards->targets, target);
     const struct feature *feature = instruction_feature(use->instruction);
     if (at == SIZE_MAX || use->reach[at] == REACH_NO)
         return CERTAINTY_NONE;

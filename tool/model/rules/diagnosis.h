@@ -40,10 +40,4 @@ struct diagnosis diagnose_subject(const struct subject *subject, const struct cr
 /* The same for a list alone, less the allowed rules: what a fix has to mend. */
 struct diagnosis diagnose(const struct list *list, const struct criteria *criteria, bool built);
 
-/* Finds the smallest change to a list that ends every error, and the warning `goal` too unless
- * that is RULE_COUNT, raises no new warning, and loses no GPU that the toolkit can serve. False
- * if there is none. */
-bool repair(const struct list *list, const struct criteria *criteria, bool built, enum rule goal,
-            struct list *repaired);
-
 #endif

@@ -3,6 +3,7 @@
 
 #include "model/list/intent.h"
 #include "model/rules/fix_advice.h"
+#include "model/rules/repair.h"
 #include "model/rules/repeated_arch.h"
 #include "model/rules/wording.h"
 

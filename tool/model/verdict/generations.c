@@ -4,18 +4,10 @@
 #include "model/verdict/generations.h"
 
 #include "base/view.h"
-#include "model/verdict/verdict.h"
 
 /* With this many image sets, a library has chosen targets source by source. A GPU then
  * needs one in this many of its fatbins. */
 enum { DISPATCHING_SETS = 4, DISPATCHING_SHARE = 25 };
-
-int image_set_generations(const struct image_set *images) {
-    int count = 0;
-    for (size_t i = 0; i < images->count; i++)
-        count += i == 0 || images->items[i].number / 10 != images->items[i - 1].number / 10;
-    return count;
-}
 
 static uint64_t group_weight(const struct group *group) {
     return offset_max(tallies_bytes(&group->tallies), group->count);
@@ -60,7 +52,8 @@ struct mix mix_of(const struct artifact *artifact, int capability) {
     return mix;
 }
 
-bool mix_has_for_others(const struct mix *mix, const struct image_set *images) {
+/* Whether fatbins with these images, none of which runs on the GPU, look meant for other GPUs. */
+static bool images_are_for_others(const struct mix *mix, const struct image_set *images) {
     if (!images->count || !mix->has_most)
         return false;
     /* sm_100a and nothing like it for 10.3 is the usual way to lose a GPU's fast path. */
@@ -75,6 +68,15 @@ bool mix_has_for_others(const struct mix *mix, const struct image_set *images) {
     bool ends_below = images->items[images->count - 1].number < mix->capability;
     return mix->sets == DISPATCHING_SETS &&
            (ends_below ? generations * 2 : generations) < mix->widest;
+}
+
+bool group_is_for_others(const struct artifact *artifact, const struct group *group,
+                         const struct mix *mix, int driver) {
+    struct verdict verdict = group_verdict(artifact, group, mix->capability, driver);
+    return verdict.status == STATUS_NONE && !verdict.cause && group->role != ROLE_LEFTOVER &&
+           !group->shape->is_tile &&
+           !group_is_passed_over(artifact, group, mix->capability, driver) &&
+           images_are_for_others(mix, &group->shape->images);
 }
 
 enum library_sort { SORT_BROAD, SORT_ONE_GENERATION, SORT_SPECIAL_PATH };

@@ -2,10 +2,7 @@
 #ifndef ARCHPOLICY_MODEL_VERDICT_GENERATIONS_H
 #define ARCHPOLICY_MODEL_VERDICT_GENERATIONS_H
 
-#include "model/verdict/artifact.h"
-
-/* How many majors the targets have. */
-int image_set_generations(const struct image_set *images);
+#include "model/verdict/group_verdict.h"
 
 /* An artifact's image sets, as they bear on one GPU. */
 struct mix {
@@ -18,8 +15,9 @@ struct mix {
 };
 
 struct mix mix_of(const struct artifact *artifact, int capability);
-/* Whether fatbins with these images, none of which fits the GPU, look meant for others. */
-bool mix_has_for_others(const struct mix *mix, const struct image_set *images);
+/* Whether a group has nothing for the GPU of `mix`, and looks meant for other generations. */
+bool group_is_for_others(const struct artifact *artifact, const struct group *group,
+                         const struct mix *mix, int driver);
 
 /* The bytes of its device code; for a list, its fatbins. */
 uint64_t artifact_weight(const struct artifact *artifact);

@@ -1,0 +1,40 @@
+#include "model/list/list_reader.h"
+
+void reader_object(struct list_reader *reader, enum syntax syntax, struct span quoted,
+                   const char *remark) {
+    if (syntax <= reader->list->syntax)
+        return;
+    reader->list->syntax = syntax;
+    reader->list->problem = quoted.length ? text_format(reader->arena, "'%s' %s",
+                                                        text_excerpt(reader->arena, quoted), remark)
+                                          : remark;
+}
+
+void reader_add(struct list_reader *reader, struct image image) {
+    if (!image_set_add(&reader->list->images, image))
+        reader_object(reader, SYNTAX_UNREADABLE, span_of(""),
+                      "the list names more targets than any toolkit has");
+}
+
+void reader_add_from(struct list_reader *reader, struct image image, struct image source) {
+    struct lowered_cubins *lowered = &reader->list->lowered;
+    source = image_as(source, IMAGE_CUBIN);
+    if (image.kind != IMAGE_PTX && image_compare(image_as(image, IMAGE_CUBIN), source) != 0 &&
+        !image_set_has(&reader->list->images, image) && lowered->count < COUNT_OF(lowered->items)) {
+        lowered->items[lowered->count].cubin = image;
+        lowered->items[lowered->count++].source = source;
+    }
+    reader_add(reader, image);
+}
+
+bool reader_take_keyword(struct list_reader *reader, struct span word) {
+    for (enum keyword keyword = KEYWORD_ALL; keyword <= KEYWORD_NATIVE; keyword++) {
+        if (!span_equals_any_case(word, keyword_name(keyword)))
+            continue;
+        if (!span_equals(word, keyword_name(keyword)))
+            reader_object(reader, SYNTAX_MISSPELLED, word, "must be in lower case");
+        reader->list->keyword = keyword;
+        return true;
+    }
+    return false;
+}
