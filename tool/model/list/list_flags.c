@@ -63,6 +63,7 @@ static void read_code(struct list_reader *reader, struct image source, struct sp
             reader_object(
                 reader, SYNTAX_MISSPELLED, word,
                 text_format(reader->arena, "cannot be built from %s", image_name(source).text));
+        source = code; /* so that the fix does not keep the impossible pair */
     } else if (source.variant == VARIANT_FAMILY && code.variant == VARIANT_PLAIN) {
         code.variant = VARIANT_FAMILY;
     }
