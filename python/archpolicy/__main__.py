@@ -11,7 +11,8 @@ from . import ToolError, executable
 def _environment() -> list[str]:
     """The folders that this interpreter's packages are in."""
     prefix = os.path.join(sys.prefix, "")
-    # conda keeps libraries outside site-packages, and a system's prefix has much else.
+    # Take the whole prefix of a virtual or conda environment, since conda keeps libraries outside
+    # site-packages. A system prefix such as /usr has too much else.
     is_own = sys.prefix != sys.base_prefix or os.path.isdir(prefix + "conda-meta")
     sites = site.getsitepackages()
     if site.ENABLE_USER_SITE:

@@ -19,7 +19,7 @@ def suggest(
     """The policy's list, in the format cmake, torch, nvcc, images or numbers.
 
     With no policy it is the declaration's, or else portable.
-    Raises CheckFailed if no list keeps the policy's promise. Lesser findings become warnings.
+    Raises CheckFailed if no list covers the GPUs. Other findings go to warnings.warn.
     """
     if options.get("matrix"):
         raise ToolError("suggest returns one list, not a matrix; call it once for each toolkit")

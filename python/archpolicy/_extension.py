@@ -32,7 +32,10 @@ def _with_torch_toolkit(options: Any) -> Any:  # noqa: ANN401
 
 
 def _with_torch_targets(options: Any) -> Any:  # noqa: ANN401
-    """PyTorch refuses a target that it does not know, and lists them only inside a function."""
+    """Keeps to the targets that the installed PyTorch accepts.
+
+    Its list of them is a local variable of a function, so it is read from the source text.
+    """
     try:
         source = importlib.import_module("torch.utils.cpp_extension").__file__
     except ImportError:
@@ -44,6 +47,7 @@ def _with_torch_targets(options: Any) -> Any:  # noqa: ANN401
 
 
 def _passed(report: Report) -> Report:
+    """Raises CheckFailed unless the command passed, and prints its warnings and notes."""
     for finding in report.raise_for_errors().findings:
         print(f"archpolicy: {describe(finding)}", file=sys.stderr)
     return report
@@ -52,7 +56,7 @@ def _passed(report: Report) -> Report:
 def torch_arch_list(policy: str | None = None, **options: Unpack[_options.Suggest]) -> str:
     """Sets TORCH_CUDA_ARCH_LIST from the policy or the declaration, and returns it.
 
-    A value that is set already wins. Raises CheckFailed if that one is wrong.
+    If the variable is set already, it is only checked. Raises CheckFailed if it is wrong.
     """
     options = _with_torch_toolkit(options)
     if os.environ.get(_VARIABLE):

@@ -14,14 +14,14 @@ from pathlib import Path
 from ._report import Report, ToolError
 
 _NAME = "archpolicy.exe" if os.name == "nt" else "archpolicy"
-# An empty list of these asks for nothing. Of any other, such as sources, it would skip a check.
+# These may be an empty list. Others may not: sources=[] would skip a check without a word.
 _MAY_BE_EMPTY = frozenset(
     "allow also define exclude feature flags include_dir optional_gpus requires restricted".split()
 )
 
 
 def _installed() -> Iterator[Path]:
-    """The environment need not be active, so PATH may lead to another version or to none."""
+    """Where pip may have put the program. PATH will not do if the environment is not active."""
     packages = Path(__file__).resolve().parent.parent
     yield packages / "bin" / _NAME  # pip install --target
     for distribution in metadata.distributions(name="archpolicy", path=[str(packages)]):

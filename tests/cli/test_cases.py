@@ -50,10 +50,10 @@ class PtxOnGpus(Case):
     def test_rows(self):
         accepted = defaultdict(lambda: defaultdict(bool))
         for row in cases("ptx_on_sm.tsv"):
-            # A GPU is all its spellings together.
+            # A GPU accepts the PTX if any of its targets does, such as 90 or 90a.
             accepted[row["toolkit"], row["code"]][capability(row["sm"])] |= row["accepted"] == "1"
         # 12.9 numbers Thor 101, and so refuses compute_103 for it. CUDA 13 numbers it 110 and
-        # accepts; it is one GPU, and the newer toolkit's word stands.
+        # accepts; it is one GPU, so the newer toolkit's result counts.
         self.assertFalse(accepted["12.9", "103"]["11.0"])
         accepted["12.9", "103"]["11.0"] = accepted["13.0", "103"]["11.0"]
         for (toolkit, code), gpus in accepted.items():

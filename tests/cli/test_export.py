@@ -25,7 +25,7 @@ class Export(Case):
         for option in ("max-perf", "--closed"):
             result = self.tool("export", option)
             self.assertIn("version 1: options,", result.stdout)
-            self.assertIn("lint will not keep this file", result.stderr)
+            self.assertIn("lint will not check this file", result.stderr)
 
     def test_writing_over_an_old_file_keeps_its_licence_and_format(self):
         self.tool("export", "--gpus=t4", "--format=torch", "--output=a.cmake")

@@ -26,7 +26,7 @@ class GpuNames(Case):
     def test_an_ambiguous_name_gets_its_choices(self):
         self.assertIn("7.5, 8.6, 8.9 or 12.0", self.ask("RTX 6000", code=2)["error"])
 
-    def test_only_a_slip_in_a_word_gets_a_nearest_name(self):
+    def test_only_a_typo_in_a_word_gets_a_nearest_name(self):
         for name, nearest in {
             "hoper": "'Hopper'",
             "h1000": "'H100' (9.0)",

@@ -20,7 +20,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size);
 /* Releases everything. The arena can be used again. */
 void arena_free(struct arena *arena);
 
-/* Makes all that `other` holds last as long as `arena`, and leaves `other` empty. */
+/* Moves all the memory of `other` into `arena`, and leaves `other` empty. */
 void arena_adopt(struct arena *arena, struct arena *other);
 
 /* Returns `items`, or a larger copy of it, with room for one more than `count`. */

@@ -1,5 +1,4 @@
-/* Calls a library's function in a process of its own, where a call that runs away can be stopped.
- */
+/* Calls a library's function in a child process, where a call that takes too long is stopped. */
 #ifndef ARCHPOLICY_BASE_ISOLATED_H
 #define ARCHPOLICY_BASE_ISOLATED_H
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+/* What follows the last slash of either kind. */
 struct span path_base_name(struct span path);
 /* What follows the last dot of the base name; empty if it has none. */
 struct span path_ending(struct span path);

@@ -8,6 +8,6 @@ struct process_result process_result_of(int exit_code, const struct buffer texts
 
 bool process_overran(const char *program, int seconds, uint64_t deadline, struct error *error) {
     if (system_milliseconds() < deadline)
-        return FAIL(error, "%s prints without end", program);
+        return FAIL(error, "%s was stopped, since it printed too much", program);
     return FAIL(error, "%s did not answer within %d s", program, seconds);
 }

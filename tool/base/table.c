@@ -9,22 +9,22 @@ struct table_entry {
     void *item;
 };
 
-static uint64_t table_mix(uint64_t hash, uint64_t word) {
+static uint64_t table_hash_step(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
     return hash ^ hash >> 32;
 }
 
 /* Eight bytes at a time, since many names are long paths. The bits of `ignored` do not count. */
 static uint64_t table_hash_without(uint64_t number, struct span name, uint64_t ignored) {
-    uint64_t hash = table_mix(name.length, number), word;
+    uint64_t hash = table_hash_step(name.length, number), word;
     size_t at = 0;
     for (; name.length - at >= sizeof word; at += sizeof word) {
         memcpy(&word, name.data + at, sizeof word);
-        hash = table_mix(hash, word | ignored);
+        hash = table_hash_step(hash, word | ignored);
     }
     for (word = 0; at < name.length; at++)
         word = word << 8 | (unsigned char)name.data[at];
-    return table_mix(hash, word | ignored);
+    return table_hash_step(hash, word | ignored);
 }
 
 uint64_t table_hash(uint64_t number, struct span name) {

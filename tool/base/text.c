@@ -94,7 +94,8 @@ bool span_is_among(struct span text, const char *words) {
     return false;
 }
 
-/* A bit for each kind of character, without regard to case. */
+/* One of 64 bits for a character, the same in either case. A word can be in a text only if the text
+ * has all its bits, which rules out most words at once. */
 static uint64_t character_kind(char c) {
     return (uint64_t)1 << ((c | 0x20) & 0x1F) << (c & 0x40 ? 32 : 0);
 }

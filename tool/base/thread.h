@@ -1,4 +1,4 @@
-/* Threads. The minimal build has only the calling one, since some C libraries keep theirs apart. */
+/* Threads. The minimal build has only the calling one, since libpthread is not always in libc. */
 #ifndef ARCHPOLICY_BASE_THREAD_H
 #define ARCHPOLICY_BASE_THREAD_H
 

@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 
-/* The nearest file with one of `names`, which end with NULL, from the real path `*folder` up to the
- * top of its repository. Without one it is NULL, and `*folder` becomes that top if there is one. */
+/* Looks for one of `names` in `*folder`, a real path, and then in each folder above it, up to the
+ * one that has .git. `names` ends with NULL. If there is no such file, returns NULL and sets
+ * `*folder` to the one that has .git, if any. */
 const char *file_find_upward(struct arena *arena, const char **folder, const char *const *names);
 
 #endif

@@ -41,7 +41,7 @@ static _Noreturn void isolated_serve(isolated_function function, void *context, 
     _exit(0);
 }
 
-/* Answers for a server that was stopped in a call, and starts another. */
+/* When the server is stopped in a call, sends "no answer" in its place and starts another. */
 static _Noreturn void isolated_supervise(isolated_function function, void *context, int socket) {
     for (int stops = 0, status; stops < ISOLATED_STOP_LIMIT; stops++) {
         pid_t server = fork();

@@ -19,7 +19,7 @@ static bool rewrite_whole(HANDLE handle, struct span content) {
     return rewrite_put(handle, 0, content) && SetEndOfFile(handle) && FlushFileBuffers(handle);
 }
 
-static bool rewrite_holds(struct arena *arena, HANDLE handle, struct span content) {
+static bool rewrite_has_content(struct arena *arena, HANDLE handle, struct span content) {
     char *bytes = arena_allocate(arena, content.length + 1, 1);
     DWORD length = 0;
     return ReadFile(handle, bytes, (DWORD)content.length + 1, &length, NULL) &&
@@ -32,7 +32,7 @@ bool file_rewrite(struct arena *arena, const char *path, struct span before, str
                                 OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle == INVALID_HANDLE_VALUE)
         return fail_with_last_error(error, path);
-    bool ok = rewrite_holds(arena, handle, before) ||
+    bool ok = rewrite_has_content(arena, handle, before) ||
               FAIL(error, "%s: it has changed since it was read", path);
     SetConsoleCtrlHandler(NULL, TRUE);
     /* The file grows first, so that a full disk shows before any old byte is gone. */

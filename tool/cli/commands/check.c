@@ -52,7 +52,7 @@ static bool check_read(struct invocation *invocation, struct checking *job) {
         given_flags_apply(arena, &job->flags, check->criteria.toolkit, &check->list,
                           &check->findings);
     }
-    /* A build that checks itself is no place for advice on size. */
+    /* --flags and --builder mean that a build is running, where notes on size would be noise. */
     check->advises_on_size = !flags.count && !check->criteria.context.is_builders;
     return true;
 }

@@ -15,7 +15,7 @@ static bool diff_read_side(struct invocation *invocation, struct difference *dif
                            const struct restrictions *restricted) {
     struct side *side = &difference->sides[index];
     const struct side *old = &difference->sides[SIDE_OLD];
-    /* Fatbins are counted alike on both sides only if both were looked into alike. */
+    /* The numbers of fatbins compare only if both sides are read to the same depth. */
     struct scan_options options = {.thorough = index == SIDE_OLD ||
                                                strcmp(old->kind, "report") != 0 || old->is_detailed,
                                    .kernels = difference->with_kernels};

@@ -73,7 +73,7 @@ static enum exit_code run_export(struct invocation *invocation) {
                  : file_create(arena, path, span_of(text), error)))
         return EXIT_TROUBLE;
     if (invocation->declaration && !request.path)
-        report_note(arena, "the options overrule %s, so lint will not keep this file true to it",
+        report_note(arena, "the options overrule %s, so lint will not check this file against it",
                     invocation->declaration->path);
     if (option_given(invocation, &option_json)) {
         struct emitter json = report_json_begin(invocation, &(struct findings){0});
@@ -93,7 +93,7 @@ const struct command command_export = {
         "Prints a CMake file that holds the declaration's list for each toolkit and CPU. It\n"
         "needs CMake 3.20 and nothing else. include() it before project(), and call\n"
         "archpolicy_apply() once CUDA is enabled. lint tells when it is out of date.\n"
-        "Options may stand in for a declaration; lint cannot follow such a file.\n",
+        "Options work without a declaration too, but then lint cannot check the file.\n",
     .examples = "  archpolicy export --output cmake/CudaArchitectures.cmake\n"
                 "  archpolicy export --format torch --output cmake/CudaArchitectures.cmake\n"
                 "  archpolicy export max-perf --gpus a100,h100 --optional-gpus rtx5090\n",

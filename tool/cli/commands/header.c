@@ -9,7 +9,7 @@
 
 static const struct option option_name = {"--name", "PREFIX", "what the header's names begin with"};
 static const struct option option_group = {
-    "--feature", "NAME", "a feature that is built; NAME=90a-real,100f-real for one's own"};
+    "--feature", "NAME", "a feature that is built, or your own group, as fast=90a-real,100f-real"};
 
 static bool is_header_name(struct span name) {
     for (size_t i = 0; i < name.length; i++)
@@ -79,7 +79,7 @@ static bool read_group(struct invocation *invocation, const char *value,
     return true;
 }
 
-/* Only what stops a build is this command's business; check judges the coverage. */
+/* Finds only what would stop a build. It is check that judges the coverage. */
 static bool check_buildable(struct arena *arena, struct list *list, const struct toolkit *toolkit,
                             struct findings *findings) {
     struct criteria criteria = {.toolkit = toolkit, .closed = true};

@@ -32,7 +32,7 @@ static bool inspect_read_options(struct invocation *invocation, struct inspectio
     bool searches = option_given(invocation, &option_kernel);
     bool finds_stubs = option_given(invocation, &option_kernels);
     inspection->criteria.wants_details = details;
-    /* Whoever asks about one kernel is not asking about all the others. */
+    /* --kernel reads all kernels too, but only --kernels asks for findings about them. */
     inspection->criteria.context.inapplicable.has[RULE_STUB_KERNEL] = !finds_stubs;
     inspection->options = (struct scan_options){.thorough = details || searches || finds_stubs,
                                                 .kernels = searches || finds_stubs,
@@ -84,8 +84,8 @@ const struct command command_inspect = {
         "Shows which GPUs each FILE has images for, and applies the rules of check to it.\n"
         "A FILE is an ELF or Windows binary, an object, a static library, a cubin, PTX, a\n"
         "fatbin or a directory; in the full build also a wheel, zip, nupkg, tar.*, deb, conda\n"
-        "package or saved container image. '-' reads standard input. --cuda and --nvcc serve\n"
-        "only to expand 'all' and 'all-major' in --expect.\n",
+        "package or saved container image. '-' reads standard input. A file tells its own\n"
+        "toolkit, so --cuda and --nvcc are only for --commands, and for 'all' in --expect.\n",
     .examples = "  archpolicy inspect dist/*.whl --gpus h100,rtx5090\n"
                 "  archpolicy inspect libkernels.so --expect '80-real;90'\n"
                 "  archpolicy inspect libkernels.so --restricted 90a-real --strict\n"

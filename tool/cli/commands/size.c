@@ -57,8 +57,7 @@ static bool size_read_options(struct invocation *invocation, struct size_report 
     return options_read_fleet(invocation, &report->criteria);
 }
 
-/* The budget is for the files as they are shipped, so a wheel saves what its images take up in it.
- */
+/* Adds the file to the total that --budget limits. A wheel counts with its compressed size. */
 static bool size_add_input(struct invocation *invocation, const char *path,
                            struct size_report *report, bool is_first) {
     struct file file;
@@ -118,7 +117,7 @@ static enum exit_code run_size(struct invocation *invocation) {
     if (!report.packages.count)
         return TROUBLE(invocation, "%s",
                        unread ? report_unread_text(arena, unread)
-                              : "there is no device code to weigh");
+                              : "there is no device code to measure");
     report.weighing = weighing_of(arena, &report.packages, &report.criteria);
     if (report.budget.limit)
         budget_check(arena, &report.weighing, &report.budget, &report.findings);
@@ -134,10 +133,10 @@ const struct command command_size = {
     .name = "size",
     .operands = "FILE...",
     .takes_paths = true,
-    .summary = "what each target weighs in a binary or wheel, and what dropping it would do",
+    .summary = "the bytes of each target in a binary or wheel, and what dropping it would do",
     .details =
         "Shows the bytes of each target, as stored in the binary and as packed in a wheel, and\n"
-        "which GPUs would fare worse without it. A FILE is anything that inspect reads.\n",
+        "which GPUs would lose without it. A FILE is anything that inspect reads.\n",
     .examples = "  archpolicy size dist/app.whl\n"
                 "  archpolicy size dist/app.whl --budget 400MB --gpus a100,h100\n"
                 "  archpolicy size libkernels.so --by kernel\n",

@@ -14,7 +14,7 @@ static void note_old_cmake(struct arena *arena, const struct suggestion *suggest
             continue;
         report_note(arena,
                     "CMake 3.24 to 3.31.7, 4.0.0 and 4.0.1 refuse %s in "
-                    "-DCMAKE_CUDA_ARCHITECTURES; archpolicy_select gets it past them",
+                    "-DCMAKE_CUDA_ARCHITECTURES; archpolicy_select works around that",
                     target_name(images->items[i]).text);
         return;
     }
@@ -62,7 +62,7 @@ static enum exit_code run_suggest(struct invocation *invocation) {
         return EXIT_TROUBLE;
     if (matrix)
         return suggest_matrix(invocation, &suggestion);
-    /* The default fleet starts at the toolkit's oldest target, so no finding can name a version. */
+    /* With no option, no message can name the toolkit's version. Not asking saves a run of nvcc. */
     bool plain = invocation->given.count == 0 && suggestion.policy != POLICY_NATIVE;
     if (!options_default_toolkit(invocation, plain ? NVCC_TARGETS : NVCC_TARGETS_AND_VERSION,
                                  &criteria->toolkit) ||
@@ -96,7 +96,7 @@ const struct command command_suggest = {
     .operands = "[POLICY]",
     .summary = "print the list for a policy (also: archpolicy --suggest)",
     .details = "Prints the architecture list for POLICY, and nothing else on standard output.\n"
-               "  portable   the fewest cubins that spare the fleet any JIT, and PTX (default)\n"
+               "  portable   the fewest cubins with which no GPU needs JIT, and PTX (default)\n"
                "  max-perf   each GPU's own cubin, with its special instructions, and PTX\n"
                "  native     max-perf for this machine's GPUs alone\n"
                "The toolkit is the nvcc that CMake would find, unless an option names one.\n",

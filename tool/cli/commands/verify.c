@@ -56,7 +56,7 @@ static void print_device_text(struct arena *arena, size_t ordinal,
         puts("       the built-in kernel did not run, since this driver cannot compile PTX");
     if (check->not_tested)
         printf("       %s not tested: relocatable, LTO, loaded by the library itself, or in a "
-               "spare build of it\n",
+               "build of it for other GPUs or toolkits\n",
                text_counted(arena, check->not_tested, "fatbin"));
     if (check->unlisted)
         printf("       the kernels of %s were not looked up: this build cannot read their names\n",

@@ -8,7 +8,8 @@
 #include "model/rules/rules.h"
 
 const struct option option_restricted = {
-    "--restricted", "LIST", "fatbins with just these images are so on purpose; may be repeated"};
+    "--restricted", "LIST",
+    "kernels with just these images are for some GPUs only; may be repeated"};
 const struct option option_exclude = {
     "--exclude", "PATTERN", "leave out these members or files (* is a wildcard); may be repeated"};
 const struct option option_jobs = {"--jobs", "N",
@@ -58,7 +59,7 @@ struct progress {
     int width; /* of the line that is shown */
 };
 
-/* A package of fewer blocks is read before anyone could read the line. */
+/* No progress is shown for the first blocks: a small package is done before anyone could look. */
 enum { PROGRESS_FIRST_BLOCK = 200, PROGRESS_INTERVAL = 100, PROGRESS_NAME_WIDTH = 56 };
 
 static void progress_show(void *context, const char *path, uint64_t done, uint64_t total) {
@@ -91,9 +92,9 @@ static bool options_read_jobs(struct invocation *invocation, size_t *jobs) {
     return true;
 }
 
-bool options_read_all_artifacts(struct invocation *invocation, struct reader *reader,
-                                const struct strings *paths, struct artifacts *artifacts,
-                                size_t *ends) {
+static bool options_read_all_artifacts(struct invocation *invocation, struct reader *reader,
+                                       const struct strings *paths, struct artifacts *artifacts,
+                                       size_t *ends) {
     struct progress progress = {0};
     const char *platform = option_value(invocation, &option_platform);
     if (!options_read_jobs(invocation, &reader->jobs))
@@ -119,7 +120,7 @@ bool options_read_artifacts(struct invocation *invocation, struct reader *reader
 
 bool options_assume_aarch64(struct invocation *invocation, struct criteria *criteria) {
     criteria->platform = PLATFORM_AARCH64;
-    /* Which GPUs a generation means depends on the platform, and --platform is read again too. */
+    /* Read again, since `--gpus ampere` includes Orin on Arm. A given --platform wins again too. */
     return options_read_fleet(invocation, criteria);
 }
 

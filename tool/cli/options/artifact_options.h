@@ -16,12 +16,8 @@ bool options_read_images(struct invocation *invocation, const char *text,
 /* The image sets of every --restricted, for artifacts_restrict. */
 bool options_read_restricted(struct invocation *invocation, struct restrictions *sets);
 
-/* As reader_read, with --exclude, --jobs and --platform, showing progress on a terminal. Fails only
- * for a bad option; what cannot be read is in the reader's `unread`. */
-bool options_read_all_artifacts(struct invocation *invocation, struct reader *reader,
-                                const struct strings *paths, struct artifacts *artifacts,
-                                size_t *ends);
-/* The same for one path. */
+/* Reads one path under --exclude, --jobs and --platform, and shows progress on a terminal. Fails
+ * only for a bad option; what cannot be read is in the reader's `unread`. */
 bool options_read_artifacts(struct invocation *invocation, struct reader *reader, const char *path,
                             struct artifacts *artifacts);
 
@@ -32,10 +28,11 @@ bool options_assume_aarch64(struct invocation *invocation, struct criteria *crit
  * of --commands. */
 bool options_read_inspection(struct invocation *invocation, size_t paths,
                              struct inspection *inspection);
-/* The same, and `store` keeps the bytes of the artifacts. */
+/* The same, and `store` keeps the bytes of the device code, for verify to load. */
 bool options_store_inspection(struct invocation *invocation, size_t paths, struct code_store *store,
                               struct inspection *inspection);
-/* Sorts what was read into packages, and takes the platform from it. Fails if there are none. */
+/* Sorts what was read into packages. The files then decide the platform, and which optional GPUs
+ * count. Fails if none has device code. */
 bool options_sort_inspection(struct invocation *invocation, struct inspection *inspection);
 
 #endif

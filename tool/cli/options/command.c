@@ -37,7 +37,7 @@ static bool is_nvcc_flag(struct span word) {
 
 static bool find_option(struct invocation *invocation, struct span name,
                         const struct option **found) {
-    enum { MOST_SLIPS = 3 };
+    enum { MOST_TYPOS = 3 };
     struct nearest_name nearest = {.typed = name};
     for (size_t i = 0; (*found = option_at(invocation->command, i)); i++) {
         if (span_equals(name, (*found)->name))
@@ -47,7 +47,7 @@ static bool find_option(struct invocation *invocation, struct span name,
     const char *command = invocation->command->name;
     return FAIL(&invocation->error, "%s has no option '%s'; %s", command,
                 text_excerpt(invocation->arena, name),
-                nearest.name && nearest.distance <= MOST_SLIPS
+                nearest.name && nearest.distance <= MOST_TYPOS
                     ? text_format(invocation->arena, "did you mean %s?", nearest.name)
                     : text_format(invocation->arena, "see archpolicy %s --help", command));
 }

@@ -19,7 +19,7 @@ struct given_option {
     bool is_declared;  /* not typed, but taken from the declaration */
 };
 
-/* Every command has these. */
+/* --config and --no-config, which every command has. */
 extern const struct option option_declaration, option_no_config;
 
 /* One run of a command. */
@@ -56,7 +56,7 @@ const struct option *command_option(const struct command *command, const char *n
 
 /* Options are told apart by name, so a command may give a shared one its own help line. */
 bool option_given(const struct invocation *invocation, const struct option *option);
-/* The last value, or NULL. A note names each other value that was given. */
+/* The last value, or NULL. If there were others, a note tells the user that they are ignored. */
 const char *option_value(const struct invocation *invocation, const struct option *option);
 /* Every value, in order. */
 struct strings option_values(const struct invocation *invocation, const struct option *option);

@@ -12,16 +12,17 @@
 
 #include <string.h>
 
+/* Which commands take a key. */
 enum declared_scope {
     FOR_ANY_COMMAND,
-    FOR_PROJECT,  /* doctor is about this machine, whatever the project has promised */
-    FOR_LISTS,    /* a file tells its own toolkit */
-    FOR_CHOOSING, /* added to a list that is only judged, it would hide what that list lacks */
+    FOR_PROJECT,  /* not doctor, which is about this machine */
+    FOR_LISTS,    /* only those that read no built file, which tells its own toolkit */
+    FOR_CHOOSING, /* only suggest and export; under check it would hide what a list lacks */
 };
 
 static const struct declared_key {
     const char *key, *option;
-    const char *overruled_by; /* options of the user's */
+    const char *overruled_by; /* if the user gives one of these, the key is not used */
     enum declared_scope scope;
 } declared_keys[] = {
     {"gpus", "--gpus", "--gpus --min", FOR_PROJECT},
@@ -78,7 +79,7 @@ static bool text_has_policy(struct arena *arena, struct span text) {
     return false;
 }
 
-/* What is wrong with a file that has no `policy` is lint's business alone. */
+/* A malformed file is an error here only if it has `policy`. Otherwise only lint reports it. */
 static bool load_declaration(struct invocation *invocation, const char *path) {
     struct span text;
     struct error error;
@@ -119,7 +120,7 @@ static const char *declared_value(const struct invocation *invocation,
                                   const struct declared_word *word, size_t index) {
     if (!strcmp(word->key, "sources"))
         return invocation->declaration->sources.items[index];
-    /* Not every file of a project has its restricted kernels. */
+    /* The '?' makes the set optional, since not every file of a project has those kernels. */
     if (!strcmp(word->key, "restricted"))
         return text_format(invocation->arena, "%s?", word->word);
     return !strcmp(word->key, "closed") && !span_is_among(span_of(word->word), "true yes on")

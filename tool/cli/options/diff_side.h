@@ -11,7 +11,7 @@ struct side {
     const char *kind; /* "list", "artifact" or "report" */
     struct artifacts files;
     bool is_aarch64;
-    bool is_detailed; /* a report for which every fatbin was looked into */
+    bool is_detailed; /* a report that was saved with --details or --kernels */
 };
 
 /* An operand that names an existing file is that file. A malformed list adds its syntax error to

@@ -20,7 +20,7 @@ const struct option option_commands = {
 struct plan_context {
     struct invocation *invocation;
     struct strings excluded;
-    const struct toolkit *usual;
+    const struct toolkit *usual; /* this machine's, once it has been asked for */
     bool has_asked;
 };
 

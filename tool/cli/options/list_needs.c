@@ -5,16 +5,17 @@
 #include "cli/options/options.h"
 #include "sources/source_needs.h"
 
-const struct option option_sources = {"--sources", "PATH",
-                                      "read the architecture guards in this file or folder"};
+const struct option option_sources = {
+    "--sources", "PATH", "read the __CUDA_ARCH__ conditions and inline PTX in this file or folder"};
 const struct option option_sources_from = {"--sources-from", "FILE",
                                            "the same for each path in FILE, one to a line"};
 const struct option option_include_dir = {"--include-dir", "DIR",
                                           "where the sources' headers are, as with -I"};
 const struct option option_define = {"--define", "NAME=VALUE",
                                      "a macro that the build gives the sources, as with -D"};
-const struct option option_requires = {"--requires", "FEATURE",
-                                       "every image must have this feature, or capability"};
+const struct option option_requires = {
+    "--requires", "FEATURE",
+    "the code compiles only with this feature, or from a capability such as 8.0"};
 const struct option option_also = {"--also", "LIST", "add these entries, such as 90a-real"};
 
 static bool read_requirement(struct invocation *invocation, struct requirement *requirement) {

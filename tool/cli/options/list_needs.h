@@ -12,8 +12,8 @@ extern const struct option option_sources, option_sources_from, option_include_d
     &option_sources, &option_sources_from, &option_include_dir, &option_define, &option_requires, \
         &option_also
 
-/* Reads the options and the sources into `needs`, beside what it has. A requirement that no plain
- * PTX meets closes `criteria`. */
+/* Adds the options and the sources to `needs`. A feature that only `a` or `f` targets have sets
+ * criteria->closed, since no PTX for later GPUs can be built then. */
 bool list_needs_read(struct invocation *invocation, struct criteria *criteria, struct needs *needs);
 
 #endif

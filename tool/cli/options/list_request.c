@@ -7,9 +7,9 @@
 const struct option option_list_format = {"--format", "DIALECT",
                                           "cmake (the default), torch, nvcc, images or numbers"};
 const struct option option_fallback = {"--fallback", "POLICY",
-                                       "what native becomes where there is no GPU"};
+                                       "the policy to use in place of native if there is no GPU"};
 const struct option option_targets = {"--targets", "LIST",
-                                      "choose only among these, such as those that torch takes"};
+                                      "choose only among these targets, such as 8.0,9.0a"};
 
 static bool read_policy(struct invocation *invocation, struct suggestion *suggestion) {
     const struct strings *operands = &invocation->operands;

@@ -14,21 +14,22 @@ const struct option option_nvcc = {"--nvcc", "PATH", "ask this compiler for its 
 const struct option option_clang = {"--clang", "PATH",
                                     "the CUDA compiler is this clang, with the toolkit of --cuda"};
 const struct option option_builder = {
-    "--builder", NULL, "a list for one GPU is the builder's own: its tail only warns"};
+    "--builder", NULL, "a list for one GPU is for your own use, so specific-ptx-tail only warns"};
 const struct option option_cuda = {"--cuda", "VERSION", "use this toolkit of the built-in table"};
 const struct option option_gpus = {"--gpus", "A,B",
-                                   "the fleet that must work: h100, 8.9, ampere, local"};
+                                   "the fleet, or GPUs that must work: h100, 8.9, ampere, local"};
 const struct option option_optional_gpus = {"--optional-gpus", "A,B",
                                             "more GPUs, wherever the toolkit can build for them"};
-const struct option option_closed = {"--closed", NULL, "nothing outside the fleet matters"};
-const struct option option_min = {"--min", "CC", "the oldest GPU of the default fleet"};
+const struct option option_closed = {"--closed", NULL,
+                                     "only the fleet matters, so later GPUs need no PTX"};
+const struct option option_min = {"--min", "CC", "without --gpus, the oldest GPU that must work"};
 const struct option option_platform = {"--platform", "CPU", "x86_64 or aarch64"};
 const struct option option_driver = {"--driver", "VERSION",
                                      "the oldest driver in use, such as 570"};
 const struct option option_dialect = {"--dialect", "NAME",
                                       "cmake, torch, nvcc, images, bazel or spack"};
 const struct option option_feature = {"--feature", "NAME",
-                                      "for kernels that use this; see archpolicy features"};
+                                      "some kernels use this feature; see archpolicy features"};
 const struct option option_format = {"--format", "NAME", "text, json or markdown"};
 const struct option option_flags = {"--flags", "TEXT",
                                     "compiler flags on top of LIST, which may then be OFF"};
@@ -90,6 +91,7 @@ bool options_add_local(struct invocation *invocation, const char *asker, struct 
 static bool read_gpus(struct invocation *invocation, const struct option *option,
                       enum platform platform, struct fleet *fleet) {
     struct strings values = option_values(invocation, option);
+    const char *asker = text_format(invocation->arena, "%s local", option->name);
     if (values.count)
         fleet->count = 0;
     for (size_t i = 0; i < values.count; i++) {
@@ -102,7 +104,7 @@ static bool read_gpus(struct invocation *invocation, const struct option *option
             bool is_slice = fleet->count && span_contains(name, "(UUID: MIG-");
             if (name.length && !is_slice &&
                 !(span_equals_any_case(name, "local")
-                      ? options_add_local(invocation, "--gpus local", fleet)
+                      ? options_add_local(invocation, asker, fleet)
                       : fleet_add_named(invocation->arena, fleet, name, platform,
                                         &invocation->error)))
                 return false;
@@ -150,7 +152,7 @@ static bool read_allowed(struct invocation *invocation, struct rule_set *allowed
     return true;
 }
 
-/* A capability, or the oldest of what a product or a generation names. */
+/* --min takes a capability, a product or a generation. Of a generation, its oldest GPU counts. */
 static bool read_minimum(struct invocation *invocation, struct span text,
                          struct criteria *criteria) {
     struct fleet named = {0};
@@ -197,7 +199,7 @@ bool options_read_fleet(struct invocation *invocation, struct criteria *criteria
 
 static bool options_ask_clang(struct invocation *invocation, const char *path,
                               const struct toolkit **toolkit) {
-    /* Such a build has clang in $CUDACXX, and its toolkit is found by the other ways. */
+    /* A build with clang has clang in $CUDACXX, so nvcc must be looked for elsewhere. */
     const char *chosen = environment_get(invocation->arena, "CUDACXX");
     if (chosen && !strstr(chosen, "nvcc"))
         environment_set("CUDACXX", NULL);

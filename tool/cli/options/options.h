@@ -11,13 +11,13 @@ extern const struct option option_nvcc, option_clang, option_cuda, option_builde
     option_optional_gpus, option_closed, option_min, option_platform, option_driver, option_dialect,
     option_format, option_json, option_strict, option_allow, option_feature, option_flags;
 
-/* Reads --nvcc, --clang, --cuda, --builder, --gpus, --optional-gpus, --closed, --min, --platform,
- * --driver and
- * --allow over what `criteria` already holds. Like all of these, sets the invocation's error when
- * it fails. */
+/* Each function here sets the invocation's error when it fails. */
+
+/* Reads the toolkit (--nvcc, --clang, --cuda), and all that options_read_fleet reads. */
 bool options_read_criteria(struct invocation *invocation, struct criteria *criteria);
 
-/* The same without those that name the toolkit. */
+/* Reads --gpus, --optional-gpus, --closed, --min, --platform, --driver, --builder, --strict and
+ * --allow. What is not given stays as it is in `criteria`. */
 bool options_read_fleet(struct invocation *invocation, struct criteria *criteria);
 
 /* The table's toolkit for a version as the user typed it. */
@@ -29,7 +29,7 @@ bool options_table_toolkit(struct invocation *invocation, struct span version,
 bool options_default_toolkit(struct invocation *invocation, enum nvcc_question question,
                              const struct toolkit **toolkit);
 
-/* Adds this machine's GPUs. With none, the error says that `asker` needs one, and why none is. */
+/* Adds this machine's GPUs. With none, the error is "`asker` needs a GPU, but ...". */
 bool options_add_local(struct invocation *invocation, const char *asker, struct fleet *fleet);
 
 /* Sets the error "OPTION takes EXPECTED, not 'VALUE'", and is false. */

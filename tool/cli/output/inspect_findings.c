@@ -7,7 +7,7 @@
 
 enum { UNREAD_FILES_SHOWN = 10 };
 
-/* Whether the table says it all, or it is about GPUs that were not named. */
+/* Whether a warning only repeats the table, or is about GPUs that were not named. */
 static bool warning_is_needless(const struct finding *finding, bool has_named, bool has_rows,
                                 bool is_crowded) {
     enum rule rule = finding->rule;
@@ -29,7 +29,7 @@ static struct span finding_key(struct arena *arena, const struct finding *findin
                                finding->cause == CAUSE_COMPILER ? finding->path : ""));
 }
 
-/* What one finding stands for besides itself. */
+/* The further files and GPUs of the findings that were merged into `first`. */
 struct others {
     const struct finding *first;
     struct table paths;
@@ -44,7 +44,8 @@ static void others_add(struct arena *arena, struct others *others, const struct 
             fleet_add(&others->gpus, finding->gpus->items[i]);
 }
 
-/* For someone who only uses a package, and so has no list to change. */
+/* Someone who only uses a package has no list to change. So its findings are merged by cause, and
+ * get advice for a user in place of a fix. */
 static struct findings findings_for_user(struct arena *arena, const struct findings *all) {
     struct table causes = {0}, advice = {0};
     struct findings kept = {0};
@@ -75,7 +76,7 @@ static struct findings findings_for_user(struct arena *arena, const struct findi
             finding->path =
                 text_format(arena, "%s and %zu more", finding->path, each[i]->paths.count);
         if (each[i] && each[i]->gpus.count)
-            finding->message = text_format(arena, "%s; --details has the like for %s",
+            finding->message = text_format(arena, "%s; --details shows a similar finding for %s",
                                            finding->message, fleet_describe(arena, &each[i]->gpus));
     }
     return kept;
@@ -85,7 +86,7 @@ struct findings findings_to_show(struct arena *arena, const struct inspection *i
                                  bool has_rows, size_t *hidden) {
     const struct criteria *criteria = &inspection->criteria;
     bool shows_all = criteria->wants_details || criteria->is_strict;
-    /* In a whole environment, errors must not drown. */
+    /* In a whole environment, warnings must not push the errors off the screen. */
     bool is_crowded = inspection->packages.count > MANY_PACKAGES &&
                       findings_count(&inspection->findings, SEVERITY_ERROR);
     struct findings shown = {0};

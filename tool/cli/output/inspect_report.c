@@ -44,7 +44,7 @@ static bool texts_equal(const char *a, const char *b) {
     return a && b ? !strcmp(a, b) : a == b;
 }
 
-static const char *group_sort(const struct artifact *artifact, const struct group *group) {
+static const char *group_label(const struct artifact *artifact, const struct group *group) {
     if (group->content == CONTENT_EMPTY)
         return "empty";
     if (group->restricted)
@@ -59,34 +59,35 @@ static const char *group_sort(const struct artifact *artifact, const struct grou
 
 /* "158 fatbins; 12 empty, 3 left over from a device link" */
 static const char *artifact_summary(struct arena *arena, const struct artifact *artifact) {
-    struct buffer sorts = {.arena = arena};
+    struct buffer labels = {.arena = arena};
     unsigned long long total = 0;
     for (size_t i = 0; i < artifact->groups.count; i++) {
-        const char *sort = group_sort(artifact, &artifact->groups.items[i]);
+        const char *label = group_label(artifact, &artifact->groups.items[i]);
         unsigned long long count = 0;
         total += artifact->groups.items[i].count;
-        for (size_t j = 0; sort && j < artifact->groups.count; j++) {
-            if (!texts_equal(sort, group_sort(artifact, &artifact->groups.items[j])))
+        for (size_t j = 0; label && j < artifact->groups.count; j++) {
+            if (!texts_equal(label, group_label(artifact, &artifact->groups.items[j])))
                 continue;
             if (j < i)
                 break;
             count += artifact->groups.items[j].count;
         }
         if (count)
-            buffer_join(&sorts, ", ", text_format(arena, "%llu %s", count, sort));
+            buffer_join(&labels, ", ", text_format(arena, "%llu %s", count, label));
     }
     if (artifact->lacks_sections)
-        buffer_join(&sorts, "; ", "no section names, so all are taken to be loaded");
+        buffer_join(&labels, "; ",
+                    "the file has no section names, so all count as loaded at start");
     if (artifact->lost_symbols)
-        buffer_join(&sorts, "; ",
+        buffer_join(&labels, "; ",
                     "no temporary file could hold its symbols, so sources have no names");
     if (artifact_trusts_headers(artifact))
-        buffer_join(&sorts, "; ", "this minimal build takes compressed PTX at its header's word");
+        buffer_join(&labels, "; ", "this minimal build takes compressed PTX at its header's word");
     const char *noun = artifact->groups.items->is_planned ? "compile command"
                        : artifact->is_loose               ? "loose image"
                                                           : "fatbin";
     return text_format(arena, "%s%s%s%s", text_counted(arena, total, noun),
-                       sorts.length ? " (" : "", buffer_text(&sorts), sorts.length ? ")" : "");
+                       labels.length ? " (" : "", buffer_text(&labels), labels.length ? ")" : "");
 }
 
 static void print_sizes(struct arena *arena, const struct artifact *artifact) {
@@ -107,14 +108,14 @@ static void print_sizes(struct arena *arena, const struct artifact *artifact) {
 static void print_groups(struct arena *arena, const struct artifact *artifact) {
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        const char *sort = group_sort(artifact, group);
+        const char *label = group_label(artifact, group);
         printf("  %s%s%s%s: %s\n", image_set_names(arena, &group->shape->images, " "),
-               group->shape->has_unknown ? " (and an unknown entry)" : "", sort ? ", " : "",
-               sort ? sort : "", group_describe(arena, group, SIZE_MAX));
+               group->shape->has_unknown ? " (and an unknown entry)" : "", label ? ", " : "",
+               label ? label : "", group_describe(arena, group, SIZE_MAX));
     }
 }
 
-/* Those of one list, as the objects of a build are, have nothing to tell apart. */
+/* One table is enough for one file, and for compile commands that all give the same images. */
 static bool has_one_table(const struct inspection *inspection) {
     const struct artifacts *judged = &inspection->judged;
     for (size_t i = 1; i < judged->count; i++)
@@ -180,7 +181,7 @@ static const char *answer_in_words(struct arena *arena, const struct inspection 
 
 #define UNSEEN_CODE "Other code that is compiled or downloaded at run time is not seen."
 
-/* A file of one's own build needs no such end: its table is the answer. */
+/* Whether the report ends with a line for each GPU. For one plain file, the table is enough. */
 static bool ends_in_answer(const struct inspection *inspection) {
     return inspection->packages.count &&
            (!has_one_table(inspection) || inspection->packages.items->is_distribution);
@@ -268,7 +269,8 @@ void inspection_print_markdown(struct arena *arena, const struct inspection *ins
         findings_to_show(arena, inspection, !has_one_table(inspection), &hidden);
     report_findings_markdown(arena, &findings);
     if (hidden)
-        printf("\n%s; `--details` has all.\n", text_counted(arena, hidden, "more warning"));
+        printf("\n%s; `--details` shows %s.\n", text_counted(arena, hidden, "more warning"),
+               hidden == 1 ? "it" : "them");
     const struct fleet *named = &inspection->criteria.named;
     for (size_t i = 0; i < named->count && ends_in_answer(inspection); i++)
         printf("%s- **%s**: %s\n", i ? "" : "\n" UNSEEN_CODE "\n\n",

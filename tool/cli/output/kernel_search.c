@@ -82,11 +82,12 @@ bool kernels_search(struct invocation *invocation, const struct artifacts *files
             return FAIL(&invocation->error, "no kernel that could be read has a name like '%s'",
                         text_excerpt(arena, pasted));
         if (loose && span_contains(pasted, "<"))
-            report_note(arena, "no kernel has exactly that signature; showing all of its name");
+            report_note(arena, "no kernel has exactly that signature; showing all with that name");
     }
     return true;
 }
 
+/* What one GPU has of one kernel. */
 struct kernel_place {
     enum kernel_state state;
     const char *image; /* or NULL */
@@ -120,7 +121,7 @@ static const struct kernel_match *twin_of(const struct kernel_matches *matches, 
     return NULL;
 }
 
-/* NULL for the input of a device link, which its linked twin speaks for. */
+/* The kernel's state on each GPU. NULL for a device link's input: the linked copy is shown. */
 static struct kernel_place *places_of(struct arena *arena, const struct kernel_matches *matches,
                                       size_t index, const struct fleet *fleet, int driver) {
     const struct kernel_match *match = &matches->items[index], *twin = twin_of(matches, index);
@@ -182,7 +183,7 @@ static const char *place_in_words(struct arena *arena, struct kernel_place place
                        place.image ? place.image : "", more);
 }
 
-/* A line for each run of GPUs that fare alike. */
+/* A line for each range of GPUs with the same result. */
 static const char *places_in_words(struct arena *arena, const struct kernel_place *places,
                                    const struct fleet *fleet, const struct criteria *criteria) {
     bool are_named = criteria->named.count > 0;
@@ -208,7 +209,7 @@ void kernel_matches_text(struct arena *arena, const struct kernel_matches *match
         const struct kernel_place *places = places_of(arena, matches, i, &fleet, criteria->driver);
         tables[i] = places ? places_in_words(arena, places, &fleet, criteria) : NULL;
     }
-    /* A template has hundreds of instances. Those that fare alike are shown once. */
+    /* A template has hundreds of instances. Those with the same results are shown once. */
     size_t shown = 0, hidden = 0;
     for (size_t i = 0; i < matches->count; i++) {
         const struct kernel_match *match = &matches->items[i];
@@ -234,7 +235,8 @@ void kernel_matches_text(struct arena *arena, const struct kernel_matches *match
                text_printable(arena, span_of(source)),
                report_paint(arena, stdout, COLOUR_BOLD, text_printable(arena, name)),
                name.length < strlen(match->name) ? "..." : "",
-               alike ? text_format(arena, ", and %zu more that fare alike", alike) : "", tables[i]);
+               alike ? text_format(arena, ", and %zu more with the same results", alike) : "",
+               tables[i]);
     }
     if (hidden)
         printf("%zu more kernels match; --details shows them all\n", hidden);

@@ -23,6 +23,7 @@ struct package_table {
     bool has_star;
 };
 
+/* See star_note. */
 static bool verdict_has_star(struct package_verdict verdict) {
     return verdict.for_others && (verdict.status == STATUS_CUBIN || verdict.status == STATUS_JIT);
 }
@@ -32,6 +33,7 @@ static const char *verdict_cell(struct arena *arena, struct package_verdict verd
                        verdict_has_star(verdict) ? "*" : "");
 }
 
+/* "none 5.0 to 7.0, cubin 7.5 to 9.0, jit 10.0 and later" */
 static const char *runs_cell(struct arena *arena, const struct fleet *fleet, enum platform platform,
                              const struct package_verdict *verdicts) {
     struct buffer text = {.arena = arena};
@@ -68,7 +70,8 @@ static const char *names_cell(struct arena *arena, const struct fleet *fleet,
     return buffer_text(&text);
 }
 
-/* Named GPUs need their own first driver too. Of the others, only what the code asks is news. */
+/* The oldest driver that will do. A new GPU needs a new driver whatever the package, so that counts
+ * only for named GPUs. */
 static const char *driver_cell(struct arena *arena, const struct criteria *criteria,
                                const struct fleet *fleet, const struct package_verdict *verdicts) {
     int for_cubins = 0, for_jit = 0;
@@ -86,7 +89,7 @@ static const char *driver_cell(struct arena *arena, const struct criteria *crite
                                  : "";
 }
 
-/* One helper's JIT is not the whole library's, so the cell says how much is at stake. */
+/* The worst file, and how much of it is affected: 1 of 300 fatbins matters less than all. */
 static const char *fault_cell(struct arena *arena, struct package_verdict verdict) {
     const struct artifact *artifact = verdict.at_fault;
     if (!artifact || !artifact->member)
@@ -191,7 +194,7 @@ static void merge_plain_files(struct arena *arena, struct package_table *table) 
     table->count = kept;
 }
 
-/* Releases of one package stay together and in their order, so that the first that works shows. */
+/* Releases of one package stay together, oldest first, to show from which one a GPU works. */
 static void keep_releases_together(const struct packages *packages, struct package_row *rows) {
     for (size_t first = 0, end; first < packages->count; first = end) {
         unsigned long worst = rows[first].badness;

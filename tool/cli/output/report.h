@@ -27,8 +27,8 @@ struct gpu_rows {
 /* `text` in a colour if `stream` is a terminal and NO_COLOR is unset. */
 const char *report_paint(struct arena *arena, FILE *stream, enum colour colour, const char *text);
 enum colour report_status_colour(enum status status);
-/* Whether a range may go on from the GPU at `index` to the next: none lies between that comes with
- * the platform and is not in the fleet. */
+/* Whether the GPU at `index` and the next may be printed as one range. "8.6 to 8.9" would be untrue
+ * on Arm for a fleet that lacks 8.7. */
 bool report_range_goes_on(const struct fleet *fleet, size_t index, enum platform platform);
 /* "7.0 to 9.0", "12.0 and later" or "8.6", for a run of the fleet. */
 const char *report_gpu_range(struct arena *arena, const struct fleet *fleet, size_t first,

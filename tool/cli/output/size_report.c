@@ -107,11 +107,11 @@ static void print_size_row(struct arena *arena, struct size_layout layout, struc
                   text_printable(arena, span_of(row.name)), wording_bytes(arena, row.bytes));
     if (layout.has_packed)
         buffer_format(&line, "  %9s", wording_bytes(arena, row.packed_bytes));
-    double share =
+    double fraction =
         (double)(layout.has_packed ? row.packed_bytes : row.bytes) / (double)(layout.largest + 1);
     buffer_add(&line, "  ");
     for (int i = 0; layout.has_bars && i < SIZE_BAR_WIDTH + 2; i++)
-        buffer_add(&line, has_bar && i < share * (double)SIZE_BAR_WIDTH ? "\xE2\x96\x88" : " ");
+        buffer_add(&line, has_bar && i < fraction * (double)SIZE_BAR_WIDTH ? "\xE2\x96\x88" : " ");
     buffer_add(&line, remark);
     struct span text = span_trim(span_of(buffer_text(&line)), " ");
     printf("%.*s\n", (int)text.length, text.data);

@@ -17,7 +17,7 @@ struct shipped_compiler {
     int version; /* of its toolkit, or 0 if the file does not tell; of a driver, its branch */
 };
 
-/* What a program gets that loads or runs a file by this name. Only a driver's has the version. */
+/* The kind of compiler that a file's name shows. Only a driver's name shows the version too. */
 struct shipped_compiler compiler_of_name(const char *path);
 const char *compiler_kind_name(enum shipped_kind kind); /* "nvrtc" */
 

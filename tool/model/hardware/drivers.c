@@ -27,7 +27,7 @@ static int driver_for_ptx(const struct shape *shape) {
     return driver_for_jit(toolkit ? toolkit : toolkit_newest_version());
 }
 
-/* `bounds` are in the order in which to blame them. */
+/* The highest of the bounds. The cause is that of the first one that `driver` does not meet. */
 static struct driver_need greatest_need(const struct driver_need *bounds, size_t count,
                                         int driver) {
     struct driver_need need = {0};
@@ -51,13 +51,13 @@ struct driver_need driver_need_to_load(const struct shape *shape, int driver) {
 
 struct driver_need driver_need_to_run(const struct shape *shape, struct image image, int capability,
                                       int driver) {
-    bool is_borrowed = image.kind == IMAGE_CUBIN && !image_runs_on(image, capability);
+    bool is_other_8x_on_orin = image.kind == IMAGE_CUBIN && !image_runs_on(image, capability);
     const struct driver_need bounds[] = {
         driver_need_to_load(shape, driver),
-        /* NVIDIA's CUDA 12 libraries compress only their Blackwell images so, and load without. */
+        /* NVIDIA's CUDA 12 libraries use zstd only for Blackwell; older drivers load the rest. */
         {image_set_has(&shape->zstd, image) ? ZSTD_FIRST_DRIVER : 0, CAUSE_ZSTD_DRIVER},
         {image.kind == IMAGE_PTX ? driver_for_ptx(shape) : 0, CAUSE_PTX_DRIVER},
-        {is_borrowed ? ORIN_SHARING_DRIVER : 0, CAUSE_JETPACK},
+        {is_other_8x_on_orin ? ORIN_8X_DRIVER : 0, CAUSE_JETPACK},
         {driver_first_for_gpu(capability), CAUSE_GPU_DRIVER},
     };
     struct driver_need need = greatest_need(bounds, COUNT_OF(bounds), driver);

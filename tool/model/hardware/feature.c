@@ -3,7 +3,7 @@
 #define ROOT(number, variant) \
     { number, IMAGE_CUBIN, VARIANT_##variant }
 
-/* tests/cli/test_features.py assembles each instruction for every target, and holds these to it. */
+/* tests/cli/test_features.py checks these rows, by assembling each instruction for every target. */
 const struct feature feature_table[] = {
     {"cp-async", "cp.async.ca", 1100, {ROOT(80, PLAIN)}},
     {"bf16-mma", "mma.sync with .bf16", 1100, {ROOT(80, PLAIN)}},

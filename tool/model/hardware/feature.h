@@ -7,10 +7,10 @@
 
 struct feature {
     const char *name;
-    const char *instruction; /* the one that the row was derived with */
+    const char *instruction; /* one that it has; the tests assemble it for every target */
     int first_toolkit;
-    /* Where it starts; ends at number 0. A plain target passes it to every later target, an f
-     * target to the a and f targets of its family, and an a target to no other. */
+    /* The first targets that have it, up to one with number 0. After 80, every later target has it.
+     * After 100f, the a and f targets of 10.x have it. After 90a, no other has. */
     struct image roots[3];
 };
 
@@ -31,22 +31,23 @@ bool feature_in_target(const struct feature *feature, struct image image);
 /* The toolkit's targets that have it; none if the toolkit is too old for it. */
 struct image_set feature_targets(const struct feature *feature, const struct toolkit *toolkit);
 
-/* Adds an image with the feature for each GPU of `fleet` that can have one and that `images` leave
- * without code; without `jit`, without a cubin. */
+/* Adds an image with the feature for each GPU of `fleet` that has no code in `images`, if the
+ * toolkit has one. PTX counts as code only with `jit`. */
 void feature_serve(const struct feature *feature, const struct toolkit *toolkit,
                    const struct fleet *fleet, bool jit, struct image_set *images);
 
 /* The toolkit without the targets that a dialect has no word for. */
 struct toolkit toolkit_for_dialect(const struct toolkit *toolkit, enum dialect dialect);
 
-/* What to build a feature's kernels for, beside a list's own. Both need a toolkit. */
+/* The images to build a feature's kernels for, in a project whose other code has `list`. The two
+ * functions need a toolkit. */
 struct selection {
     struct image_set images;
     const char *reason; /* why `images` is empty, or NULL */
 };
 struct selection feature_select(struct arena *arena, const struct feature *feature,
                                 const struct image_set *list, const struct criteria *criteria);
-/* The same for kernels that name their own images: those of `wanted` that are of use. */
+/* For kernels that name their own images: those of `wanted` that run on a GPU of the list. */
 struct selection feature_select_among(struct arena *arena, const struct image_set *wanted,
                                       const struct image_set *list,
                                       const struct criteria *criteria);

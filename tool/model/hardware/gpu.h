@@ -19,7 +19,7 @@ struct gpu {
 
 enum { FLEET_LIMIT = 64 };
 
-/* One GPU for each capability, ascending. Starts as {0}; copied by value. */
+/* A set of GPUs: one for each capability, ascending. Starts as {0}; copied by value. */
 struct fleet {
     size_t count;
     struct gpu items[FLEET_LIMIT];
@@ -32,7 +32,7 @@ struct name capability_name(int capability); /* "8.9", "future" */
 bool capability_parse(struct span text, int *capability);
 /* "RTX 4090, L4"; "later GPUs" for the future; "" where no product is known. */
 const char *capability_products(int capability);
-/* Cubins cross neither to nor from an island: the Jetson parts and 8.8. */
+/* True for the Jetsons and 8.8: they run only their own cubin, and no other GPU runs that. */
 bool capability_is_island(int capability);
 /* The Jetsons and GB10 have their own Arm CPU. */
 bool capability_needs_arm(int capability);

@@ -1,4 +1,4 @@
-/* Boils a GPU's name down to the part that tells its capability. */
+/* Reduces a GPU's name to the part that tells its capability. */
 #ifndef ARCHPOLICY_MODEL_HARDWARE_GPU_KEY_H
 #define ARCHPOLICY_MODEL_HARDWARE_GPU_KEY_H
 

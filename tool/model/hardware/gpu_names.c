@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_GPU_NAME = 200, MOST_GPU_SLIPS = 2 };
+enum { LONGEST_GPU_NAME = 200, MOST_GPU_TYPOS = 2 };
 
 /* "3090" for "rtx3090". A name that would leave a bare brand, "quadrortx", keeps its own. */
 static struct span without_brand(struct span model) {
@@ -16,13 +16,14 @@ static struct span without_brand(struct span model) {
     return span_equals(rest, "rtx") ? model : rest;
 }
 
-/* A slip in a word. Another number or letter in the model would be another GPU. */
-static bool is_slip_for(struct span typed, struct span known) {
+/* Whether `typed` looks like a typo for `known`: "RXT 3090", but not "RTX 3095", since another
+ * number may be another GPU. */
+static bool is_typo_for(struct span typed, struct span known) {
     enum { SHORTEST_WORD = 4, SHORTEST_MODEL = 3 };
     struct span model = without_brand(known);
     if (!span_has_digit(known))
         return !span_has_digit(typed) && typed.length >= SHORTEST_WORD &&
-               (text_distance(typed, known) <= MOST_GPU_SLIPS || text_distance(typed, model) <= 1);
+               (text_distance(typed, known) <= MOST_GPU_TYPOS || text_distance(typed, model) <= 1);
     /* A key that was held too long: H1000. */
     if (typed.length == known.length + 1 && known.length > SHORTEST_MODEL &&
         span_same(span_slice(typed, 0, known.length), known) &&
@@ -34,7 +35,7 @@ static bool is_slip_for(struct span typed, struct span known) {
     size_t brand = typed.length - model.length;
     return span_same(span_slice(typed, brand, SIZE_MAX), model) &&
            !span_has_digit(span_slice(typed, 0, brand)) &&
-           text_distance(typed, known) <= MOST_GPU_SLIPS;
+           text_distance(typed, known) <= MOST_GPU_TYPOS;
 }
 
 struct product_search {
@@ -52,7 +53,7 @@ static struct product_search search_products(struct arena *arena, struct gpu_key
             if (span_same(key.model, known) || span_same(key.model, without_brand(known)))
                 fleet_add(&search.matches,
                           (struct gpu){kind->capability, span_copy(arena, product)});
-            else if (is_slip_for(key.model, known))
+            else if (is_typo_for(key.model, known))
                 fleet_add(&search.near, (struct gpu){kind->capability, span_copy(arena, product)});
         }
     }
@@ -77,7 +78,7 @@ static struct product_search search_spellings(struct arena *arena, struct gpu_ke
         other.model = span_of(text_format(arena, "rtxpro%s", span_copy(arena, other.model)));
         return search_products(arena, other);
     }
-    /* Habit puts Quadro before later workstation cards, and GRID stands before virtual ones. */
+    /* People write "Quadro RTX A6000" for the RTX A6000, and a virtual A100 is "GRID A100". */
     other.model = key.model;
     if (!search.matches.count &&
         (span_take_prefix(&other.model, "quadrortx") || span_take_prefix(&other.model, "grid")))
@@ -93,7 +94,7 @@ static struct fleet generation_members(const char *generation, enum platform pla
     return members;
 }
 
-/* A capability may be newer than the table, but an old one that never existed is a typing slip. */
+/* A capability may be newer than the table, but an old one that never existed is a typo. */
 static bool is_plausible_capability(int capability) {
     struct fleet known = fleet_of_all();
     return fleet_has(&known, capability) || (capability > 100 && capability < 300);
@@ -105,7 +106,7 @@ static bool refuse_unknown_gpu(struct arena *arena, struct span name, const stru
     for (const struct gpu_kind *kind = gpu_table; kind->capability; kind++)
         nearest_offer(&generation, kind->generation);
     const char *hint = "";
-    if (generation.distance <= MOST_GPU_SLIPS && name.length > 2 * generation.distance &&
+    if (generation.distance <= MOST_GPU_TYPOS && name.length > 2 * generation.distance &&
         !span_has_digit(name))
         hint = text_format(arena, "; the nearest name is '%s'", generation.name);
     else if (near->count == 1)

@@ -6,7 +6,11 @@
 
 #include <stdint.h>
 
+/* A cubin is machine code. The driver compiles PTX when the program starts (JIT). LTO IR is
+ * compiled by a device link. */
 enum image_kind { IMAGE_CUBIN, IMAGE_PTX, IMAGE_LTO };
+/* An `a` target such as 90a runs on its own GPU alone, and an `f` target such as 100f on its
+ * family. They have instructions that the plain target lacks. */
 enum variant { VARIANT_PLAIN, VARIANT_SPECIFIC /* a */, VARIANT_FAMILY /* f */ };
 
 enum { TARGET_NUMBER_LIMIT = 999 };
@@ -14,7 +18,7 @@ enum { TARGET_NUMBER_LIMIT = 999 };
  */
 enum { FIRST_SPECIFIC_NUMBER = 90, FIRST_FAMILY_NUMBER = 100 };
 
-/* Code of one kind for one target. A target alone is held as its cubin. */
+/* Code of one kind for one target. Where only a target is meant, the kind is IMAGE_CUBIN. */
 struct image {
     uint16_t number; /* as nvcc spells it: 90, 120, 101 */
     uint8_t kind;    /* enum image_kind */
@@ -46,7 +50,7 @@ int image_compare(struct image a, struct image b);
 struct name image_name(struct image image);  /* sm_90a, compute_90, lto_100f */
 struct name target_name(struct image image); /* 90a */
 const char *variant_suffix(enum variant variant);
-/* Reads exactly what image_name writes. It is entry.c that does so. */
+/* Reads exactly what image_name writes. Defined in list/entry.c. */
 bool image_parse(struct span name, struct image *image);
 
 /* False only when the set is full. */
@@ -58,7 +62,7 @@ void image_set_remove(struct image_set *set, struct image image);
 size_t image_set_find(const struct image_set *set, struct image image);
 bool image_set_has(const struct image_set *set, struct image image);
 bool image_set_has_kind(const struct image_set *set, enum image_kind kind);
-/* Of an `a` or `f` target. */
+/* Whether it has PTX for an `a` or `f` target. */
 bool image_set_has_specific_ptx(const struct image_set *set);
 struct image_set image_set_without_kind(const struct image_set *set, enum image_kind kind);
 /* How many major versions its targets have: 2 for sm_80, sm_86 and sm_90. */

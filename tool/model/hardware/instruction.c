@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* The first row that fits counts. tests/feature_probe.py holds each one to ptxas. */
+/* The first row that fits counts. tests/feature_probe.py checks each one against ptxas. */
 const struct instruction instruction_table[] = {
     {"tcgen05.", "", "tcgen05"},
     {"wgmma.", "", "wgmma"},

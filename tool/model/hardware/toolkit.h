@@ -6,10 +6,10 @@
 
 struct toolkit {
     int version;
-    struct image_set targets; /* as cubins */
-    bool is_clang;            /* compiles for it, so `targets` are those that both have */
-    bool clang_adds_ptx;      /* unasked */
-    struct image clang_default;
+    struct image_set targets;   /* as cubins */
+    bool is_clang;              /* clang is the compiler, and `targets` are those that both know */
+    bool clang_adds_ptx;        /* without a flag that asks for it */
+    struct image clang_default; /* its target when no flag names one */
 };
 
 /* The toolkits that have a target. `last` is 0 while the newest one still has it. */
@@ -37,14 +37,14 @@ int toolkit_number_for(const struct toolkit *toolkit, int capability);
 /* False if no toolkit of the table has the target. */
 bool target_lifetime(struct image image, struct lifetime *lifetime);
 bool lifetime_has(struct lifetime lifetime, int version);
-/* Keeps of `all`, which starts as {0}, the toolkits that `own` has too. False if none is left. */
+/* Intersects `all` with `own`. {0} stands for every toolkit. False if none is left. */
 bool lifetime_narrow(struct lifetime *all, struct lifetime own);
 
 /* The toolkits that have a GPU under any number; false if none has. */
 bool gpu_lifetime(int capability, struct lifetime *lifetime);
 /* What gets built when no flag names a target. */
 struct image toolkit_default_target(const struct toolkit *toolkit);
-/* Whether it is that of some nvcc. */
+/* Whether it is the default target of some nvcc. */
 bool target_is_a_default(struct image target);
 
 /* For a toolkit past the table, these give the last that is known, which is a lower bound. */

@@ -35,7 +35,7 @@ bool number_may_be_version(int number);
 size_t toolkit_lacks(const struct toolkit *toolkit, const struct image_set *images);
 bool toolkit_builds(const struct toolkit *toolkit, const struct image_set *images);
 bool some_toolkit_builds(version_set versions, const struct image_set *images);
-/* The table cannot speak against such a list for a toolkit that is older than its rows. */
+/* Whether a toolkit that is older than the table might build the images. */
 bool may_predate_table(const struct image_set *images);
 
 #endif

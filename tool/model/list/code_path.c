@@ -28,8 +28,8 @@ struct image_set code_path_targets(const struct list *list, const struct criteri
     return targets;
 }
 
-/* A named GPU always counts. One of the default fleet does if the toolkit knows it, and the list
- * is not plainly meant for older GPUs alone. */
+/* A named GPU always counts. Any other counts if the toolkit knows it, unless the list is clearly
+ * not for it: a closed list that ends below it, or a builder's list for one other GPU. */
 static bool gpu_is_judged(const struct list *list, const struct criteria *criteria, int capability,
                           enum status status) {
     if (criteria->named.count)
@@ -76,7 +76,7 @@ struct gpu_paths gpu_paths_of(const struct list *list, const struct criteria *cr
 
 struct guard_positions guards_between(struct arena *arena, const struct code_guards *guards,
                                       struct image a, struct image b) {
-    struct guard_positions parted = {0};
+    struct guard_positions differing = {0};
     size_t left = image_set_find(&guards->targets, a), right = image_set_find(&guards->targets, b);
     for (size_t i = 0; left != SIZE_MAX && right != SIZE_MAX && i < guards->count; i++) {
         const struct code_guard *guard = &guards->items[i];
@@ -84,24 +84,24 @@ struct guard_positions guards_between(struct arena *arena, const struct code_gua
                               b.variant == VARIANT_FAMILY && guard->sides[right] == 0;
         if (!is_family_code && guard->reached[left] && guard->reached[right] &&
             guard->sides[left] != guard->sides[right])
-            *PUSH(arena, &parted) = i;
+            *PUSH(arena, &differing) = i;
     }
-    return parted;
+    return differing;
 }
 
 const char *guard_place(struct arena *arena, const struct code_guard *guard) {
     return text_format(arena, "%s:%zu", guard->path, guard->line);
 }
 
-/* Returns the certainty from which the list now has no refused image, if it could be mended. */
+/* Replaces the images that surely do not compile, and if it can, those that likely do not. Returns
+ * the lowest certainty that it has dealt with. */
 static enum certainty replace_refused_images(struct arena *arena, const struct code_guards *guards,
                                              const struct criteria *criteria, struct list *list,
                                              struct strings *notes) {
     struct image_set before = list->images;
-    uses_mend_list(guards, CERTAINTY_SURE, criteria, list);
-    enum certainty least = uses_mend_list(guards, CERTAINTY_LIKELY, criteria, list)
-                               ? CERTAINTY_LIKELY
-                               : CERTAINTY_SURE;
+    uses_fix_list(guards, CERTAINTY_SURE, criteria, list);
+    enum certainty least =
+        uses_fix_list(guards, CERTAINTY_LIKELY, criteria, list) ? CERTAINTY_LIKELY : CERTAINTY_SURE;
     struct image_set gone = image_set_without(&before, &list->images);
     struct image_set added = image_set_without(&list->images, &before);
     const struct instruction_use *use =
@@ -112,12 +112,12 @@ static enum certainty replace_refused_images(struct arena *arena, const struct c
             instruction_describe(arena, use->instruction), use->path, use->line,
             image_set_names(arena, &gone, " "),
             added.count ? text_format(arena, "has %s instead", image_set_names(arena, &added, " "))
-                        : "does without");
+                        : "leaves that out");
     return least;
 }
 
-/* The fleet ascends, and a GPU runs the highest cubin that fits it. So a GPU that parts from the
- * one below it needs a cubin of its own, and no other does. */
+/* A GPU runs the highest cubin that fits it. So, from the oldest GPU up, only one that takes
+ * another branch than its present cubin needs a cubin of its own. */
 void code_path_serve(struct arena *arena, const struct code_guards *guards,
                      const struct criteria *criteria, struct list *list, struct strings *notes) {
     enum certainty least = replace_refused_images(arena, guards, criteria, list, notes);
@@ -144,7 +144,7 @@ void code_path_serve(struct arena *arena, const struct code_guards *guards,
 static struct guard_positions family_guards_missed(struct arena *arena,
                                                    const struct code_guards *guards,
                                                    const struct gpu_path *path,
-                                                   struct image *cure) {
+                                                   struct image *needed) {
     struct guard_positions missed = {0};
     struct image first = image_of(IMAGE_CUBIN, path->own.number / 10 * 10, VARIANT_FAMILY);
     if (path->own.variant != VARIANT_PLAIN || !image_runs_on(first, path->gpu.capability))
@@ -156,18 +156,18 @@ static struct guard_positions family_guards_missed(struct arena *arena,
         if (guards->items[missed.items[i]].tests_family)
             missed.items[kept++] = missed.items[i];
     missed.count = kept;
-    *cure = first;
+    *needed = first;
     return missed;
 }
 
 struct guard_positions special_guards_missed(struct arena *arena, const struct code_guards *guards,
-                                             const struct gpu_path *path, struct image *cure) {
+                                             const struct gpu_path *path, struct image *needed) {
     struct guard_positions missed = guards_between(arena, guards, path->own, path->best);
     struct image family = image_of(IMAGE_CUBIN, path->own.number, VARIANT_FAMILY);
     bool family_will_do = family.number >= FIRST_FAMILY_NUMBER &&
                           !guards_between(arena, guards, family, path->best).count;
-    *cure = family_will_do ? family : path->best;
-    return missed.count ? missed : family_guards_missed(arena, guards, path, cure);
+    *needed = family_will_do ? family : path->best;
+    return missed.count ? missed : family_guards_missed(arena, guards, path, needed);
 }
 
 const struct strings *code_path_missed_by(struct arena *arena, const struct code_guards *guards,
@@ -178,10 +178,10 @@ const struct strings *code_path_missed_by(struct arena *arena, const struct code
     for (size_t i = 0; i < paths.count; i++) {
         const struct gpu_path *path = &paths.items[i];
         const char *name = text_format(arena, "%s", capability_name(path->gpu.capability).text);
-        struct image cure;
+        struct image needed;
         const struct guard_positions both[] = {
             guards_between(arena, guards, path->compiled, path->own),
-            special_guards_missed(arena, guards, path, &cure)};
+            special_guards_missed(arena, guards, path, &needed)};
         for (size_t j = 0; j < COUNT_OF(both); j++) {
             struct guard_positions missed = both[j];
             for (size_t k = 0; k < missed.count; k++) {

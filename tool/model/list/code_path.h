@@ -6,13 +6,13 @@
 #include "model/list/list.h"
 #include "model/rules/criteria.h"
 
-/* A condition on the target, such as `#if __CUDA_ARCH__ >= 890`. */
+/* A guard is a condition on the target in a source, such as `#if __CUDA_ARCH__ >= 890`. */
 struct code_guard {
     const char *path;
     size_t line;
     const char *text;
-    /* By position in code_guards.targets: whether that target's compilation gets this far, and a
-     * value that two targets share if they go the same way here. 0 is "no". */
+    /* Both have an item for each of code_guards.targets. `reached` is whether the preprocessor gets
+     * this far. Two targets have equal `sides` if they take the same branch; 0 is false. */
     const bool *reached;
     const uint64_t *sides;
     bool tests_family; /* it asks which `f` target is built */
@@ -29,12 +29,13 @@ struct unread_guards {
     size_t count, capacity;
 };
 
+/* Whether the preprocessor keeps a line. */
 enum reach { REACH_NO, REACH_MAYBE, REACH_YES };
 
-/* That an instruction is compiled, or that it keeps a source from compiling. */
+/* How certain it is that an instruction is compiled, or that it breaks a compilation. */
 enum certainty {
     CERTAINTY_NONE,
-    CERTAINTY_OPEN, /* code that is not followed decides, such as a function's callers */
+    CERTAINTY_OPEN, /* it depends on code that is not read, such as a function's callers */
     CERTAINTY_LIKELY,
     CERTAINTY_SURE,
 };
@@ -63,9 +64,9 @@ struct code_guards {
 /* Every target that the functions below ask about, for this list and what they add to it. */
 struct image_set code_path_targets(const struct list *list, const struct criteria *criteria);
 
-/* Replaces the images that the sources do not compile for. Then adds the fewest cubins with which
- * each GPU takes its own side of every guard, as far as its number decides that. Says why in
- * `notes`. Needs a toolkit. */
+/* Replaces the images that the sources do not compile for. Then adds the fewest cubins that give
+ * each GPU its own branch of every guard: sm_89 for `__CUDA_ARCH__ >= 890`. It adds no `a` or `f`
+ * target just for a guard that tests for one. Says why in `notes`. Needs a toolkit. */
 void code_path_serve(struct arena *arena, const struct code_guards *guards,
                      const struct criteria *criteria, struct list *list, struct strings *notes);
 

@@ -13,7 +13,7 @@ struct flag_reading {
     bool names_code;
     struct image_set clang_targets, with_ptx, without_ptx;
     enum ptx_choice clang_ptx, clang_driver;
-    struct span clang_stranger; /* a target that is none */
+    struct span clang_bad_target; /* a value that is no target */
     bool is_native, is_hip;
     struct span compress_mode;   /* nvcc's own */
     struct spans fatbin_options; /* from -Xfatbin, split at commas and '=' */
@@ -33,7 +33,7 @@ static void read_clang_target(struct flag_reading *reading, enum flag_kind kind,
     } else if (span_equals(span_slice(word, 0, 3), "gfx")) {
         reading->is_hip = true;
     } else if (!image_parse(word, &image) || image.kind != IMAGE_CUBIN) {
-        reading->clang_stranger = word;
+        reading->clang_bad_target = word;
     } else if (kind == FLAG_CLANG_ARCH) {
         image_set_add(&reading->clang_targets, image);
     } else if (kind == FLAG_CLANG_NO_ARCH) {
@@ -137,10 +137,10 @@ static void finish_clang(struct flag_reading *reading, const struct toolkit *too
     }
     if (reading->is_native)
         list->keyword = KEYWORD_NATIVE;
-    if (reading->clang_stranger.length) {
+    if (reading->clang_bad_target.length) {
         list->syntax = SYNTAX_UNREADABLE;
         list->problem = text_format(reading->arena, "'%s' is not a target of clang, such as sm_86",
-                                    text_excerpt(reading->arena, reading->clang_stranger));
+                                    text_excerpt(reading->arena, reading->clang_bad_target));
     }
 }
 
@@ -203,7 +203,7 @@ void compilation_read(struct arena *arena, const struct spans *words, const stru
     }
     result->is_hip = reading.is_hip || span_equals(result->language, "hip");
     result->names_targets = reading.nvcc_targets.length || reading.clang_targets.count ||
-                            reading.is_native || reading.clang_stranger.length;
+                            reading.is_native || reading.clang_bad_target.length;
     if (!result->names_targets && toolkit) {
         struct image target = toolkit_default_target(toolkit);
         if (result->is_clang)

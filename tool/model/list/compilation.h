@@ -6,14 +6,14 @@
 #include "model/list/list.h"
 #include "model/rules/finding.h"
 
-/* Of several, the later one here wins. */
+/* Where the compiler stops. If flags ask for several, the last in this enum wins. */
 enum phase { PHASE_LINK, PHASE_COMPILE, PHASE_DEVICE_LINK, PHASE_NO_CODE };
 
 struct compilation {
     struct list list;   /* in the nvcc dialect; with no flag for it, the toolkit's default */
-    bool names_targets; /* a flag does */
+    bool names_targets; /* some flag names a target */
     bool is_clang, is_hip;
-    bool may_have_ptx; /* clang adds PTX unasked up to some version, and which this is is unknown */
+    bool may_have_ptx; /* older clangs add PTX by default, and this one's version is unknown */
     bool is_relocatable, is_lto, uses_zstd;
     bool is_bare; /* the output is a lone cubin or PTX */
     enum phase phase;

@@ -16,8 +16,8 @@ struct declared_word {
 struct declaration {
     const char *path; /* of the file; NULL if options stand in for one */
     enum policy policy;
-    /* By the enum platform that is built for, since a generation's name depends on it. Under the
-     * key `platform`, both are for that one. Their toolkit is that of `cuda`, or NULL. */
+    /* One for each enum platform, since `ampere` includes Orin only on Arm. If the file has the key
+     * `platform`, both are for that one. Their toolkit is that of the key `cuda`, or NULL. */
     struct criteria criteria[PLATFORM_AARCH64 + 1];
     struct strings sources; /* paths from the working directory */
     struct needs needs;     /* without the sources, until needs_gather_sources has read them */

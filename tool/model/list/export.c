@@ -17,7 +17,8 @@ static struct span export_checksum(struct arena *arena, struct span text) {
     return span_of(text_format(arena, "%08" PRIx32, sum));
 }
 
-/* Of the declaration's words. What its sources ask for shows only in the lists. */
+/* A checksum of the declaration's values. With `sources` it covers the lists too, since a change in
+ * the sources shows only there. */
 static struct span request_checksum(struct arena *arena, const struct declaration *declaration,
                                     const struct export_table *table, int newest) {
     struct buffer text = {.arena = arena};
@@ -30,7 +31,7 @@ static struct span request_checksum(struct arena *arena, const struct declaratio
     return export_checksum(arena, span_of(buffer_text(&text)));
 }
 
-/* Leaves nothing that means something in a quoted argument of CMake, or in a row. */
+/* Replaces each character that is special in a quoted argument of CMake, or in a row. */
 static const char *export_cell(struct arena *arena, const char *text, char semicolon) {
     char *cell = span_copy(arena, span_of(text));
     for (char *c = cell; *c; c++)

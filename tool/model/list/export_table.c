@@ -40,7 +40,7 @@ static const char *describe_served(struct arena *arena, const struct suggestion 
     return buffer_text(&text);
 }
 
-/* Without the toolkit's version, so that one row can stand for several. */
+/* Why a toolkit gets no list. It does not name the version, so that equal rows can be merged. */
 static const char *describe_refusal(struct arena *arena, const struct suggestion *suggestion,
                                     const struct finding *finding) {
     const struct toolkit *toolkit = suggestion->criteria.toolkit;

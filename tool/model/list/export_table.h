@@ -5,7 +5,7 @@
 #include "model/list/declaration.h"
 #include "model/list/list_format.h"
 
-/* Holds from its toolkit on. A row for x86_64 holds for aarch64 too, until that has its own. */
+/* Applies from its toolkit on. A row for x86_64 applies to aarch64 too, until that has its own. */
 struct export_row {
     enum platform platform;
     int version;

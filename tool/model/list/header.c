@@ -17,7 +17,7 @@ static bool images_serve(const struct image_set *images, int number) {
     return coverage_of(images, capability_of_number(number), true).status != STATUS_NONE;
 }
 
-/* The model's own answer for every capability, as ranges, so the two cannot drift apart. */
+/* Writes NAME_runs_on. It asks coverage_of about every capability, so the two always agree. */
 static void write_function(struct buffer *text, const char *name, const struct image_set *images) {
     enum { PAST_EVERY_TARGET = TARGET_NUMBER_LIMIT + 1 };
     struct buffer ranges = {.arena = text->arena};
@@ -61,7 +61,8 @@ static version_set toolkits_adding(const struct image_set *images, int capabilit
     return versions;
 }
 
-/* The list keeps the present images, unless no toolkit builds them together with the GPU's. */
+/* Writes the toolkits and the list to rebuild with for one GPU. The list keeps the present images,
+ * unless no toolkit builds them together with the GPU's. */
 static void write_remedy(struct buffer *text, const struct image_set *images, int capability) {
     struct image_set list = *images, none = {0};
     int number = 0;

@@ -8,7 +8,7 @@ enum certainty use_refuses(const struct code_guards *guards, const struct instru
     if (at == SIZE_MAX || use->reach[at] == REACH_NO)
         return CERTAINTY_NONE;
     bool is_sure = use->certainty == CERTAINTY_SURE && use->reach[at] == REACH_YES;
-    /* Where a condition is undecided, it may well be one on the toolkit's version. */
+    /* A toolkit that is too old counts only if that is sure: an unread #if may test its version. */
     if (feature_in_target(feature, target))
         return is_sure && guards->toolkit && guards->toolkit < feature->first_toolkit
                    ? CERTAINTY_SURE
@@ -55,8 +55,8 @@ static struct image_set targets_that_compile(const struct code_guards *guards, e
     return able;
 }
 
-bool uses_mend_list(const struct code_guards *guards, enum certainty least,
-                    const struct criteria *criteria, struct list *list) {
+bool uses_fix_list(const struct code_guards *guards, enum certainty least,
+                   const struct criteria *criteria, struct list *list) {
     struct list mended = *list;
     for (size_t i = 0; i < list->images.count; i++)
         if (uses_refusing(guards, list_source_of(list, list->images.items[i]), least))
@@ -73,7 +73,7 @@ bool uses_mend_list(const struct code_guards *guards, enum certainty least,
         if (coverage_of(&mended.images, capability, true).status >= before)
             continue;
         struct image cubin = closest_image(&able, IMAGE_CUBIN, capability);
-        /* PTX beside its own cubin costs no compilation. */
+        /* Prefer the PTX of a cubin that is built anyway: it adds no compilation. */
         struct image_set unbuilt = image_set_without(&able, &mended.images);
         struct image_set built = image_set_without(&able, &unbuilt);
         struct image ptx = closest_image(&built, IMAGE_PTX, capability);

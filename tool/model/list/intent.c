@@ -44,7 +44,8 @@ struct criteria criteria_for_list(const struct criteria *given, const struct lis
             inapplicable[RULE_UNKNOWN_COVERAGE] = inapplicable[RULE_SPARE_PTX] = true;
     if (context->extent == EXTENT_PART)
         inapplicable[RULE_UNCOVERED_GPU] = inapplicable[RULE_SPECIFIC_PTX_TAIL] = true;
-    /* Projects give plain numbers PTX in ways of their own, but take an `f` as it is written. */
+    /* A project that takes bare numbers decides itself which get PTX, so that is not known. But a
+     * last target such as 120f is passed on as it is. */
     if (context->extent == EXTENT_TARGETS && list->images.count)
         inapplicable[RULE_SPECIFIC_PTX_TAIL] |=
             list->images.items[list->images.count - 1].variant != VARIANT_FAMILY;

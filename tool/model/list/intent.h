@@ -6,15 +6,16 @@
 #include "model/rules/criteria.h"
 
 struct intent {
-    bool one_gpu;      /* a job for one GPU */
-    bool only_jetson;  /* no later GPU takes the place of those */
-    bool all_specific; /* kernels that exist only for their own GPUs */
-    bool writes_tail;  /* it asks for `a` or `f` PTX in so many words */
+    bool one_gpu;      /* all its targets are for one GPU: 90a;90 */
+    bool only_jetson;  /* all are for Jetsons: 72;87 */
+    bool all_specific; /* all are `a` or `f` targets: 90a;100f */
+    bool writes_tail;  /* it asks for `a` or `f` PTX outright: 90a-virtual, but not a bare 90a */
 };
 
 struct intent intent_of(const struct list *list);
 
-/* The criteria that follow from the list's context and its intent. rules_check_list calls it. */
+/* `given`, with the guesses and the inapplicable rules that follow from the list's context and
+ * intent. rules_check_list calls it. */
 struct criteria criteria_for_list(const struct criteria *given, const struct list *list);
 
 #endif

@@ -20,7 +20,7 @@ enum keyword { KEYWORD_NONE, KEYWORD_ALL, KEYWORD_ALL_MAJOR, KEYWORD_NATIVE, KEY
 
 enum syntax {
     SYNTAX_VALID,
-    SYNTAX_DISPUTED,   /* some of the dialect's tools take it and some do not; `images` hold */
+    SYNTAX_DISPUTED,   /* only some of the dialect's tools take it; `images` are valid */
     SYNTAX_MISSPELLED, /* refused; `images` and `keyword` are what was meant */
     SYNTAX_UNREADABLE, /* refused, and the meaning is not clear */
 };

@@ -117,9 +117,9 @@ static bool read_generation(struct list_reader *reader, struct span word) {
         return false;
     bool with_ptx = span_take_suffix(&word, "+PTX");
     if (reader->list->dialect != DIALECT_TORCH || !span_equals(word, generation->name))
-        reader_object(reader, SYNTAX_MISSPELLED, word, grammars[reader->list->dialect].bad_entry);
+        reader_report(reader, SYNTAX_MISSPELLED, word, grammars[reader->list->dialect].bad_entry);
     if (with_ptx && span_contains(span_of(generation->entries), "+PTX"))
-        reader_object(reader, SYNTAX_DISPUTED, word,
+        reader_report(reader, SYNTAX_DISPUTED, word,
                       "takes no +PTX in torch.utils.cpp_extension, though it does in PyTorch's "
                       "CMake build");
     reader->has_bare_hopper |= !with_ptx && span_equals(word, "Hopper");
@@ -153,19 +153,19 @@ static void read_word(struct list_reader *reader, struct span word, bool alone) 
                 (dialect == DIALECT_TORCH && span_equals(word, "native"))) &&
                reader_take_keyword(reader, word)) {
         if (!alone)
-            reader_object(reader, SYNTAX_MISSPELLED, word, "must stand alone");
+            reader_report(reader, SYNTAX_MISSPELLED, word, "must stand alone");
     } else if (entry_parse(word, &entry)) {
         if (!is_spelled_right(dialect, word, entry))
-            reader_object(reader, SYNTAX_MISSPELLED, word, grammars[dialect].bad_entry);
+            reader_report(reader, SYNTAX_MISSPELLED, word, grammars[dialect].bad_entry);
         if (dialect == DIALECT_TORCH && !dialect_has_target(dialect, entry.target))
-            reader_object(reader, SYNTAX_DISPUTED, word, torch_refusal(entry.target));
+            reader_report(reader, SYNTAX_DISPUTED, word, torch_refusal(entry.target));
         if (dialect == DIALECT_BAZEL && !dialect_has_target(dialect, entry.target))
-            reader_object(reader, SYNTAX_MISSPELLED, word,
+            reader_report(reader, SYNTAX_MISSPELLED, word,
                           "is refused by Bazel's CUDA rules, which have no f targets");
         reader->has_undotted |= !entry.dotted;
         add_entry(reader, entry);
     } else if (!read_generation(reader, word)) {
-        reader_object(reader, SYNTAX_UNREADABLE, word, grammars[dialect].bad_entry);
+        reader_report(reader, SYNTAX_UNREADABLE, word, grammars[dialect].bad_entry);
     }
 }
 
@@ -176,7 +176,7 @@ static void read_separator(struct list_reader *reader, struct span gap, bool fir
         if (is_one_of(gap.data[i], grammars[dialect].separators))
             continue;
         bool quote = is_one_of(gap.data[i], QUOTES_AND_BRACKETS);
-        reader_object(reader, SYNTAX_MISSPELLED, span_slice(gap, i, i + 1),
+        reader_report(reader, SYNTAX_MISSPELLED, span_slice(gap, i, i + 1),
                       quote ? "reaches the build as part of the list; leave it out"
                             : grammars[dialect].bad_separator);
     }
@@ -184,11 +184,11 @@ static void read_separator(struct list_reader *reader, struct span gap, bool fir
     if (!empty_entry || dialect == DIALECT_IMAGES || (dialect == DIALECT_CMAKE && !first))
         return;
     if (dialect == DIALECT_TORCH)
-        reader_object(reader, SYNTAX_DISPUTED, gap,
+        reader_report(reader, SYNTAX_DISPUTED, gap,
                       "leaves an empty entry, which torch.utils.cpp_extension refuses, though "
                       "PyTorch's CMake build takes it");
     else
-        reader_object(reader, SYNTAX_MISSPELLED, gap, "leaves an empty entry");
+        reader_report(reader, SYNTAX_MISSPELLED, gap, "leaves an empty entry");
 }
 
 /* Removes what the dialect's own tool removes before it looks at the list. */
@@ -224,7 +224,7 @@ static bool read_lowered(struct list_reader *reader, struct span word, struct sp
         reader_add(reader, image_as(code.target, IMAGE_PTX));
         reader_add(reader, image_as(source.target, IMAGE_PTX));
     }
-    reader_object(reader, SYNTAX_DISPUTED,
+    reader_report(reader, SYNTAX_DISPUTED,
                   (struct span){word.data, (size_t)(after.data - word.data)},
                   "is refused by torch.utils.cpp_extension, though PyTorch's CMake build takes it");
     *rest = after;
@@ -242,12 +242,12 @@ static void keep_last_bazel_ptx(struct image_set *images) {
     image_set_add(images, image_as(last, IMAGE_PTX));
 }
 
-/* It matters only where later GPUs have no other PTX. */
-static void doubt_bare_hopper(struct list_reader *reader) {
+/* torch's two parsers disagree on whether `Hopper` has PTX. That matters if there is no other. */
+static void report_bare_hopper(struct list_reader *reader) {
     struct image_set others = reader->list->images;
     image_set_remove(&others, image_of(IMAGE_PTX, 90, VARIANT_PLAIN));
     if (!image_set_has_kind(&others, IMAGE_PTX))
-        reader_object(reader, SYNTAX_DISPUTED, span_of("Hopper"),
+        reader_report(reader, SYNTAX_DISPUTED, span_of("Hopper"),
                       "has PTX in torch.utils.cpp_extension, but none in PyTorch's CMake build");
 }
 
@@ -267,7 +267,7 @@ void read_entries(struct list_reader *reader, struct span text) {
     if (list->dialect == DIALECT_BAZEL && !reader->has_undotted && list->images.count)
         keep_last_bazel_ptx(&list->images);
     if (reader->has_bare_hopper)
-        doubt_bare_hopper(reader);
+        report_bare_hopper(reader);
     if (list->images.count)
         list->keyword = KEYWORD_NONE;
 }

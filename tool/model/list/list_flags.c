@@ -28,7 +28,7 @@ static bool read_image(struct list_reader *reader, struct span word, enum image_
     if (image_parse(word, image))
         return true;
     bool understood = entry_parse(word, &entry);
-    reader_object(reader, understood ? SYNTAX_MISSPELLED : SYNTAX_UNREADABLE, word,
+    reader_report(reader, understood ? SYNTAX_MISSPELLED : SYNTAX_UNREADABLE, word,
                   word.length ? remark : "a flag has an empty target");
     enum image_kind kinds[] = {assumed, IMAGE_CUBIN, IMAGE_PTX, IMAGE_LTO};
     *image = image_as(entry.target, kinds[entry.prefix]);
@@ -39,7 +39,7 @@ static bool read_source(struct list_reader *reader, struct span word, struct ima
     if (!read_image(reader, word, IMAGE_PTX, source))
         return false;
     if (source->kind == IMAGE_CUBIN)
-        reader_object(reader, SYNTAX_MISSPELLED, word,
+        reader_report(reader, SYNTAX_MISSPELLED, word,
                       "must be a compute_ target, since the code is named separately");
     *source = image_as(*source, IMAGE_PTX);
     image_set_add(&reader->list->sources, *source);
@@ -60,7 +60,7 @@ static void read_code(struct list_reader *reader, struct image source, struct sp
         return;
     if (!compiles_to(source, code)) {
         if (reader->list->syntax < SYNTAX_MISSPELLED)
-            reader_object(
+            reader_report(
                 reader, SYNTAX_MISSPELLED, word,
                 text_format(reader->arena, "cannot be built from %s", image_name(source).text));
         source = code; /* so that the fix does not keep the impossible pair */
@@ -87,16 +87,16 @@ static void read_gencode(struct list_reader *reader, struct span text) {
             codes++;
             read_code(reader, source, part);
         } else {
-            reader_object(reader, SYNTAX_UNREADABLE, part, "is neither arch= nor code=");
+            reader_report(reader, SYNTAX_UNREADABLE, part, "is neither arch= nor code=");
         }
     }
     if (codes == 0)
-        reader_object(reader, SYNTAX_UNREADABLE, text,
+        reader_report(reader, SYNTAX_UNREADABLE, text,
                       text.length ? "needs both arch= and code=" : "-gencode has no value");
     else if (!span_contains(text, "arch=") || !span_contains(text, "code="))
-        reader_object(reader, SYNTAX_MISSPELLED, text, "must be in lower case");
+        reader_report(reader, SYNTAX_MISSPELLED, text, "must be in lower case");
     else if (codes > 1 && !span_contains(text, "[") && !span_contains(text, "\""))
-        reader_object(reader, SYNTAX_MISSPELLED, text, "needs brackets around its codes");
+        reader_report(reader, SYNTAX_MISSPELLED, text, "needs brackets around its codes");
 }
 
 /* -arch with no -code. An a or f target brings the plain PTX of its number as well. */
@@ -105,7 +105,7 @@ static void read_lone_arch(struct list_reader *reader, struct span text) {
     for (size_t count = 0; next_part(&value, &part); count++) {
         struct image image;
         if (count == 1)
-            reader_object(reader, SYNTAX_MISSPELLED, text, "is more than the one value of -arch");
+            reader_report(reader, SYNTAX_MISSPELLED, text, "is more than the one value of -arch");
         if (reader_take_keyword(reader, part) || !read_image(reader, part, IMAGE_CUBIN, &image))
             continue;
         reader_add(reader, image);
@@ -142,19 +142,19 @@ static bool take_flag(struct list_reader *reader, struct span word, struct span 
             continue;
         }
         if (!span_contains(word, names[i]))
-            reader_object(reader, SYNTAX_MISSPELLED, word, "must be in lower case");
+            reader_report(reader, SYNTAX_MISSPELLED, word, "must be in lower case");
         struct span after = *rest, next;
         while (span_take_word(&after, FLAG_SEPARATORS, &next) && continues_value(next)) {
             value->length += rest->length - after.length;
             *rest = after;
-            reader_object(reader, SYNTAX_MISSPELLED, *value, "has a space in it");
+            reader_report(reader, SYNTAX_MISSPELLED, *value, "has a space in it");
         }
         return true;
     }
     return false;
 }
 
-/* `values` are those of every -arch. As for nvcc, the same value twice is no trouble. */
+/* `values` are those of every -arch. Like nvcc, this accepts the same value twice. */
 static void record_repeated_arch(struct list_reader *reader, const struct spans *values,
                                  bool has_code) {
     enum { MOST_NAMED = 6 };
@@ -197,7 +197,7 @@ void read_nvcc_flags(struct list_reader *reader, struct span text) {
             buffer_append(&codes, value);
             buffer_add(&codes, ",");
         } else if (span_contains(word, "arch=compute_")) {
-            reader_object(reader, SYNTAX_MISSPELLED, word, "lacks -gencode before it");
+            reader_report(reader, SYNTAX_MISSPELLED, word, "lacks -gencode before it");
             read_gencode(reader, word);
         }
     }
@@ -205,7 +205,7 @@ void read_nvcc_flags(struct list_reader *reader, struct span text) {
     if (codes.length == 0) {
         read_lone_arch(reader, arch);
     } else if (arch.length == 0) {
-        reader_object(reader, SYNTAX_UNREADABLE, span_of(""), "-code needs -arch");
+        reader_report(reader, SYNTAX_UNREADABLE, span_of(""), "-code needs -arch");
     } else if (read_source(reader, span_trim(arch, ","), &source)) {
         struct span listed = {codes.data, codes.length};
         while (next_part(&listed, &word))

@@ -30,5 +30,5 @@ void list_parse(struct arena *arena, struct span text, enum dialect dialect, str
     else
         read_entries(&reader, text);
     if (list->images.count == 0 && list->keyword == KEYWORD_NONE)
-        reader_object(&reader, SYNTAX_UNREADABLE, span_of(""), "the list names no architecture");
+        reader_report(&reader, SYNTAX_UNREADABLE, span_of(""), "the list names no architecture");
 }

@@ -1,6 +1,6 @@
 #include "model/list/list_reader.h"
 
-void reader_object(struct list_reader *reader, enum syntax syntax, struct span quoted,
+void reader_report(struct list_reader *reader, enum syntax syntax, struct span quoted,
                    const char *remark) {
     if (syntax <= reader->list->syntax)
         return;
@@ -12,7 +12,7 @@ void reader_object(struct list_reader *reader, enum syntax syntax, struct span q
 
 void reader_add(struct list_reader *reader, struct image image) {
     if (!image_set_add(&reader->list->images, image))
-        reader_object(reader, SYNTAX_UNREADABLE, span_of(""),
+        reader_report(reader, SYNTAX_UNREADABLE, span_of(""),
                       "the list names more targets than any toolkit has");
 }
 
@@ -32,7 +32,7 @@ bool reader_take_keyword(struct list_reader *reader, struct span word) {
         if (!span_equals_any_case(word, keyword_name(keyword)))
             continue;
         if (!span_equals(word, keyword_name(keyword)))
-            reader_object(reader, SYNTAX_MISSPELLED, word, "must be in lower case");
+            reader_report(reader, SYNTAX_MISSPELLED, word, "must be in lower case");
         reader->list->keyword = keyword;
         return true;
     }

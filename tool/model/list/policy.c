@@ -33,8 +33,8 @@ static bool has_cubin_for(const struct image_set *images, int capability) {
     return coverage_of(images, capability, false).status == STATUS_CUBIN;
 }
 
-/* The fleet ascends and a cubin reaches only upwards, so taking the best cubin of each GPU that
- * still lacks one gives the fewest, and of those the highest. */
+/* A cubin runs only on its own GPU and later ones. So, from the oldest GPU up, adding the best
+ * cubin for each GPU that still has none gives the fewest cubins. */
 static struct image_set portable_cubins(const struct toolkit *toolkit, const struct fleet *fleet) {
     struct image_set cubins = {0};
     for (size_t i = 0; i < fleet->count; i++) {
@@ -47,6 +47,7 @@ static struct image_set portable_cubins(const struct toolkit *toolkit, const str
     return cubins;
 }
 
+/* The list's one PTX: for the first GPU that has no cubin, or else that of the highest cubin. */
 static bool closing_ptx(const struct criteria *criteria, const struct fleet *fleet,
                         const struct image_set *portable, struct image *ptx) {
     for (size_t i = 0; i < fleet->count; i++) {

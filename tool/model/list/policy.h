@@ -13,7 +13,7 @@ bool policy_parse(struct span name, enum policy *policy);
 /* Needs a toolkit. A GPU that the toolkit has dropped gets nothing; the rules report that. */
 struct image_set policy_images(enum policy policy, const struct criteria *criteria);
 
-/* The toolkit's highest plain image of a kind that serves a GPU. PTX is never a Jetson's. */
+/* The toolkit's highest plain image of a kind that runs on a GPU. It never picks a Jetson's PTX. */
 bool policy_best_plain(const struct toolkit *toolkit, enum image_kind kind, int capability,
                        struct image *image);
 

@@ -15,7 +15,8 @@ struct path_check {
     struct findings *findings;
 };
 
-/* The list with its missing cubins. With no toolkit named, the oldest that mends the most. */
+/* Sets `fixed` to the list with its missing cubins, and `mended` to the GPUs that then miss no
+ * guard. With no toolkit named, it uses the oldest one that helps the most GPUs. */
 static bool serve_for_fix(const struct path_check *job, struct list *fixed, struct fleet *mended) {
     const struct criteria *given = job->criteria;
     struct gpu_paths before = gpu_paths_of(job->list, given);
@@ -25,7 +26,7 @@ static bool serve_for_fix(const struct path_check *job, struct list *fixed, stru
         criteria.toolkit = &toolkit;
         struct list wider = *job->list, proposal;
         wider.lowered.count = 0;
-        /* Who is judged goes by the list as it was written. */
+        /* The original list decides which GPUs are judged. */
         for (size_t j = 0; j < before.count; j++)
             fleet_add(&criteria.named, before.items[j].gpu);
         code_path_serve(job->arena, job->guards, &criteria, &wider, &(struct strings){0});
@@ -52,7 +53,7 @@ struct path_miss {
     struct fleet gpus;
     struct gpu_path path; /* of the first */
     struct guard_positions guards;
-    struct image_set cures;
+    struct image_set needed_targets;
 };
 
 static const char *say_further_places(const struct path_check *job, const struct path_miss *miss) {
@@ -79,7 +80,7 @@ static struct finding *add_path_miss(const struct path_check *job, const struct 
             : "";
     struct finding *finding =
         finding_add(arena, job->findings, RULE_MISSED_CODE_PATH, SEVERITY_WARNING,
-                    "%s %s %s%s, and so %s side of '%s'%s", fleet_describe(arena, &miss->gpus),
+                    "%s %s %s%s, and so %s branch of '%s'%s", fleet_describe(arena, &miss->gpus),
                     one ? "runs" : "run", image_name(path->image).text, origin,
                     one ? "misses its own" : "miss their own",
                     text_excerpt(arena, span_of(guard->text)), say_further_places(job, miss));
@@ -95,15 +96,15 @@ struct path_misses {
     size_t count, capacity;
 };
 
-/* With `special`, the guards that an `a` or `f` target decides; else those that the number does. */
+/* With `special`, the guards that test for an `a` or `f` target; else those on the number. */
 static struct path_misses collect_misses(const struct path_check *job, bool special) {
     struct path_misses misses = {0};
     struct gpu_paths paths = gpu_paths_of(job->list, job->criteria);
     for (size_t i = 0; i < paths.count; i++) {
         struct gpu_path path = paths.items[i];
-        struct image cure = path.own;
+        struct image needed = path.own;
         struct guard_positions missed =
-            special ? special_guards_missed(job->arena, job->guards, &path, &cure)
+            special ? special_guards_missed(job->arena, job->guards, &path, &needed)
                     : guards_between(job->arena, job->guards, path.compiled, path.own);
         if (!missed.count)
             continue;
@@ -114,7 +115,7 @@ static struct path_misses collect_misses(const struct path_check *job, bool spec
             *miss = (struct path_miss){.path = path, .guards = missed};
         }
         fleet_add(&miss->gpus, path.gpu);
-        image_set_add(&miss->cures, cure);
+        image_set_add(&miss->needed_targets, needed);
     }
     return misses;
 }
@@ -148,16 +149,16 @@ static void check_numbers(const struct path_check *job) {
 static void check_special_code(const struct path_check *job) {
     struct path_misses misses = collect_misses(job, true);
     for (size_t i = 0; i < misses.count; i++) {
-        const struct image_set *cures = &misses.items[i].cures;
+        const struct image_set *needed_targets = &misses.items[i].needed_targets;
         const struct toolkit *toolkit = job->criteria->toolkit;
         struct strings names = {0};
         struct lifetime lifetime;
-        for (size_t j = 0; j < cures->count; j++)
+        for (size_t j = 0; j < needed_targets->count; j++)
             *PUSH(job->arena, &names) =
-                text_format(job->arena, "%s", target_name(cures->items[j]).text);
+                text_format(job->arena, "%s", target_name(needed_targets->items[j]).text);
         const char *remedy =
             ": add it to the list, or build only its sources for it with archpolicy_add_sources";
-        if (toolkit && target_lifetime(cures->items[0], &lifetime) &&
+        if (toolkit && target_lifetime(needed_targets->items[0], &lifetime) &&
             lifetime.first > toolkit->version)
             remedy = text_format(job->arena, ", which %s",
                                  wording_toolkit_needed(job->arena, lifetime, toolkit->version));

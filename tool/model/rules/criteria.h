@@ -8,18 +8,18 @@
 
 /* How much of what gets built a list shows. */
 enum extent {
-    EXTENT_WHOLE,
+    EXTENT_WHOLE,   /* every image */
     EXTENT_TARGETS, /* every target, but not which of them get PTX */
-    EXTENT_PART,
+    EXTENT_PART,    /* some targets; others are added elsewhere */
 };
 
 /* What is known about a list beyond its text. {0} is a whole list that is meant for every GPU. */
 struct list_context {
     enum extent extent;
-    bool may_be_job;              /* a list for one GPU, or for Jetsons, is meant for those alone */
-    bool is_builders;             /* whoever builds chose it, perhaps for their own GPU */
-    bool is_for_one_target;       /* of a build, whose other targets may serve the other GPUs */
-    struct rule_set inapplicable; /* not raised, such as no-ptx for a part of a list */
+    bool may_be_job;                 /* in CI, where a list for one GPU may be meant for it alone */
+    bool is_builders;                /* --builder: whoever builds chose it, not the project */
+    bool is_for_one_target;          /* of a build, whose other targets may serve the other GPUs */
+    struct rule_set inapplicable;    /* not raised, such as no-ptx for a part of a list */
     const char *guesses[RULE_COUNT]; /* the `guess` of each rule's findings, or NULL */
     const char *toolkit_source;      /* "the toolkit is that of Dockerfile:3", or NULL */
 };
@@ -31,13 +31,13 @@ struct criteria {
     struct fleet optional;         /* --optional-gpus: those of `named` that a toolkit may lack */
     int minimum;                   /* --min, or 0 */
     enum platform platform;
-    int driver; /* --driver, or 0 */
-    bool closed;
+    int driver;              /* --driver, or 0 */
+    bool closed;             /* --closed: GPUs outside the fleet do not matter */
     struct rule_set allowed; /* --allow: dropped by grade_findings, and not demanded of a fix */
-    bool is_strict;
+    bool is_strict;          /* --strict */
     struct list_context context;
     const struct fleet *excused; /* GPUs that another file of the package is for, or NULL */
-    bool wants_details;          /* no finding stands for others like it */
+    bool wants_details;          /* --details: like findings are not merged */
 };
 
 /* Names a GPU that must work wherever the toolkit can build for it. False if the fleet is full. */
@@ -53,6 +53,7 @@ void criteria_fit_optional(struct criteria *criteria, const struct artifact *fil
 struct fleet criteria_fleet(const struct criteria *criteria);
 /* The rows of a report: the named GPUs, or else all of the platform and CAPABILITY_FUTURE. */
 struct fleet criteria_rows(const struct criteria *criteria);
+/* Whether the GPU is among the `excused` ones. */
 bool criteria_excuse(const struct criteria *criteria, int capability);
 /* The toolkits to try for a fix, by index: the named one, or else the table's from the oldest. */
 bool criteria_toolkit_at(const struct criteria *criteria, size_t index, struct toolkit *toolkit);

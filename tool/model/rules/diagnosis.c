@@ -36,49 +36,50 @@ static void diagnose_conflicts(const struct image_set *images, struct diagnosis 
     found->errors.has[RULE_CONFLICT] = found->conflicts.count > 0;
 }
 
-/* Kernels for several majors were built from a list, and are not one GPU's special path. */
+/* Kernels for several major versions come from the project's list, and are meant for every GPU. */
 static bool group_is_portable(const struct artifact *artifact, const struct group *group) {
     return group_counts(artifact, group) && group->content >= CONTENT_UNREAD &&
            image_set_generations(&group->shape->images) > 1;
 }
 
-/* In a mix of image sets, the `a` or `f` PTX may be that of one GPU's special path. */
-static bool tail_is_special_path(const struct artifact *artifact) {
+/* Whether the `a` or `f` PTX is only in kernels for one generation, beside others that have other
+ * images. That is on purpose, as with Hopper kernels that have a fallback. */
+static bool tail_is_for_one_generation(const struct artifact *artifact) {
     const struct image_set *first = NULL;
-    bool is_mix = false;
+    bool sets_differ = false;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         if (group_is_portable(artifact, group) && image_set_has_specific_ptx(&group->shape->images))
             return false;
         if (!group_counts(artifact, group) || group->content < CONTENT_UNREAD)
             continue;
-        is_mix |= first && !image_set_equals(first, &group->shape->images);
+        sets_differ |= first && !image_set_equals(first, &group->shape->images);
         first = &group->shape->images;
     }
-    return is_mix;
+    return sets_differ;
 }
 
-/* One fatbin's PTX must not hide that those built from another list have none for later GPUs. */
-static void diagnose_hidden_tail(const struct artifact *artifact, uint64_t fatbins,
+/* Some fatbins have PTX for later GPUs and some do not. Finds the largest group that should. */
+static void diagnose_partial_ptx(const struct artifact *artifact, uint64_t fatbins,
                                  struct diagnosis *found) {
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         if (group_is_portable(artifact, group) &&
             group_verdict(artifact, group, CAPABILITY_FUTURE, 0).status == STATUS_NONE &&
-            (!found->stranded || group->count > found->stranded->count))
-            found->stranded = group;
+            (!found->without_ptx || group->count > found->without_ptx->count))
+            found->without_ptx = group;
     }
-    if (!found->stranded)
+    if (!found->without_ptx)
         return;
-    if (!image_set_has_specific_ptx(&found->stranded->shape->images))
+    if (!image_set_has_specific_ptx(&found->without_ptx->shape->images))
         found->warnings.has[RULE_NO_PTX] = true;
-    else if (found->stranded->count * 2 > fatbins)
+    else if (found->without_ptx->count * 2 > fatbins)
         found->errors.has[RULE_SPECIFIC_PTX_TAIL] = true;
     else
         found->warnings.has[RULE_SPECIFIC_PTX_TAIL] = true;
 }
 
-/* The rule that answers for a GPU with no code. */
+/* The rule that reports a GPU with no code. */
 static enum rule rule_for_none(enum cause cause) {
     switch (cause) {
     case CAUSE_TOOLKIT_DRIVER:
@@ -120,7 +121,7 @@ static void diagnose_ptx(const struct subject *subject, const struct criteria *c
         return;
     }
     if (future.status == STATUS_PARTIAL) {
-        diagnose_hidden_tail(subject->artifact, future.fatbins, found);
+        diagnose_partial_ptx(subject->artifact, future.fatbins, found);
         return;
     }
     int highest_plain = 0;
@@ -135,7 +136,7 @@ static void diagnose_ptx(const struct subject *subject, const struct criteria *c
     found->warnings.has[RULE_NO_PTX] = has_none && !found->tail.number;
     if (found->tail.number == highest_plain)
         return;
-    bool is_special = tail_is_special_path(subject->artifact);
+    bool is_special = tail_is_for_one_generation(subject->artifact);
     bool written_virtual = !subject->is_built && list->dialect == DIALECT_CMAKE &&
                            !image_set_has(&list->bare, image_as(found->tail, IMAGE_CUBIN));
     if (written_virtual || (has_none && !is_special))
@@ -219,7 +220,7 @@ static void diagnose_named(const struct subject *subject, const struct criteria 
             fleet_add(&found->partial, gpu);
         else if (verdict.status == STATUS_UNKNOWN && verdict.cause != CAUSE_RESTRICTED_ONLY)
             fleet_add(&found->unknown, gpu);
-        /* Where the toolkit has no cubin to give, newer-gpu has said it all. */
+        /* If the toolkit has no cubin for the GPU, newer-gpu is the only finding. */
         else if (verdict.status == STATUS_JIT &&
                  (!newer || policy_best_plain(toolkit, IMAGE_CUBIN, gpu.capability, &best)))
             fleet_add(&found->jit_only, gpu);
@@ -229,7 +230,7 @@ static void diagnose_named(const struct subject *subject, const struct criteria 
     found->warnings.has[RULE_UNKNOWN_COVERAGE] = found->unknown.count > 0;
 }
 
-/* Whether it is for a GPU that the driver knows. */
+/* Whether the group has an image for one of `gpus` that the driver supports. */
 static bool group_serves_any(const struct group *group, const struct fleet *gpus, int driver) {
     for (size_t i = 0; i < gpus->count; i++) {
         int capability = gpus->items[i].capability;
@@ -246,8 +247,7 @@ static void diagnose_driver(const struct artifact *artifact, const struct criter
     for (size_t i = 0; i < all.count; i++)
         if (!criteria_excuse(criteria, all.items[i].capability))
             fleet_add(&rows, all.items[i]);
-    /* Among alternatives, one that is the choice only for GPUs that none serves is of no concern.
-     */
+    /* Of lib_cu12.so and lib_cu13.so, one that runs on none of its GPUs needs no driver. */
     bool is_needed = !criteria->excused;
     for (size_t i = 0; i < rows.count; i++)
         is_needed |= artifact_verdict(artifact, rows.items[i].capability, 0).status != STATUS_NONE;

@@ -1,4 +1,4 @@
-/* Which rules a list or a built file breaks, before any words are put to it. */
+/* Which rules a list or a built file breaks. rules.c makes findings of that. */
 #ifndef ARCHPOLICY_MODEL_RULES_DIAGNOSIS_H
 #define ARCHPOLICY_MODEL_RULES_DIAGNOSIS_H
 
@@ -7,8 +7,8 @@
 #include "model/verdict/device_link.h"
 #include "model/verdict/verdict.h"
 
-/* What is judged. A list is an artifact of one fatbin, and an artifact the list of all its images.
- */
+/* What is judged, in both forms. A list counts as an artifact of one fatbin. An artifact counts as
+ * the list of all its images. */
 struct subject {
     const struct list *list;
     const struct artifact *artifact;
@@ -21,18 +21,25 @@ struct diagnosis {
     struct image_set unsupported; /* targets that the toolkit, or every toolkit, lacks */
     bool clash;                   /* no one toolkit has both of these: */
     struct image dropped, added;
-    struct image_set conflicts;   /* f cubins beside the plain cubin of their number */
-    struct image tail;            /* the highest PTX */
-    const struct group *stranded; /* fatbins with nothing for later GPUs, beside some that have */
-    struct link_targets link;
-    struct fleet uncovered, gaps, newer, jit_only, partial, unknown, other_platform, refused;
+    struct image_set conflicts; /* f cubins beside the plain cubin of their number */
+    struct image tail;          /* the highest PTX, which later GPUs would use */
+    /* Fatbins that have nothing for later GPUs, while others of the file have; or NULL. */
+    const struct group *without_ptx;
+    struct link_targets link; /* for link-mismatch */
 
-    struct driver_need floor; /* that the driver misses on every GPU, if any */
-    int floor_toolkit;
-    struct fleet ahead_of_driver, retired, lost_jit;
+    /* The GPUs that each rule is about. */
+    struct fleet uncovered, gaps, newer, jit_only, partial, unknown, other_platform, retired;
+    struct fleet refused; /* bad-ptx */
+
+    /* For old-driver. */
+    struct driver_need floor;     /* what the code needs on every GPU, if the driver is older */
+    int floor_toolkit;            /* that built that code */
+    struct fleet ahead_of_driver; /* GPUs that need a newer driver */
+    struct fleet lost_jit;        /* GPUs whose PTX the driver cannot compile */
 };
 
-/* Whether a partly covered GPU lacks the code that the library's own list was to give it. */
+/* For a GPU that only some fatbins cover: whether it lacks the library's main code, which is an
+ * error, and not just some special kernels. */
 bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
                      int driver);
 

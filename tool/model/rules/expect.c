@@ -23,8 +23,9 @@ static void expect_report(struct arena *arena, const struct artifact *artifact,
             ->path = artifact->path;
 }
 
-/* A device link's output has no PTX: that stays with its inputs. Those with cubins beyond the list
- * come from a library such as cudadevrt, and are excused if the project's own are there too. */
+/* A device link's output has no PTX, so the list's PTX is looked for in its inputs. An input with
+ * cubins beyond the list is from a library such as cudadevrt. The first pass skips those; the
+ * second runs only if there were no others. */
 static void expect_link_inputs(struct arena *arena, const struct artifact *artifact,
                                const struct image_set *expected, struct findings *findings) {
     const struct image_set nothing = {0}, wanted = image_set_without_kind(expected, IMAGE_CUBIN);

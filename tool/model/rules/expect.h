@@ -1,4 +1,4 @@
-/* Holds artifacts to the list that they were built with: missing-image and extra-image. */
+/* Compares artifacts with the list that they were built with: missing-image and extra-image. */
 #ifndef ARCHPOLICY_MODEL_RULES_EXPECT_H
 #define ARCHPOLICY_MODEL_RULES_EXPECT_H
 
@@ -8,7 +8,7 @@
 /* The images of fatbins that are for some GPUs only, on purpose. */
 struct restriction {
     struct image_set images;
-    bool optional; /* a static library's, which the linker may have had no use for */
+    bool optional; /* no fatbin need have them: a linker may drop a static library's object */
 };
 
 struct restrictions {

@@ -74,7 +74,7 @@ enum cause {
     CAUSE_PTX_DRIVER,      /* it cannot compile the PTX */
     CAUSE_GPU_DRIVER,      /* it is older than the GPU */
     CAUSE_RETIRED,         /* it has dropped the GPU */
-    CAUSE_NO_DRIVER,       /* every driver that is new enough has */
+    CAUSE_NO_DRIVER,       /* every driver that is new enough has dropped the GPU */
     CAUSE_JETPACK,         /* an 8.x cubin would serve Orin with a newer JetPack */
     CAUSE_JETPACK_UNKNOWN, /* the same, and neither toolkit nor driver is known */
     CAUSE_PLATFORM,        /* the GPU never comes with the file's CPU */
@@ -84,9 +84,9 @@ enum cause {
     CAUSE_EMBEDDED_FITS,   /* an image that the library loads by itself fits */
     CAUSE_EMBEDDED_ONLY,   /* there are only such images, and none fits */
     CAUSE_RESTRICTED_ONLY, /* there are only restricted fatbins, and none fits */
-    CAUSE_SIDE_LIBRARY,    /* the file is for other GPUs, beside a main one that has this */
+    CAUSE_SIDE_LIBRARY,    /* the file is for other GPUs, and the main library covers this one */
     CAUSE_FOR_OTHERS,      /* all that is missing looks meant for other generations */
-    CAUSE_MISLABELLED,     /* the PTX that its header offers is for another GPU */
+    CAUSE_MISLABELLED,     /* the PTX's header names this GPU, but its text is for another */
     CAUSE_COMPILER,        /* a compiler that is shipped does not know it */
     CAUSE_NO_LINK,         /* relocatable code never had a device link, so the file does not load */
     CAUSE_DROPPED,         /* a device link left out an object that had nothing for its target */
@@ -111,8 +111,8 @@ struct finding {
     int driver;              /* the oldest that would do, or 0 */
     const char *other_fix;   /* a second list that would do, or NULL */
     const char *advice;      /* a further line for a person, or NULL */
-    bool is_in_distribution; /* whoever reads it may only be a user of the package */
-    const char *for_user;    /* what such a reader can do, or NULL */
+    bool is_in_distribution; /* about an installed package, whose user cannot change its list */
+    const char *for_user;    /* what that user can do, or NULL */
     size_t package;          /* which one of the report it is about, from 1; or 0 */
     /* For grade_findings. */
     const char *guess; /* why it may not matter, and how to declare the truth; or NULL */
@@ -134,7 +134,7 @@ bool rule_parse(struct span name, enum rule *rule);
 const char *severity_name(enum severity severity);
 const char *cause_name(enum cause cause);
 
-/* The result is good until the next addition. */
+/* The returned pointer is valid until the next finding is added. */
 struct finding *finding_add(struct arena *arena, struct findings *findings, enum rule rule,
                             enum severity severity, const char *format, ...) PRINTF_LIKE(5);
 /* The first unread-file error, or NULL. */

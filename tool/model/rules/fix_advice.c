@@ -40,7 +40,7 @@ static bool fix_with_lower_ptx(const struct list *original, const struct list *f
         image_set_add(&other->images, lower);
         dialect_complete(other->dialect, &other->images);
         return !fix_adds_untried(original, other, &untried) &&
-               repair_holds(original, other, criteria, built, goal);
+               repair_is_valid(original, other, criteria, built, goal);
     }
     return false;
 }

@@ -1,4 +1,4 @@
-/* The last step of every command: which findings stand, how severe each is, and whether it passes.
+/* The last step of every command: which findings stay, how severe each is, and whether it passes.
  * Rules raise what they see, and leave --allow, guesses and --strict to this step. */
 #ifndef ARCHPOLICY_MODEL_RULES_GRADE_H
 #define ARCHPOLICY_MODEL_RULES_GRADE_H

@@ -9,8 +9,8 @@ struct use_check {
     const struct criteria *criteria;
 };
 
-/* `proposal` without the images that do not compile, if it is then a fix for `goal`; or NULL. With
- * no toolkit named, that of the oldest one that serves the most GPUs. */
+/* `proposal` with other images in place of those that do not compile; NULL unless that is a fix for
+ * `goal`. With no toolkit named, it uses the oldest one that covers the most GPUs. */
 static const char *fix_that_compiles(const struct use_check *job, const struct list *proposal,
                                      enum certainty least, enum rule goal) {
     const char *best = NULL;
@@ -21,12 +21,12 @@ static const char *fix_that_compiles(const struct use_check *job, const struct l
         struct criteria criteria = *job->criteria;
         struct list list = *proposal;
         criteria.toolkit = &toolkit;
-        if (!uses_mend_list(job->guards, least, &criteria, &list))
+        if (!uses_fix_list(job->guards, least, &criteria, &list))
             continue;
         size_t served = 0;
         for (size_t j = 0; j < fleet.count; j++)
             served += coverage_of(&list.images, fleet.items[j].capability, true).status;
-        if (served > most_served && repair_holds(job->list, &list, job->criteria, false, goal)) {
+        if (served > most_served && repair_is_valid(job->list, &list, job->criteria, false, goal)) {
             most_served = served;
             best = list_spell(job->arena, &list.images, list.dialect, &list.bare);
         }
@@ -57,7 +57,7 @@ static void keep_fix_compiling(const struct use_check *job, struct finding *find
         finding->fix ? NULL : "the sources do not compile for the image that this needs";
 }
 
-/* The places of one feature that are equally certain not to compile for some of the list. */
+/* The uses of one feature that do not compile for some of the list, all with one certainty. */
 struct refusal {
     const struct instruction_use *first;
     size_t places;
@@ -122,9 +122,9 @@ static void check_feature_uses(const struct use_check *job, const struct feature
         finding->advice = "put it under a guard, or build only its source for those targets with "
                           "archpolicy_add_sources";
     if (certainty != CERTAINTY_SURE)
-        finding->guess =
-            text_format(arena, "the build may leave it out; --requires %s says that it does not",
-                        feature->name);
+        finding->guess = text_format(
+            arena, "the build may leave this code out; if it does not, give --requires %s",
+            feature->name);
 }
 
 void instruction_uses_check(struct arena *arena, const struct code_guards *guards,
@@ -142,8 +142,8 @@ void instruction_uses_check(struct arena *arena, const struct code_guards *guard
         return;
     struct finding *finding = finding_add(
         arena, findings, RULE_UNREAD_GUARD, SEVERITY_NOTE,
-        "%s was not judged: it does not compile for %s, and only the code around it or its callers "
-        "can keep it out%s",
+        "%s was not judged: it does not compile for %s, but the code around it or its callers may "
+        "leave it out there%s",
         instruction_describe(arena, open.first->instruction),
         image_set_names(arena, &open.images, " "), say_more_places(arena, &open));
     finding->path = open.first->path;

@@ -9,7 +9,7 @@
 struct needs {
     struct requirement requirement;
     struct list also; /* entries that every list gets */
-    /* The sources, or NULL. The model cannot read them, so their reader comes with them. */
+    /* The sources, or NULL. The model may not call tool/sources, so it gets a function pointer. */
     const struct gathered_sources *sources;
     struct code_guards (*read_guards)(struct arena *arena, const struct gathered_sources *sources,
                                       const struct image_set *targets, int toolkit);
@@ -17,6 +17,7 @@ struct needs {
     struct code_guards guards; /* as needs_read_guards last left them */
 };
 
+/* Adds the entries of --also to the list. */
 void needs_add_also(const struct needs *needs, struct list *list);
 /* Fills needs->guards for the list. */
 void needs_read_guards(struct arena *arena, struct needs *needs, const struct list *list,

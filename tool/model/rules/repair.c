@@ -1,5 +1,5 @@
-/* Makes fixes. Each is proposed by the steps below and then diagnosed like any list, so a fix that
- * would break its promise is never offered. */
+/* Makes fixes. The steps below propose each one, and it is then diagnosed like any list. So a fix
+ * that has an error itself is never offered. */
 #include "model/rules/repair.h"
 
 #include "model/hardware/feature.h"
@@ -34,8 +34,8 @@ static void translate_targets(const struct toolkit *toolkit, struct list *list) 
     }
 }
 
-/* Keeps the f cubin, which serves the same GPUs with more features. Where the dialect ties the
- * plain cubin to its PTX, that stays instead, and an a cubin keeps the features. */
+/* Of sm_100 and sm_100f, keeps sm_100f: it runs on the same GPUs, with more features. But
+ * torch's 10.0+PTX always brings sm_100, so there sm_100a takes the place of sm_100f. */
 static void settle_conflicts(const struct diagnosis *found, struct list *list) {
     for (size_t i = 0; i < found->conflicts.count; i++) {
         struct image family = found->conflicts.items[i];
@@ -50,8 +50,8 @@ static void settle_conflicts(const struct diagnosis *found, struct list *list) {
     }
 }
 
-/* The a or f PTX goes only where its own cubin makes it useless. */
-static void open_tail(struct image tail, struct image_set *images) {
+/* Adds compute_90 for compute_90a. That one is removed only if sm_90a makes it useless. */
+static void add_plain_ptx(struct image tail, struct image_set *images) {
     if (image_set_has(images, image_as(tail, IMAGE_CUBIN)))
         image_set_remove(images, tail);
     image_set_add(images, image_of(IMAGE_PTX, tail.number, VARIANT_PLAIN));
@@ -82,9 +82,9 @@ static bool fleet_within(const struct fleet *part, const struct fleet *whole) {
     return true;
 }
 
-/* The rules that a proposal still has to answer for. */
-static struct rule_set open_rules(const struct diagnosis *now, const struct diagnosis *before,
-                                  enum rule goal) {
+/* The rules that a proposal still breaks: every error, the goal, and each new warning. */
+static struct rule_set rules_still_broken(const struct diagnosis *now,
+                                          const struct diagnosis *before, enum rule goal) {
     struct rule_set open = now->errors;
     for (size_t rule = 0; rule < RULE_COUNT; rule++)
         open.has[rule] |= now->warnings.has[rule] && (rule == goal || !before->warnings.has[rule]);
@@ -100,7 +100,7 @@ static void take_steps(const struct toolkit *toolkit, const struct diagnosis *no
     if (open->has[RULE_CONFLICT])
         settle_conflicts(now, list);
     if (open->has[RULE_SPECIFIC_PTX_TAIL])
-        open_tail(now->tail, images);
+        add_plain_ptx(now->tail, images);
     if (open->has[RULE_UNCOVERED_GPU])
         serve_fleet(toolkit, &now->uncovered, images);
     if (open->has[RULE_JIT_ONLY])
@@ -123,7 +123,7 @@ static void restore_coverage(const struct repair_job *job, const struct toolkit 
 
 static bool repair_for_toolkit(const struct repair_job *job, const struct toolkit *toolkit,
                                enum rule goal, struct list *list) {
-    enum { ROUNDS = 8 }; /* a step can open a rule that another step answers */
+    enum { ROUNDS = 8 }; /* one step may break a rule that the next round fixes */
     *list = *job->original;
     list->sources.count = list->lowered.count = 0;
     if (job->before->errors.has[RULE_UNSUPPORTED_ARCH])
@@ -133,7 +133,7 @@ static bool repair_for_toolkit(const struct repair_job *job, const struct toolki
         dialect_complete(list->dialect, &list->images);
         struct image_set previous = list->images;
         struct diagnosis now = diagnose(list, job->criteria, job->built);
-        struct rule_set open = open_rules(&now, job->before, goal);
+        struct rule_set open = rules_still_broken(&now, job->before, goal);
         if (list->images.count)
             take_steps(&usable, &now, &open, list);
         restore_coverage(job, &usable, &list->images);
@@ -198,18 +198,18 @@ bool repair(const struct list *list, const struct criteria *criteria, bool built
     return best != INT_MAX;
 }
 
-bool repair_holds(const struct list *original, const struct list *proposal,
-                  const struct criteria *criteria, bool built, enum rule goal) {
+bool repair_is_valid(const struct list *original, const struct list *proposal,
+                     const struct criteria *criteria, bool built, enum rule goal) {
     struct diagnosis before = diagnose(original, criteria, built);
     struct diagnosis after = diagnose(proposal, criteria, built);
-    struct rule_set open = open_rules(&after, &before, goal);
+    struct rule_set open = rules_still_broken(&after, &before, goal);
     return proposal->images.count && !memcmp(&open, &(struct rule_set){0}, sizeof open);
 }
 
 bool repair_changed(const struct list *original, const struct list *changed,
                     const struct criteria *criteria, struct list *fixed) {
-    /* Newer targets must not push the oldest out of every toolkit. */
+    /* No toolkit builds both 70 and 110, so the change must not bring such a pair together. */
     return diagnose(changed, criteria, false).clash <= diagnose(original, criteria, false).clash &&
            repair(changed, criteria, false, RULE_COUNT, fixed) &&
-           repair_holds(original, fixed, criteria, false, RULE_COUNT);
+           repair_is_valid(original, fixed, criteria, false, RULE_COUNT);
 }

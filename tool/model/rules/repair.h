@@ -10,8 +10,8 @@
 bool repair(const struct list *list, const struct criteria *criteria, bool built, enum rule goal,
             struct list *repaired);
 /* Whether `proposal` has no error, no warning that `original` lacks, and none of `goal`. */
-bool repair_holds(const struct list *original, const struct list *proposal,
-                  const struct criteria *criteria, bool built, enum rule goal);
+bool repair_is_valid(const struct list *original, const struct list *proposal,
+                     const struct criteria *criteria, bool built, enum rule goal);
 
 /* Makes a fix of `changed`, which is `original` with more images. False if there is none. */
 bool repair_changed(const struct list *original, const struct list *changed,

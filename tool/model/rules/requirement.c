@@ -19,7 +19,7 @@ bool requirement_add(struct arena *arena, struct requirement *requirement, struc
     return true;
 }
 
-/* The feature that says how to serve a GPU: one that needs a or f, if there is one. */
+/* The feature that decides which targets to add: one that needs `a` or `f`, if there is one. */
 static const struct feature *leading_feature(const struct requirement *requirement) {
     for (size_t i = 0; i < requirement->count; i++)
         if (!feature_is_plain(requirement->items[i]))
@@ -98,7 +98,7 @@ void requirement_check_criteria(struct arena *arena, const struct requirement *r
                     "the compiler has no target with %s", required_names(arena, requirement));
 }
 
-/* Drops the images that fall short, and gives each GPU that can have them others in their place. */
+/* Drops the images that lack a required feature. A GPU that used one gets another, if it can. */
 static struct list list_meeting(const struct requirement *requirement, const struct list *given,
                                 const struct toolkit *toolkit, const struct criteria *criteria) {
     struct list list = *given;
@@ -144,7 +144,7 @@ static const char *fix_meeting(struct arena *arena, const struct requirement *re
         for (size_t j = 0; j < fleet.count; j++)
             served +=
                 coverage_of(&list.images, fleet.items[j].capability, true).status != STATUS_NONE;
-        if (served > most_served && repair_holds(original, &list, criteria, false, goal)) {
+        if (served > most_served && repair_is_valid(original, &list, criteria, false, goal)) {
             most_served = served;
             best = list_spell(arena, &list.images, list.dialect, &list.bare);
         }
@@ -173,7 +173,7 @@ void requirement_check_list(struct arena *arena, const struct requirement *requi
         return;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        /* The other way is a lower target, which may be one that lacks the feature. */
+        /* other_fix uses a lower target, which may lack the feature. */
         if (finding->other_fix)
             finding->other_fix = finding->advice = NULL;
         if (finding->fix)

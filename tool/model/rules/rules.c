@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-struct ruling_job {
+struct rules_job {
     struct arena *arena;
     const struct subject *subject;
     const struct criteria *criteria;
@@ -17,15 +17,15 @@ struct ruling_job {
     struct findings *findings;
 };
 
-/* In a mix of image sets, the fatbins that a finding is about; NULL if it is about all. */
-static const struct group *group_at_fault(const struct ruling_job *job, enum rule rule) {
+/* If the fatbins have different images, the group that a finding is about; NULL for all. */
+static const struct group *group_at_fault(const struct rules_job *job, enum rule rule) {
     const struct artifact *artifact = job->subject->artifact;
     const struct diagnosis *found = &job->found;
     const struct fleet *gpus = rule == RULE_UNCOVERED_GPU ? &found->uncovered
                                : rule == RULE_JIT_ONLY    ? &found->jit_only
                                                           : NULL;
     if (!gpus)
-        return rule == RULE_SPECIFIC_PTX_TAIL || rule == RULE_NO_PTX ? found->stranded : NULL;
+        return rule == RULE_SPECIFIC_PTX_TAIL || rule == RULE_NO_PTX ? found->without_ptx : NULL;
     const struct group *largest = NULL;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
@@ -41,7 +41,7 @@ static const struct group *group_at_fault(const struct ruling_job *job, enum rul
 }
 
 /* The list that a fix starts from. */
-static struct list list_at_fault(const struct ruling_job *job, enum rule rule) {
+static struct list list_at_fault(const struct rules_job *job, enum rule rule) {
     struct list list = *job->subject->list;
     const struct group *group = job->subject->is_built ? group_at_fault(job, rule) : NULL;
     if (group)
@@ -65,10 +65,9 @@ static bool repair_built(const struct artifact *artifact, const struct list *lis
     return repair(list, &criteria, true, goal, fixed);
 }
 
-/* With arch=compute_80,code=sm_90, the sources may not compile for 90. The fix keeps to 80, and
- * adds that PTX in place of its own, wherever the toolkit has it. */
-static void keep_sources(const struct ruling_job *job, const struct list *list,
-                         struct list *fixed) {
+/* With arch=compute_80,code=sm_90, the sources may not compile for 90. So the fix still builds
+ * sm_90 from compute_80, and adds compute_80 where it would have added compute_90. */
+static void keep_sources(const struct rules_job *job, const struct list *list, struct list *fixed) {
     fixed->lowered.count = 0;
     for (size_t i = 0; i < list->lowered.count && !job->found.clash; i++) {
         struct image source = list->lowered.items[i].source,
@@ -84,9 +83,9 @@ static void keep_sources(const struct ruling_job *job, const struct list *list,
     }
 }
 
-static const char *fix_for(const struct ruling_job *job, enum rule goal) {
+static const char *fix_for(const struct rules_job *job, enum rule goal) {
     struct list list = list_at_fault(job, goal), fixed;
-    /* A whole list cannot stand in for a part of one, and no list mends a device link. */
+    /* A part of a list gets no fix, since that would be a whole list. Nor does a wrong link. */
     if (job->criteria->context.extent != EXTENT_WHOLE ||
         job->found.errors.has[RULE_LINK_MISMATCH] || !list.images.count)
         return NULL;
@@ -100,7 +99,7 @@ static const char *fix_for(const struct ruling_job *job, enum rule goal) {
     return list_spell_flags(job->arena, &fixed);
 }
 
-static void add_finding(const struct ruling_job *job, struct finding finding,
+static void add_finding(const struct rules_job *job, struct finding finding,
                         const struct fleet *gpus) {
     finding.guess = job->criteria->context.guesses[finding.rule];
     if (gpus)
@@ -108,18 +107,18 @@ static void add_finding(const struct ruling_job *job, struct finding finding,
     finding.path = job->subject->artifact->path;
     if (finding.cause == CAUSE_FOR_OTHERS && finding.rule == RULE_PARTIAL_COVERAGE)
         finding.advice =
-            "their targets suggest that they are meant for other GPUs; --restricted says so";
-    const char *cure = wording_cure(&finding);
-    if (cure) {
-        finding.advice = cure;
+            "their targets suggest that they are meant for other GPUs; if so, give --restricted";
+    const char *advice = wording_build_advice(&finding);
+    if (advice) {
+        finding.advice = advice;
         finding.fix = NULL;
     }
     finding.message = wording_of(job->arena, job->subject, job->criteria, &job->found, &finding);
     *PUSH(job->arena, job->findings) = finding;
 }
 
-/* One finding for all the GPUs of `fleet` of which the same is to be said. */
-static void add_for_gpus(const struct ruling_job *job, struct finding common,
+/* GPUs of `fleet` that would get the same message share one finding. */
+static void add_for_gpus(const struct rules_job *job, struct finding common,
                          const struct fleet *fleet) {
     struct finding each[FLEET_LIMIT];
     const char *details[FLEET_LIMIT] = {0};
@@ -148,7 +147,7 @@ static void add_for_gpus(const struct ruling_job *job, struct finding common,
     }
 }
 
-static void add_old_driver(const struct ruling_job *job, struct finding finding) {
+static void add_old_driver(const struct rules_job *job, struct finding finding) {
     const struct diagnosis *found = &job->found;
     if (found->floor.oldest) {
         finding.cause = found->floor.unmet;
@@ -165,7 +164,7 @@ static void add_old_driver(const struct ruling_job *job, struct finding finding)
     add_finding(job, finding, &found->lost_jit);
 }
 
-static void add_for_rule(const struct ruling_job *job, struct finding finding) {
+static void add_for_rule(const struct rules_job *job, struct finding finding) {
     const struct diagnosis *found = &job->found;
     const struct fleet *const one_by_one[RULE_COUNT] = {
         [RULE_UNCOVERED_GPU] = &found->uncovered,
@@ -188,7 +187,7 @@ static void add_for_rule(const struct ruling_job *job, struct finding finding) {
                                                             : NULL);
 }
 
-static void add_all(struct ruling_job *job) {
+static void add_all(struct rules_job *job) {
     static const struct {
         enum rule rule;
         bool fixable;
@@ -221,7 +220,7 @@ static void add_all(struct ruling_job *job) {
     }
 }
 
-static void add_syntax(const struct ruling_job *job) {
+static void add_syntax(const struct rules_job *job) {
     const struct list *list = job->subject->list;
     struct finding finding = {RULE_SYNTAX,
                               list->syntax == SYNTAX_DISPUTED ? SEVERITY_WARNING : SEVERITY_ERROR,
@@ -264,7 +263,7 @@ bool rules_check_list(struct arena *arena, struct list *list, const struct crite
     struct listed_artifact listed;
     struct shape shape = shape_of_list(&list->images, criteria.toolkit);
     struct subject subject = {list, artifact_of_shape(&listed, &shape), false};
-    struct ruling_job job = {
+    struct rules_job job = {
         .arena = arena, .subject = &subject, .criteria = &criteria, .findings = findings};
     if (list->syntax != SYNTAX_VALID && !criteria.context.inapplicable.has[RULE_SYNTAX])
         add_syntax(&job);
@@ -283,19 +282,19 @@ void rules_check_artifact(struct arena *arena, const struct artifact *artifact,
     if (!artifact_has_code(artifact))
         return;
     struct list list = {.dialect = DIALECT_CMAKE, .images = artifact_images(artifact)};
-    struct criteria unbound = criteria_for_list(criteria, &list);
-    unbound.toolkit = NULL;
-    criteria_fit_optional(&unbound, artifact, 1);
+    struct criteria for_file = criteria_for_list(criteria, &list);
+    for_file.toolkit = NULL;
+    criteria_fit_optional(&for_file, artifact, 1);
     struct subject subject = {&list, artifact, true};
     size_t first = findings->count;
-    struct ruling_job job = {
-        .arena = arena, .subject = &subject, .criteria = &unbound, .findings = findings};
+    struct rules_job job = {
+        .arena = arena, .subject = &subject, .criteria = &for_file, .findings = findings};
     add_all(&job);
     for (size_t i = first; i < findings->count; i++) {
         if (!findings->items[i].fix)
             continue;
         struct list at_fault = list_at_fault(&job, findings->items[i].rule);
-        fix_advice_add(arena, &at_fault, &unbound, true, &findings->items[i]);
+        fix_advice_add(arena, &at_fault, &for_file, true, &findings->items[i]);
         fix_advice_name_toolkit(arena, artifact_toolkit(artifact), &findings->items[i]);
     }
 }

@@ -7,7 +7,7 @@ enum { FEWEST_WORTH_A_NOTE = 3 };
 
 void spare_ptx_check(struct arena *arena, const struct list *list, const struct criteria *criteria,
                      struct findings *findings) {
-    /* A fix would write such a list's flags in a way that builds something else. */
+    /* The fix could not express arch=compute_80,code=sm_90 or LTO, and would change the build. */
     if (list->lowered.count || image_set_has_kind(&list->images, IMAGE_LTO))
         return;
     struct fleet fleet = fleet_of_platform(criteria->platform, 0);
@@ -32,7 +32,7 @@ void spare_ptx_check(struct arena *arena, const struct list *list, const struct 
     dialect_complete(list->dialect, &lean.images);
     struct image_set spare = image_set_without(&list->images, &lean.images);
     if (spare.count < FEWEST_WORTH_A_NOTE ||
-        !repair_holds(list, &lean, criteria, false, RULE_COUNT))
+        !repair_is_valid(list, &lean, criteria, false, RULE_COUNT))
         return;
     finding_add(arena, findings, RULE_SPARE_PTX, SEVERITY_NOTE,
                 "no GPU on %s would use %zu of the PTX images, from %s to %s; they only make the "

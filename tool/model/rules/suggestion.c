@@ -17,7 +17,7 @@ static struct criteria criteria_to_choose_by(struct arena *arena,
     return criteria;
 }
 
-/* False if that leaves nothing to build. */
+/* Replaces the images by those for the kernels of --feature. False if there are none. */
 static bool narrow_to_feature(struct arena *arena, struct suggestion *suggestion) {
     struct criteria criteria = criteria_to_choose_by(arena, suggestion);
     struct toolkit usable = toolkit_for_dialect(criteria.toolkit, suggestion->format.dialect);

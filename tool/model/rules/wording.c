@@ -101,8 +101,8 @@ static const char *gpus_past(const struct phrasing *job, const struct image_set 
     return later_gpus(job, images, images->count ? images->items[images->count - 1].number : 0);
 }
 
-static const char *say_stranded(const struct phrasing *job) {
-    const struct group *group = job->found->stranded;
+static const char *say_group_without_ptx(const struct phrasing *job) {
+    const struct group *group = job->found->without_ptx;
     return text_format(job->arena, "%s have no image in %s with only %s; that needs plain PTX",
                        gpus_past(job, &group->shape->images),
                        group_describe(job->arena, group, WORDING_NAMES_SHOWN),
@@ -157,8 +157,8 @@ static const char *say_gap(const struct phrasing *job, const struct fleet *gaps)
                        wording_hints(job->arena, job->subject, job->criteria, gaps));
 }
 
-/* Without named GPUs, a mix of image sets is one finding; the table has the rest. */
-static const char *say_mix(const struct phrasing *job, const struct fleet *partial) {
+/* Without named GPUs, partial-coverage is one finding, about the newest such GPU. */
+static const char *say_partial(const struct phrasing *job, const struct fleet *partial) {
     struct gpu newest = partial->items[partial->count - 1];
     const char *older =
         partial->count == 1
@@ -215,18 +215,19 @@ const char *wording_of(struct arena *arena, const struct subject *subject,
     case RULE_LINK_MISMATCH:
         return wording_link(arena, &found->link);
     case RULE_SPECIFIC_PTX_TAIL:
-        return found->stranded ? say_stranded(&job) : say_tail(&job);
+        return found->without_ptx ? say_group_without_ptx(&job) : say_tail(&job);
     case RULE_NO_PTX:
-        return found->stranded ? say_stranded(&job)
-                               : text_format(arena, "there is no PTX, so %s get no code",
-                                             gpus_past(&job, &subject->list->images));
+        return found->without_ptx ? say_group_without_ptx(&job)
+                                  : text_format(arena, "there is no PTX, so %s get no code",
+                                                gpus_past(&job, &subject->list->images));
     case RULE_GAP:
         return say_gap(&job, finding->gpus);
     case RULE_OLD_DRIVER:
         return finding->gpus && finding->cause != CAUSE_PTX_DRIVER ? say_of_gpus(&job, finding)
                                                                    : say_old_driver(&job, finding);
     case RULE_PARTIAL_COVERAGE:
-        return criteria->named.count ? say_of_gpus(&job, finding) : say_mix(&job, finding->gpus);
+        return criteria->named.count ? say_of_gpus(&job, finding)
+                                     : say_partial(&job, finding->gpus);
     default:
         return say_of_gpus(&job, finding);
     }

@@ -18,6 +18,7 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
 /* "; a cubin for 12.0 needs CUDA 12.8 or later", and the like; or "". */
 const char *wording_hints(struct arena *arena, const struct subject *subject,
                           const struct criteria *criteria, const struct fleet *gpus);
+/* The message of link-mismatch. */
 const char *wording_link(struct arena *arena, const struct link_targets *link);
 /* "CUDA 12.8 or later", in place of the toolkit `version`. */
 const char *wording_toolkits(struct arena *arena, struct lifetime lifetime, int version);
@@ -41,10 +42,10 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
 /* "3 fatbins (a.cu, b.cu, ...)", with at most `most` names; SIZE_MAX gives all, and uncut. */
 const char *group_describe(struct arena *arena, const struct group *group, size_t most);
 
-/* For a build that no list mends: what is wrong for a GPU, and what to do. The latter is NULL for
- * any other finding. */
+/* What is wrong for a GPU, where cause_is_broken_build is true of its verdict. */
 const char *wording_broken_build(struct arena *arena, const struct artifact *artifact,
                                  struct verdict verdict, int capability);
-const char *wording_cure(const struct finding *finding);
+/* What to do about a fault that no list can fix, such as a missing device link; else NULL. */
+const char *wording_build_advice(const struct finding *finding);
 
 #endif

@@ -49,7 +49,7 @@ const char *wording_advice(struct arena *arena, const struct artifact *artifact,
     case RULE_LINK_MISMATCH:
     case RULE_MISSING_LINK:
     case RULE_BAD_PTX:
-        return text_format(arena, "only a new build of %s can mend this; tell its maintainers",
+        return text_format(arena, "only a new build of %s can fix this; tell its maintainers",
                            name);
     default:
         return NULL;

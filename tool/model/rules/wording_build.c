@@ -39,14 +39,14 @@ const char *wording_broken_build(struct arena *arena, const struct artifact *art
                                           : say_bad_ptx(arena, artifact, verdict.image, capability);
 }
 
-const char *wording_cure(const struct finding *finding) {
+const char *wording_build_advice(const struct finding *finding) {
     if (finding->rule == RULE_MISSING_LINK)
         return "link with nvcc, or add the object that nvcc -dlink makes; in CMake, set "
                "CUDA_RESOLVE_DEVICE_SYMBOLS";
     if (finding->rule == RULE_BAD_PTX)
-        return "put that code under a guard, or build its source without this PTX";
+        return "put that code under #if __CUDA_ARCH__, or build its source without this PTX";
     return finding->cause == CAUSE_DROPPED
                ? "build those sources for every target of the link; if they are meant for other "
-                 "GPUs, --restricted says so"
+                 "GPUs, give --restricted"
                : NULL;
 }

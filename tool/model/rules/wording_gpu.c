@@ -5,8 +5,8 @@
 
 enum { WORDING_GROUPS_SHOWN = 3 };
 
-static const char *island_hint(const struct subject *subject, int capability) {
-    if (!coverage_is_cautious(&subject->list->images, capability))
+static const char *other_8x_hint(const struct subject *subject, int capability) {
+    if (!coverage_has_only_other_8x(&subject->list->images, capability))
         return "";
     return capability == CAPABILITY_ORIN
                ? "; Orin takes sm_80 and sm_86 only from JetPack 7.2 (CUDA 13.2, driver 595)"
@@ -15,15 +15,15 @@ static const char *island_hint(const struct subject *subject, int capability) {
 
 const char *wording_hints(struct arena *arena, const struct subject *subject,
                           const struct criteria *criteria, const struct fleet *gpus) {
-    const char *island = "";
-    for (size_t i = 0; i < gpus->count && !*island; i++)
-        island = island_hint(subject, gpus->items[i].capability);
+    const char *hint = "";
+    for (size_t i = 0; i < gpus->count && !*hint; i++)
+        hint = other_8x_hint(subject, gpus->items[i].capability);
     const struct toolkit *toolkit = subject->is_built ? NULL : criteria->toolkit;
     int capability = gpus->items[0].capability;
     struct lifetime lifetime;
     if (!toolkit || toolkit_number_for(toolkit, capability) || !gpu_lifetime(capability, &lifetime))
-        return island;
-    return text_format(arena, "%s; a cubin for %s %s", island, capability_name(capability).text,
+        return hint;
+    return text_format(arena, "%s; a cubin for %s %s", hint, capability_name(capability).text,
                        wording_compiler_needed(arena, lifetime, toolkit));
 }
 
@@ -39,7 +39,7 @@ static const char *why_no_image(struct arena *arena, const struct image_set *ima
         struct image image = images->items[i];
         if (image.kind == IMAGE_CUBIN && !image_runs_on(image, capability))
             image_set_add(&cubins, image);
-        /* The lowest plain PTX speaks for all that follows it. */
+        /* If the lowest plain PTX is too new for the GPU, so are the later ones. */
         if (image.kind != IMAGE_PTX || has_plain)
             continue;
         has_plain = image.variant == VARIANT_PLAIN;
@@ -109,7 +109,7 @@ static const char *say_uncovered(struct arena *arena, const struct subject *subj
         return text_format(
             arena, "no code: %s",
             verdict.cause == CAUSE_MISLABELLED
-                ? "the newest PTX that has a header for it is written for another GPU "
+                ? "the PTX that it would use is labelled for it, but written for another GPU "
                   "(CUDA_ERROR_INVALID_PTX)"
                 : "there is only PTX for later GPUs, which the file loads by itself");
     if (verdict.status == STATUS_PARTIAL && verdict.cause != CAUSE_EMBEDDED_FITS)
@@ -146,7 +146,7 @@ static const char *say_newer(struct arena *arena, const struct toolkit *toolkit,
                                          jit_driver(arena, own > driver ? own : driver)));
 }
 
-static const char *share_by_jit(struct arena *arena, struct verdict verdict) {
+static const char *fatbins_by_jit(struct arena *arena, struct verdict verdict) {
     if (verdict.by_jit == verdict.fatbins)
         return NULL;
     return text_format(arena, "for %llu of %llu fatbins", (unsigned long long)verdict.by_jit,
@@ -158,7 +158,7 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
     int capability = gpu.capability;
     struct verdict verdict = artifact_verdict(subject->artifact, capability, criteria->driver);
     const char *hints = wording_hints(arena, subject, criteria, &(struct fleet){1, {gpu}});
-    const char *share = share_by_jit(arena, verdict);
+    const char *how_many = fatbins_by_jit(arena, verdict);
     if (cause_is_broken_build(verdict.cause))
         return wording_broken_build(arena, subject->artifact, verdict, capability);
     switch (rule) {
@@ -184,9 +184,9 @@ const char *wording_for_gpu(struct arena *arena, const struct subject *subject,
         uint64_t ptx = artifact_ptx_bytes(subject->artifact, capability, criteria->driver);
         return text_format(
             arena, "only through JIT of %s%s%s, which slows the first start%s and needs %s%s",
-            image_name(verdict.image).text, share ? " " : "", share ? share : "",
+            image_name(verdict.image).text, how_many ? " " : "", how_many ? how_many : "",
             ptx >= NOTABLE_PTX ? text_format(arena, " (%s)", wording_jit_cost(arena, ptx)) : "",
-            jit_driver(arena, verdict.driver), island_hint(subject, capability));
+            jit_driver(arena, verdict.driver), other_8x_hint(subject, capability));
     }
     default:
         return text_format(arena, "get no code: %s", wording_remark(arena, verdict, capability));
@@ -205,7 +205,7 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
         [CAUSE_DROPPED] = "the device link left out an object",
         [CAUSE_BAD_PTX] = "its PTX does not compile",
         [CAUSE_PLATFORM] = "needs a build for aarch64",
-        [CAUSE_MISLABELLED] = "the PTX under its header is for another GPU",
+        [CAUSE_MISLABELLED] = "the PTX that is labelled for it is for another GPU",
         [CAUSE_JETPACK] = "other 8.x cubins need JetPack 7.2 (driver 595)",
         [CAUSE_JETPACK_UNKNOWN] = "other 8.x cubins need JetPack 7.2 (driver 595)",
     };
@@ -219,7 +219,7 @@ const char *wording_remark(struct arena *arena, struct verdict verdict, int capa
                                              (unsigned long long)verdict.for_others)
                                : "");
     if (verdict.status == STATUS_JIT)
-        return share_by_jit(arena, verdict);
+        return fatbins_by_jit(arena, verdict);
     if (verdict.cause == CAUSE_RETIRED)
         return text_format(arena, "its last driver is %d", driver_last_for_gpu(capability));
     if (verdict.status == STATUS_NONE && verdict.driver && !remarks[verdict.cause])

@@ -11,7 +11,7 @@ enum role {
     ROLE_ORDINARY,    /* the runtime loads it as it is */
     ROLE_DEVICE_LINK, /* the same, and it is the output of a device link */
     ROLE_RELOCATABLE, /* -rdc or -dlto code that still needs a device link */
-    ROLE_LEFTOVER,    /* such code in a linked file; the driver can link it again from its PTX */
+    ROLE_LEFTOVER,    /* a device link's input, kept so that the driver can link its PTX again */
     ROLE_EMBEDDED,    /* data that the library's own code may load */
     ROLE_COUNT
 };
@@ -26,9 +26,9 @@ enum content {
 
 /* PTX that does not compile. Only --kernels reads enough to tell. */
 struct ptx_faults {
-    struct image_set refused;              /* for any GPU */
-    const struct instruction *instruction; /* that one of those lacks; NULL in a saved report */
-    struct image_set synchronizing;        /* calls cudaDeviceSynchronize, so from 9.0 on */
+    struct image_set refused;              /* does not compile for any GPU */
+    const struct instruction *instruction; /* that its target lacks; NULL in a saved report */
+    struct image_set synchronizing; /* calls cudaDeviceSynchronize, which 9.0 and up refuse */
 };
 
 /* What decides the GPUs that a fatbin serves. */
@@ -36,16 +36,16 @@ struct shape {
     struct image_set images;
     int ptx_isa; /* major * 100 + minor of its newest PTX, or 0 */
     int toolkit; /* it was built by this toolkit or a later one; 0 if nothing shows which */
-    struct image_set
-        zstd; /* those of its images that are so compressed, which old drivers cannot read */
+    struct image_set zstd; /* the images in zstd, which old drivers cannot read */
     struct ptx_faults faults;
-    bool trusts_headers;      /* for PTX whose text this build cannot decompress */
+    bool trusts_headers;      /* this build cannot decompress its PTX, so the headers decide */
     bool is_unresolved;       /* flags that do not tell their images, such as -arch=native */
     bool has_unknown;         /* it has an entry that this version cannot interpret */
     bool is_tile;             /* tile kernels, whose Tile IR stands in `images` as PTX */
-    struct image false_label; /* the highest header over PTX for fewer GPUs; or number 0 */
+    struct image false_label; /* highest plain header over `a` or `f` PTX; or number 0 */
 };
 
+/* How often one image occurs, and what it takes up. */
 struct tally {
     struct image image;
     uint64_t count, bytes;   /* bytes as stored, with headers */
@@ -66,11 +66,10 @@ struct fatbin {
     const struct shape *shape;
     enum role role;
     enum content content;
-    const char
-        *name; /* its source file or one of its kernels, unprintable bytes and all; or NULL */
+    const char *name; /* its source file or one of its kernels, not yet printable; or NULL */
     struct tallies tallies;
     struct kernels kernels; /* if they were asked for */
-    bool has_unread_images; /* and these kept theirs from view */
+    bool has_unread_images; /* some image could not be read for its kernels */
 };
 
 /* What one fatbin takes up, under the name of its source; the name may be NULL. */
@@ -118,11 +117,11 @@ struct artifact {
     bool is_aarch64, is_x86_64; /* neither, if it has no host code */
     bool is_object;             /* or a static library: it is yet to be linked */
     bool lacks_sections;        /* ordinary and embedded fatbins could not be told apart */
-    bool lost_symbols;          /* a stream could not keep them, so sources have no names */
+    bool lost_symbols;          /* it came from a stream, and sources have no names */
     bool guesses_toolkit;       /* a report of 0.1, which did not read it from cubins */
     bool knows_kernels;         /* every image was looked into */
     bool lacks_link;  /* it is linked, and some relocatable code in it had no device link */
-    bool hides_links; /* any ordinary fatbin without PTX may be a device link */
+    bool hides_links; /* links cannot be told from ordinary fatbins without PTX */
     struct {
         struct group *items;
         size_t count, capacity;

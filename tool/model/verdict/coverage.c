@@ -31,7 +31,7 @@ struct coverage coverage_of(const struct image_set *images, int capability, bool
     return best;
 }
 
-bool coverage_is_cautious(const struct image_set *images, int capability) {
+bool coverage_has_only_other_8x(const struct image_set *images, int capability) {
     if ((capability != 87 && capability != 88) ||
         coverage_of(images, capability, false).status == STATUS_CUBIN)
         return false;

@@ -17,8 +17,9 @@ bool image_runs_on(struct image image, int capability);
 /* The best that `images` give a GPU. Without `jit`, PTX counts for nothing. */
 struct coverage coverage_of(const struct image_set *images, int capability, bool jit);
 
-/* Whether a cubin of `images` would serve the GPU but for the cautious reading of 8.7 and 8.8. */
-bool coverage_is_cautious(const struct image_set *images, int capability);
+/* Whether the GPU is 8.7 or 8.8, has no cubin of its own, and `images` have sm_80 or sm_86.
+ * coverage_of does not count those, since they are not known to run there on every driver. */
+bool coverage_has_only_other_8x(const struct image_set *images, int capability);
 
 const char *status_name(enum status status);
 

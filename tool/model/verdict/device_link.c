@@ -50,7 +50,7 @@ bool artifact_link_differs(const struct artifact *artifact, struct link_targets 
             link_targets_add_object(targets, &cubins);
         }
     }
-    /* Then the program chose these targets, and the objects are a library's. */
+    /* If the link has the targets of the program's other code, the objects are a library's. */
     return !image_set_equals(&whole_programs, &targets->of_link) && link_targets_differ(targets);
 }
 
@@ -61,15 +61,15 @@ static bool link_takes(const struct shape *input, int capability) {
         image_set_add(&images, image.kind == IMAGE_LTO ? image_as(image, IMAGE_PTX) : image);
     }
     return input->has_unknown || coverage_of(&images, capability, true).status != STATUS_NONE ||
-           (input->toolkit >= ORIN_SHARING_TOOLKIT && coverage_is_cautious(&images, capability));
+           (input->toolkit >= ORIN_8X_TOOLKIT && coverage_has_only_other_8x(&images, capability));
 }
 
 static bool group_is_link_input(const struct group *group) {
     return (group->role == ROLE_LEFTOVER || group->role == ROLE_RELOCATABLE) && !group->is_planned;
 }
 
-/* A cubin with code that none of the inputs could have given: they were cut down after the link, as
- * TensorFlow's are by nvprune, and no longer tell what it took. */
+/* Whether the linked cubin has code, though no input has an image for it. Then nvprune cut the
+ * inputs down after the link, as in TensorFlow, and they do not show what was linked. */
 static bool inputs_were_pruned(const struct artifact *artifact, const struct group *link,
                                struct image cubin) {
     enum { LARGEST_EMPTY_CUBIN = 4096 };

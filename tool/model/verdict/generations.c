@@ -5,9 +5,9 @@
 
 #include "base/view.h"
 
-/* With this many image sets, a library has chosen targets source by source. A GPU then
- * needs one in this many of its fatbins. */
-enum { DISPATCHING_SETS = 4, DISPATCHING_SHARE = 25 };
+/* A library with 4 sets of images has chosen its targets source by source. It may then be meant for
+ * a GPU that only 1 in 25 of its fatbins runs on. */
+enum { DISPATCHING_SETS = 4, DISPATCHING_ONE_IN = 25 };
 
 static uint64_t group_weight(const struct group *group) {
     return offset_max(tallies_bytes(&group->tallies), group->count);
@@ -38,7 +38,7 @@ struct mix mix_of(const struct artifact *artifact, int capability) {
         if (verdict.status != STATUS_NONE) {
             served += weight;
             served_fatbins += group->count;
-            mix.has_own_path |= verdict.image.variant != VARIANT_PLAIN;
+            mix.has_special_image |= verdict.image.variant != VARIANT_PLAIN;
             continue;
         }
         lacking += generations > 1 ? weight : 0;
@@ -47,7 +47,7 @@ struct mix mix_of(const struct artifact *artifact, int capability) {
     /* A library that dispatches may have many more fatbins for single generations than for all. */
     mix.has_most =
         served >= lacking &&
-        served_fatbins * (mix.sets == DISPATCHING_SETS ? DISPATCHING_SHARE : 2) >= fatbins;
+        served_fatbins * (mix.sets == DISPATCHING_SETS ? DISPATCHING_ONE_IN : 2) >= fatbins;
     mix.is_too_new = too_old > all / 2 && too_old > served * 2;
     return mix;
 }
@@ -58,7 +58,7 @@ static bool images_are_for_others(const struct mix *mix, const struct image_set 
         return false;
     /* sm_100a and nothing like it for 10.3 is the usual way to lose a GPU's fast path. */
     for (size_t i = 0; i < images->count; i++)
-        if (images->items[i].variant != VARIANT_PLAIN && !mix->has_own_path &&
+        if (images->items[i].variant != VARIANT_PLAIN && !mix->has_special_image &&
             images->items[i].number / 10 == mix->capability / 10 &&
             images->items[i].number < mix->capability)
             return false;
@@ -79,9 +79,9 @@ bool group_is_for_others(const struct artifact *artifact, const struct group *gr
            images_are_for_others(mix, &group->shape->images);
 }
 
-enum library_sort { SORT_BROAD, SORT_ONE_GENERATION, SORT_SPECIAL_PATH };
+enum library_kind { LIBRARY_BROAD, LIBRARY_ONE_GENERATION, LIBRARY_SPECIAL_KERNELS };
 
-static enum library_sort library_sort_of(const struct image_set *images) {
+static enum library_kind library_kind_of(const struct image_set *images) {
     bool all_specific = true;
     for (size_t i = 0; i < images->count; i++)
         all_specific &= images->items[i].variant != VARIANT_PLAIN;
@@ -90,8 +90,8 @@ static enum library_sort library_sort_of(const struct image_set *images) {
     /* FlashAttention 3 is Hopper's, with a fallback for sm_80. */
     if (all_specific ||
         (generations <= 2 && last.variant != VARIANT_PLAIN && last.kind == IMAGE_CUBIN))
-        return SORT_SPECIAL_PATH;
-    return generations == 1 ? SORT_ONE_GENERATION : SORT_BROAD;
+        return LIBRARY_SPECIAL_KERNELS;
+    return generations == 1 ? LIBRARY_ONE_GENERATION : LIBRARY_BROAD;
 }
 
 uint64_t artifact_weight(const struct artifact *artifact) {
@@ -112,22 +112,23 @@ static uint64_t artifact_fatbins(const struct artifact *artifact) {
 
 bool artifact_is_addition(const struct artifact *side, const struct artifact *other,
                           int capability) {
-    /* A small helper must not excuse the main library. An addition is at most this many quarters of
-     * the other's size, unless it is a later GPU's special path and the other is no helper. */
+    /* The main library must not pass for an addition to a small helper. So an addition may be at
+     * most a quarter, once or four times the other's size. Special kernels for a later GPU may have
+     * any size, if the other is larger than a helper. */
     static const uint64_t most_quarters[] = {
-        [SORT_BROAD] = 1, [SORT_ONE_GENERATION] = 4, [SORT_SPECIAL_PATH] = 16};
+        [LIBRARY_BROAD] = 1, [LIBRARY_ONE_GENERATION] = 4, [LIBRARY_SPECIAL_KERNELS] = 16};
     enum { LARGEST_HELPER = 1000 * 1000 };
     struct image_set images = artifact_images(side), others = artifact_images(other);
     if (!images.count) /* only PTX for later GPUs, which it loads by itself */
         return true;
-    enum library_sort sort = library_sort_of(&images);
+    enum library_kind kind = library_kind_of(&images);
     bool is_later = images.items[0].number > capability;
-    if (!is_later &&
-        (sort != SORT_SPECIAL_PATH || !others.count || library_sort_of(&others) != SORT_BROAD))
+    if (!is_later && (kind != LIBRARY_SPECIAL_KERNELS || !others.count ||
+                      library_kind_of(&others) != LIBRARY_BROAD))
         return false;
-    if (sort == SORT_ONE_GENERATION && artifact_fatbins(other) <= artifact_fatbins(side))
-        sort = SORT_BROAD;
+    if (kind == LIBRARY_ONE_GENERATION && artifact_fatbins(other) <= artifact_fatbins(side))
+        kind = LIBRARY_BROAD;
     uint64_t weight = artifact_weight(other);
-    return artifact_weight(side) * 4 <= weight * most_quarters[sort] ||
-           (is_later && sort == SORT_SPECIAL_PATH && weight > LARGEST_HELPER);
+    return artifact_weight(side) * 4 <= weight * most_quarters[kind] ||
+           (is_later && kind == LIBRARY_SPECIAL_KERNELS && weight > LARGEST_HELPER);
 }

@@ -4,14 +4,14 @@
 
 #include "model/verdict/group_verdict.h"
 
-/* An artifact's image sets, as they bear on one GPU. */
+/* How much of an artifact's code is for one GPU, and how much is not. */
 struct mix {
     int capability;
-    size_t sets;       /* that differ, counted as far as it matters */
-    int widest;        /* the most generations of any */
-    bool has_most;     /* the GPU has most of the code */
-    bool is_too_new;   /* most of the code is from lists that end below the GPU */
-    bool has_own_path; /* an `a` or `f` image serves the GPU */
+    size_t sets;            /* different sets of images, counted up to four */
+    int widest;             /* the most major versions in any set */
+    bool has_most;          /* the GPU has most of the code */
+    bool is_too_new;        /* most of the code is from lists that end below the GPU */
+    bool has_special_image; /* an `a` or `f` image serves the GPU */
 };
 
 struct mix mix_of(const struct artifact *artifact, int capability);
@@ -21,7 +21,8 @@ bool group_is_for_others(const struct artifact *artifact, const struct group *gr
 
 /* The bytes of its device code; for a list, its fatbins. */
 uint64_t artifact_weight(const struct artifact *artifact);
-/* Whether `side`, which has nothing for the GPU, looks like an addition to `other`, which has. */
+/* `side` has nothing for the GPU, and `other` has. Whether `side` looks like an extra library for
+ * other GPUs, such as Hopper kernels beside the main library. */
 bool artifact_is_addition(const struct artifact *side, const struct artifact *other,
                           int capability);
 

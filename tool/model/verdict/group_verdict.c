@@ -3,8 +3,8 @@
 #include "model/hardware/drivers.h"
 #include "model/verdict/device_link.h"
 
-/* A library picks among the images that it loads by itself, so as a rule a GPU needs only some of
- * them. But a fatbin for this many majors was meant to be the one for every GPU. */
+/* A library picks among the images that it loads by itself, so a GPU usually needs only some of
+ * them. But a fatbin for this many major versions is meant for every GPU. */
 enum { MANY_GENERATIONS = 3 };
 
 bool group_is_loaded(const struct artifact *artifact, const struct group *group) {
@@ -66,7 +66,7 @@ static struct verdict verdict_of_image(const struct shape *shape, struct coverag
 /* Whether Orin runs another 8.x cubin depends on JetPack, which the driver or the toolkit shows. */
 static struct verdict verdict_for_orin(const struct shape *shape, const struct image_set *images,
                                        int driver, struct verdict otherwise) {
-    if (driver ? driver >= ORIN_SHARING_DRIVER : shape->toolkit >= ORIN_SHARING_TOOLKIT)
+    if (driver ? driver >= ORIN_8X_DRIVER : shape->toolkit >= ORIN_8X_TOOLKIT)
         return verdict_of_image(shape, coverage_of(images, 86, false), CAPABILITY_ORIN, driver);
     if (otherwise.status == STATUS_NONE && !otherwise.cause)
         otherwise.cause = driver || shape->toolkit ? CAUSE_JETPACK : CAUSE_JETPACK_UNKNOWN;
@@ -86,7 +86,7 @@ static struct verdict verdict_of_images(const struct shape *shape, const struct 
     struct verdict verdict = {.status = STATUS_NONE};
     if (coverage.status != STATUS_NONE)
         verdict = verdict_of_image(shape, coverage, capability, driver);
-    if (capability == CAPABILITY_ORIN && coverage_is_cautious(images, capability))
+    if (capability == CAPABILITY_ORIN && coverage_has_only_other_8x(images, capability))
         verdict = verdict_for_orin(shape, images, driver, verdict);
     /* nvlink and nvJitLink choose by the header, fail on the text, and try no other image. */
     if (verdict.status == STATUS_JIT && shape->false_label.number > verdict.image.number &&

@@ -11,7 +11,7 @@ enum kernel_state {
     KERNEL_ABSENT = '-',
     KERNEL_UNKNOWN = '?',
     KERNEL_REAL = 'r',
-    /* stubs */
+    /* A stub is a kernel whose body was compiled out. It does only this: */
     KERNEL_EMPTY = 'e',
     KERNEL_PRINTS = 'p',
     KERNEL_ASSERTS = 'a',
@@ -42,7 +42,7 @@ struct kernel {
     const char *states; /* an enum kernel_state for each image of the fatbin, in their order */
     const struct kernel_block *blocks; /* likewise; NULL in a report of 0.2 */
     bool has_real_sibling;             /* one of its family is real in an image of the file */
-    bool is_beside_real;               /* any kernel of its fatbin is */
+    bool is_beside_real;               /* some kernel of its fatbin is real */
     uint64_t bytes, packed_bytes;
 };
 
@@ -66,7 +66,7 @@ size_t kernel_larger_block(const struct kernel *kernel, const struct image_set *
 bool kernel_state_is_stub(enum kernel_state state);
 /* real, stub, absent or unknown */
 const char *kernel_state_name(enum kernel_state state);
-/* "only prints"; NULL unless it is a stub. */
+/* What a stub does, such as "only prints"; NULL for any other state. `several` gives the plural. */
 const char *kernel_state_deed(enum kernel_state state, bool several);
 
 #endif

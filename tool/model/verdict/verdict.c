@@ -4,7 +4,7 @@
 #include "model/verdict/device_link.h"
 #include "model/verdict/generations.h"
 
-/* What the groups of one sort say together. */
+/* The verdicts of several groups, counted by status. */
 struct votes {
     uint64_t fatbins[STATUS_UNKNOWN + 1];
     struct verdict leading[STATUS_UNKNOWN + 1]; /* of the largest group with each status */
@@ -34,7 +34,7 @@ static void votes_add(struct votes *votes, const struct group *group, struct ver
                              (verdict.status == STATUS_JIT || verdict.status == STATUS_CUBIN);
 }
 
-static uint64_t votes_serving(const struct votes *votes) {
+static uint64_t votes_with_code(const struct votes *votes) {
     return votes->fatbins[STATUS_CUBIN] + votes->fatbins[STATUS_JIT];
 }
 
@@ -105,7 +105,7 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
             group_is_passed_over(artifact, group, capability, driver))
             continue;
         struct verdict verdict = group_verdict(artifact, group, capability, driver);
-        /* Variables must be there, but no kernel waits for their JIT. */
+        /* A fatbin with only variables must load, but its PTX does not make the GPU `jit`. */
         if (verdict.status == STATUS_JIT && group->content == CONTENT_DATA &&
             group->role == ROLE_ORDINARY && has_kernels)
             continue;
@@ -115,7 +115,7 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
                   group, verdict);
     }
     bool embedded_fits = embedded.total > embedded.fatbins[STATUS_NONE];
-    if (!general.total && votes_serving(&restricted))
+    if (!general.total && votes_with_code(&restricted))
         return votes_worst(&restricted, STATUS_JIT);
     if (!general.total && !restricted.total && embedded.total && !embedded_fits &&
         has_only_later_ptx(artifact, capability))
@@ -130,7 +130,7 @@ struct verdict artifact_verdict(const struct artifact *artifact, int capability,
     if (verdict.status != STATUS_NONE)
         return verdict;
     /* Variables alone do not make a GPU served while every kernel is missing. */
-    if (has_kernels ? general.serves_kernels : votes_serving(&general) > 0) {
+    if (has_kernels ? general.serves_kernels : votes_with_code(&general) > 0) {
         verdict.status = STATUS_PARTIAL;
         verdict.driver = general.driver;
         verdict.for_others = count_for_others(artifact, capability, driver);

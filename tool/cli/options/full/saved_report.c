@@ -161,7 +161,7 @@ static bool saved_file(struct scanner *scanner, const json_t *report, const json
     return json_is_array(groups) && *artifact->path;
 }
 
-/* Files of one package share one distribution, as the readers leave them. */
+/* Files of one package must point to the same struct, as they do when they are read from disk. */
 static const struct distribution *saved_distribution(struct arena *arena, json_t *known,
                                                      const json_t *file,
                                                      const struct artifacts *files) {

@@ -44,9 +44,6 @@ static void emit_text(struct emitter *json, const char *key, const char *text) {
 /* GitHub's code scanning shows all three. */
 static void emit_descriptions(struct arena *arena, struct emitter *json, enum rule rule) {
     const char *summary = plain_message(arena, rule_summary(rule)), *name = rule_name(rule);
-    bool is_lints_own = rule == RULE_UNQUOTED_LIST || rule == RULE_SET_AFTER_PROJECT ||
-                        rule == RULE_NATIVE_IN_CI || rule == RULE_IGNORED_LIST ||
-                        rule == RULE_UNCHECKED_LIST || rule == RULE_UNREAD_FILE;
     emit_text(json, "shortDescription", summary);
     emit_text(
         json, "fullDescription",
@@ -56,10 +53,10 @@ static void emit_descriptions(struct arena *arena, struct emitter *json, enum ru
             summary));
     emit_text(json, "help",
               text_format(arena,
-                          "%s The section '%s' of ArchPolicy's docs/%s.md explains it. If it is "
+                          "%s The section '%s' of ArchPolicy's docs/rules.md explains it. If it is "
                           "meant, put the comment 'archpolicy: allow %s' above the line, or add "
                           "the rule to 'allow' in .archpolicy.yaml.",
-                          summary, name, is_lints_own ? "lint" : "rules", name));
+                          summary, name, name));
 }
 
 /* Lists the rules that have a finding, and gives each its index. */
