@@ -7,12 +7,7 @@ have images for. archpolicy_add_sources calls this itself. The target's property
 holds the file's path, for install(FILES).
 #]]
 function(archpolicy_add_header target)
-    cmake_parse_arguments(arg "" "" "" ${ARGN})
-    _archpolicy_refuse_leftovers(
-        archpolicy_add_header
-        "${arg_UNPARSED_ARGUMENTS}"
-        "${arg_KEYWORDS_MISSING_VALUES}"
-    )
+    _archpolicy_parse_arguments(archpolicy_add_header "" "" "" "${ARGN}")
     _archpolicy_require_target(archpolicy_add_header "${target}" target)
     get_property(header TARGET ${target} PROPERTY ARCHPOLICY_HEADER)
     if(header)
@@ -25,8 +20,8 @@ function(archpolicy_add_header target)
     set_property(GLOBAL APPEND PROPERTY _archpolicy_targets_with_header ${target})
 endfunction()
 
-# One run of the tool, on the target's final list, gives the header and each group's own list.
-# <descriptions> are from _archpolicy_survey.
+# Writes the header, and gives each group of feature sources its list. One run of the tool on the
+# target's final list yields both. <descriptions> are from _archpolicy_survey.
 function(_archpolicy_finish_header target descriptions)
     string(JSON description GET "${descriptions}" ${target})
     _archpolicy_read("${description}" list options)

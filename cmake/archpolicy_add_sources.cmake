@@ -8,11 +8,8 @@ under REQUIRED the configure stops. They are compiled by the object library
 <target>.archpolicy.<name> with the target's final settings, and stay out of its device link.
 #]]
 function(archpolicy_add_sources target)
-    cmake_parse_arguments(arg "REQUIRED" "FEATURE;NAME" "ARCHS;SOURCES" ${ARGN})
-    _archpolicy_refuse_leftovers(
-        archpolicy_add_sources
-        "${arg_UNPARSED_ARGUMENTS}"
-        "${arg_KEYWORDS_MISSING_VALUES}"
+    _archpolicy_parse_arguments(archpolicy_add_sources
+        REQUIRED "FEATURE;NAME" "ARCHS;SOURCES" "${ARGN}"
     )
     _archpolicy_require_target(archpolicy_add_sources "${target}" target)
     get_property(type TARGET ${target} PROPERTY TYPE)
@@ -26,7 +23,8 @@ function(archpolicy_add_sources target)
     if(NOT DEFINED arg_SOURCES)
         message(FATAL_ERROR "archpolicy_add_sources needs SOURCES.")
     endif()
-    _archpolicy_name_group("${arg_FEATURE}" "${arg_ARCHS}" "${arg_NAME}" group request)
+    _archpolicy_feature_option("${arg_FEATURE}" "${arg_ARCHS}" "${arg_NAME}" request)
+    string(REGEX REPLACE "^--feature=([^=]*).*" "\\1" group "${request}")
     set(sources "")
     foreach(source IN LISTS arg_SOURCES)
         get_filename_component(path "${source}" ABSOLUTE)
@@ -35,8 +33,8 @@ function(archpolicy_add_sources target)
             set(path "${CMAKE_CURRENT_BINARY_DIR}/${source}")
         endif()
         get_source_file_property(language "${path}" LANGUAGE)
-        get_source_file_property(language_at_home "${path}" TARGET_DIRECTORY ${target} LANGUAGE)
-        if(language_at_home STREQUAL "CUDA")
+        get_source_file_property(language_for_target "${path}" TARGET_DIRECTORY ${target} LANGUAGE)
+        if(language_for_target STREQUAL "CUDA")
             set_property(SOURCE "${path}" PROPERTY LANGUAGE CUDA)
         elseif(NOT language STREQUAL "CUDA" AND (language OR NOT path MATCHES "\\.cu$"))
             message(
@@ -69,21 +67,15 @@ function(archpolicy_add_sources target)
     endif()
 endfunction()
 
-# Sets <group> to the name of the group of sources, and <request> to the option that asks for it.
-function(
-    _archpolicy_name_group
-    feature
-    archs
-    name
-    group
-    request
-)
+# Sets <out> to the tool's option for one group of sources: --feature=wgmma for FEATURE wgmma, and
+# --feature=hopper=90a-real for ARCHS 90a-real NAME hopper.
+function(_archpolicy_feature_option feature archs name out)
     if(NOT feature STREQUAL "" AND "${archs}${name}" STREQUAL "")
         # Asking now puts an unknown feature's message at the line that names it.
         _archpolicy_run(report "${feature}" features)
         _archpolicy_refuse_report("${report}" "FEATURE ${feature}")
         string(JSON name GET "${report}" features 0 name)
-        set(${request} "--feature=${name}" PARENT_SCOPE)
+        set(${out} "--feature=${name}" PARENT_SCOPE)
     elseif(NOT archs STREQUAL "" AND feature STREQUAL "")
         if(name STREQUAL "")
             string(MAKE_C_IDENTIFIER "sm_${archs}" name)
@@ -92,17 +84,17 @@ function(
             message(FATAL_ERROR "archpolicy_add_sources: '${name}' cannot be a NAME.")
         endif()
         list(JOIN archs "," entries)
-        set(${request} "--feature=${name}=${entries}" PARENT_SCOPE)
+        set(${out} "--feature=${name}=${entries}" PARENT_SCOPE)
     else()
         message(FATAL_ERROR "archpolicy_add_sources needs either FEATURE, or ARCHS [NAME].")
     endif()
-    set(${group} "${name}" PARENT_SCOPE)
 endfunction()
 
-# Flags that reach the feature sources too, and would undo what keeps them apart.
+# Feature sources inherit the target's flags. This stops on those that would build them for GPUs
+# without the feature, or put them into the device link.
 function(_archpolicy_refuse_flags target group description)
     _archpolicy_read("${description}" relocatable lto target_flags)
-    set(start "ArchPolicy cannot build the ${group} sources of '${target}' apart: its flags")
+    set(start "ArchPolicy cannot build the ${group} sources of '${target}' separately: its flags")
     if(relocatable OR lto)
         message(
             FATAL_ERROR
@@ -121,11 +113,8 @@ endfunction()
 
 # Gives the feature sources of <target> its final settings. Sets <out> to their object libraries.
 function(_archpolicy_prepare_sources target out)
-    get_target_property(groups ${target} _archpolicy_groups)
-    set(libraries "")
-    if(groups)
-        list(TRANSFORM groups PREPEND ${target}.archpolicy. OUTPUT_VARIABLE libraries)
-    endif()
+    get_property(libraries TARGET ${target} PROPERTY _archpolicy_groups)
+    list(TRANSFORM libraries PREPEND ${target}.archpolicy.)
     foreach(objects IN LISTS libraries)
         _archpolicy_inherit_settings(${target} ${objects})
         _archpolicy_inherit_source_settings(${target} ${objects})
@@ -133,26 +122,20 @@ function(_archpolicy_prepare_sources target out)
     set(${out} "${libraries}" PARENT_SCOPE)
 endfunction()
 
-# The objects belong to the directory of the call. What the target's own directory has set for the
-# sources, as with TARGET_DIRECTORY, is brought there.
+# A source has separate properties in each directory. If archpolicy_add_sources was called outside
+# the target's directory, this copies those of the target's directory to the directory of the call.
 function(_archpolicy_inherit_source_settings target objects)
-    get_property(home TARGET ${target} PROPERTY SOURCE_DIR)
-    get_property(here TARGET ${objects} PROPERTY SOURCE_DIR)
-    if(home STREQUAL here)
+    get_property(target_directory TARGET ${target} PROPERTY SOURCE_DIR)
+    get_property(call_directory TARGET ${objects} PROPERTY SOURCE_DIR)
+    if(target_directory STREQUAL call_directory)
         return()
     endif()
-    get_property(definitions DIRECTORY "${home}" PROPERTY COMPILE_DEFINITIONS)
+    get_property(definitions DIRECTORY "${target_directory}" PROPERTY COMPILE_DEFINITIONS)
     set_property(TARGET ${objects} APPEND PROPERTY COMPILE_DEFINITIONS ${definitions})
     get_property(sources TARGET ${objects} PROPERTY _archpolicy_sources)
+    set(properties COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES)
     foreach(source IN LISTS sources)
-        foreach(
-            property
-            COMPILE_DEFINITIONS
-            COMPILE_FLAGS
-            COMPILE_OPTIONS
-            INCLUDE_DIRECTORIES
-            OBJECT_DEPENDS
-        )
+        foreach(property IN LISTS properties ITEMS OBJECT_DEPENDS)
             get_source_file_property(theirs "${source}" TARGET_DIRECTORY ${target} ${property})
             get_source_file_property(ours "${source}" TARGET_DIRECTORY ${objects} ${property})
             if(NOT theirs OR theirs STREQUAL ours)
@@ -170,6 +153,7 @@ function(_archpolicy_inherit_source_settings target objects)
     endforeach()
 endfunction()
 
+# Makes the object library <objects> compile its sources as <target> would.
 function(_archpolicy_inherit_settings target objects)
     _archpolicy_copy_properties(${target}
         ${objects} INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES
@@ -188,7 +172,7 @@ function(_archpolicy_inherit_settings target objects)
         target_compile_definitions(${objects} PRIVATE ${symbol})
     endif()
 
-    # Whatever must be generated before the target compiles must be before these too.
+    # The feature sources may include the target's generated headers, so they wait for them too.
     get_property(dependencies TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
     if(dependencies)
         add_dependencies(${objects} ${dependencies})
@@ -205,7 +189,8 @@ function(_archpolicy_inherit_settings target objects)
     endforeach()
 endfunction()
 
-# <choice> is the group's entry in the header's report, and <description> that in the survey's.
+# Adds a group's objects to the target, unless no GPU of the list has the feature. <choice> is what
+# `archpolicy header` says of the group, and <description> what _archpolicy_survey does.
 function(_archpolicy_finish_sources target group choice description)
     _archpolicy_read("${choice}" list images restricted reason)
     set(objects ${target}.archpolicy.${group})
@@ -226,7 +211,7 @@ function(_archpolicy_finish_sources target group choice description)
     set_property(TARGET ${objects} PROPERTY CUDA_ARCHITECTURES "${list}")
     target_sources(${target} PRIVATE "$<TARGET_OBJECTS:${objects}>")
 
-    # For the tests.
+    # The tests must not expect these objects to have code for every GPU.
     string(REGEX MATCHALL "[a-z0-9_]+" images "${images}")
     list(JOIN images "," images)
     set_property(TARGET ${objects} PROPERTY _archpolicy_images "${images}")

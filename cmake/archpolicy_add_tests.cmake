@@ -10,12 +10,7 @@ target <target>.archpolicy.kernel, and never becomes part of <target>. A static 
 The tests need only the build tree, which may be moved.
 #]]
 function(archpolicy_add_tests target)
-    cmake_parse_arguments(arg "REQUIRE_GPU" "" "" ${ARGN})
-    _archpolicy_refuse_leftovers(
-        archpolicy_add_tests
-        "${arg_UNPARSED_ARGUMENTS}"
-        "${arg_KEYWORDS_MISSING_VALUES}"
-    )
+    _archpolicy_parse_arguments(archpolicy_add_tests REQUIRE_GPU "" "" "${ARGN}")
     _archpolicy_require_target(archpolicy_add_tests "${target}" target)
     set(kernel ${target}.archpolicy.kernel)
     if(TARGET ${kernel})
@@ -63,22 +58,24 @@ function(_archpolicy_enable_testing)
     endwhile()
 endfunction()
 
-# Sets <out> to the options for the feature sources of a target and of its static libraries.
-function(_archpolicy_restrictions target description out)
+# Sets <out> to a --restricted option for each group of feature sources in the target, or in a
+# static library that it links. The option says that a fatbin has only those images on purpose.
+function(_archpolicy_restricted_options target description out)
     _archpolicy_read("${description}" static_libraries images)
     set(linked "")
     foreach(library IN LISTS static_libraries)
         get_property(restricted TARGET ${library} PROPERTY _archpolicy_restricted)
         list(APPEND linked ${restricted})
     endforeach()
-    # A set that is the target's own would excuse the target's own code.
+    # A group with exactly the target's images would hide a fault in the target's own code.
     list(REMOVE_ITEM linked "--restricted=${images}")
-    list(TRANSFORM linked APPEND "?")
+    list(TRANSFORM linked APPEND "?") # the linker may have left it out
     get_property(own TARGET ${target} PROPERTY _archpolicy_restricted)
     list(PREPEND linked ${own})
     set(${out} "${linked}" PARENT_SCOPE)
 endfunction()
 
+# Gives the test kernel the target's final list, and writes the plans of both tests.
 # <descriptions> are from _archpolicy_survey.
 function(_archpolicy_finish_tests target descriptions)
     set(kernel ${target}.archpolicy.kernel)
@@ -101,8 +98,8 @@ function(_archpolicy_finish_tests target descriptions)
     if(type STREQUAL "OBJECT_LIBRARY")
         set(files "$<TARGET_OBJECTS:${target}>")
     endif()
-    _archpolicy_restrictions(${target} "${description}" restricted)
-    # The device test's fleet is the machine's GPUs, so only these options apply to it.
+    _archpolicy_restricted_options(${target} "${description}" restricted)
+    # The device test is for the machine's own GPUs, so it takes no option that names GPUs.
     list(FILTER options INCLUDE REGEX "^--(allow|strict)")
     _archpolicy_inspect_steps(${target} "${description}" "${options}" steps)
     _archpolicy_write_plan(${target} inspect "${steps};${restricted};--;${files}")
@@ -136,22 +133,22 @@ function(_archpolicy_awaits_device_link target description out)
     endif()
 endfunction()
 
-# Sets <out> to the steps of the inspect test, up to the options for the built file. <rules> are the
-# options that apply to objects too.
+# Sets <out> to the steps of the inspect test. The caller ends the last one with the built file.
+# <rules> are the --allow and --strict options.
 function(_archpolicy_inspect_steps target description rules out)
     _archpolicy_platform_option(platform)
-    _archpolicy_read("${description}" expected demanded options compiles)
-    # Both lists of images are generator expressions, which may give nothing.
+    _archpolicy_read("${description}" expected selected options compiles)
+    # `expected` and `selected` are generator expressions, since they vary with the configuration.
     set(unresolved "$<STREQUAL:${expected},unresolved>")
     set(known "$<AND:$<BOOL:${expected}>,$<NOT:${unresolved}>>")
     set(steps "$<${unresolved}:# Failed: cannot tell which images the target's list promises>")
     if(compiles)
         set(own "objects;${rules};--expect=${expected};--;$<TARGET_OBJECTS:${target}>")
         list(APPEND steps "$<${known}:# The target's own objects;${own}>")
-        # Other libraries may be linked in, with lists of their own, so the linked file is judged
-        # for coverage. It must still have what its own objects have, and what was selected.
+        # Other libraries may be linked in, with lists of their own, so the linked file may have
+        # more images. It must have those of its own objects, and those that were selected.
         list(APPEND options "$<${known}:--at-least=${expected}>")
-        list(APPEND options "$<$<BOOL:${demanded}>:--at-least=${demanded}>")
+        list(APPEND options "$<$<BOOL:${selected}>:--at-least=${selected}>")
     endif()
     get_property(groups TARGET ${target} PROPERTY _archpolicy_groups)
     foreach(group IN LISTS groups)

@@ -9,21 +9,13 @@ Sets CMAKE_CUDA_ARCHITECTURES, before or after project(), and TORCH_CUDA_ARCH_LI
 find_package(Torch). Until CUDA is enabled it only records the request, unless COMPILER names the
 compiler. A list that someone else has chosen is validated and left as it is. Strongest first:
 -DCMAKE_CUDA_ARCHITECTURES or a preset, a toolchain file, a parent project's request, OPTION,
--DARCHPOLICY=policy, an earlier set(), CUDAARCHS, POLICY. CONFIG names a declaration, which gives the
-keywords that the call leaves out.
+-DARCHPOLICY=policy, an earlier set(), CUDAARCHS, POLICY. CONFIG names a declaration, which gives
+the keywords that the call leaves out.
 #]]
 function(archpolicy_select)
-    cmake_parse_arguments(
-        arg
-        "CLOSED;STRICT;NUMBERS"
-        "CONFIG;POLICY;FALLBACK;MIN;DRIVER;OUTPUT;FORMAT;OPTION;COMPILER"
-        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;ALSO;SOURCES"
-        ${ARGN}
-    )
-    _archpolicy_refuse_leftovers(
-        archpolicy_select
-        "${arg_UNPARSED_ARGUMENTS}"
-        "${arg_KEYWORDS_MISSING_VALUES}"
+    _archpolicy_parse_arguments(archpolicy_select
+        "CLOSED;STRICT;NUMBERS" "CONFIG;POLICY;FALLBACK;MIN;DRIVER;OUTPUT;FORMAT;OPTION;COMPILER"
+        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;ALSO;SOURCES" "${ARGN}"
     )
     if(DEFINED arg_FORMAT AND NOT DEFINED arg_OUTPUT)
         message(FATAL_ERROR "archpolicy_select: FORMAT needs an OUTPUT variable to write to.")
@@ -36,5 +28,5 @@ function(archpolicy_select)
     endif()
     _archpolicy_open_request("${arguments}")
     _archpolicy_show_messages()
-    _archpolicy_hand_over()
+    _archpolicy_apply_assignments()
 endfunction()

@@ -7,17 +7,9 @@ Checks a list in CMake syntax and stops the configure on an error. Once CUDA is 
 judged against its compiler too. OUTPUT receives the list unchanged.
 #]]
 function(archpolicy_validate)
-    cmake_parse_arguments(
-        arg
-        "CLOSED;STRICT"
-        "MIN;DRIVER;OUTPUT;FALLBACK"
-        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;SOURCES;LIST"
-        ${ARGN}
-    )
-    _archpolicy_refuse_leftovers(
-        archpolicy_validate
-        "${arg_UNPARSED_ARGUMENTS}"
-        "${arg_KEYWORDS_MISSING_VALUES}"
+    _archpolicy_parse_arguments(archpolicy_validate
+        "CLOSED;STRICT" "MIN;DRIVER;OUTPUT;FALLBACK"
+        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;SOURCES;LIST" "${ARGN}"
     )
     if(NOT DEFINED arg_LIST)
         message(FATAL_ERROR "archpolicy_validate needs a LIST that is not empty.")
@@ -31,7 +23,7 @@ function(archpolicy_validate)
     _archpolicy_ask(select "${records}" report)
     _archpolicy_show_messages()
 
-    # A project that never calls archpolicy_select has stated here how this list is to be judged.
+    # If the project never calls archpolicy_select, targets with this list get these options.
     get_property(earlier GLOBAL PROPERTY _archpolicy_validated_records)
     set(record "")
     _archpolicy_record(record validated "${arg_LIST}" OPTIONS "${options}")

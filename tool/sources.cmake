@@ -52,7 +52,7 @@ function(_archpolicy_minimal_sources for_windows sources definitions)
 endfunction()
 
 # Sets <out> to the text of one translation unit that holds the whole minimal tool. A further
-# argument, HELPER, keeps only what a configure runs.
+# argument, HELPER, keeps only the files that a configure needs, since every user waits for it.
 function(_archpolicy_minimal_unit for_windows out)
     _archpolicy_minimal_sources("${for_windows}" sources definitions)
     if(ARGN STREQUAL "HELPER")
@@ -66,7 +66,6 @@ function(_archpolicy_minimal_unit for_windows out)
         )
         list(JOIN used "|" used)
         list(FILTER sources INCLUDE REGEX "/tool/(${used})\\.c$")
-        list(FILTER sources EXCLUDE REGEX "/model/list/export[a-z_]*\\.c$")
         set(unused "create|isolated|rewrite|view|demangle|export[a-z_]*")
         list(FILTER sources EXCLUDE REGEX "/(${unused})\\.c$")
         list(APPEND definitions ARCHPOLICY_HELPER=1)

@@ -1,5 +1,8 @@
 # What happens when the module is first included, and at the end of the configure.
 #
+# A "list" is a value of CMAKE_CUDA_ARCHITECTURES. The "builder" is whoever runs cmake, and not the
+# project. A "request" is one call of archpolicy_select. A "setting" is an ARCHPOLICY* variable.
+#
 # The way of a request, from the call to the compile command:
 #
 # 1. archpolicy_select records its arguments on the directory. select/request.cmake decides who
@@ -24,14 +27,15 @@ function(_archpolicy_start)
     endif()
     _archpolicy_remove_empty_settings()
     _archpolicy_remember_toolkit()
-    _archpolicy_watch_for_hooks()
+    variable_watch(CMAKE_CUDA_COMPILER_ID_RUN _archpolicy_watch_language)
+    variable_watch(CMAKE_CUDA_INFORMATION_LOADED _archpolicy_watch_language)
     _archpolicy_watch_for_imported_libraries()
     variable_watch(TORCH_CUDA_ARCH_LIST _archpolicy_watch_torch)
     cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _archpolicy_queue_finish)
 endfunction()
 
-# Marks the directory that brought the module in: its project's targets are checked at the end.
-function(_archpolicy_claim_directory)
+# Marks the directory that brought the module in. Targets in and below it are checked at the end.
+function(_archpolicy_mark_directory_for_check)
     set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
     if(EXISTS "${directory}/cmake/ArchPolicy.cmake" AND EXISTS "${directory}/tool/sources.cmake")
         get_property(above DIRECTORY PROPERTY PARENT_DIRECTORY)
@@ -40,7 +44,7 @@ function(_archpolicy_claim_directory)
         endif()
     endif()
     if(NOT CMAKE_SCRIPT_MODE_FILE)
-        _archpolicy_set("${directory}" claimed TRUE)
+        _archpolicy_set("${directory}" marked TRUE)
     endif()
 endfunction()
 
@@ -52,7 +56,7 @@ endfunction()
 function(_archpolicy_finish)
     _archpolicy_show_messages()
     _archpolicy_all_directories("${CMAKE_SOURCE_DIR}" directories)
-    _archpolicy_close_requests("${directories}")
+    _archpolicy_check_requests("${directories}")
     _archpolicy_declare_settings()
     _archpolicy_show_messages()
 

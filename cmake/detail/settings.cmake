@@ -5,7 +5,7 @@
 function(_archpolicy_settings names helps)
     set(table
         "ARCHPOLICY=Overrides POLICY: portable, max-perf or native"
-        "ARCHPOLICY_GPUS=Overrides GPUS and OPTIONAL_GPUS, or OFF for the default fleet"
+        "ARCHPOLICY_GPUS=Overrides GPUS and OPTIONAL_GPUS, or OFF for the default GPUs"
         "ARCHPOLICY_OPTIONAL_GPUS=Overrides OPTIONAL_GPUS, or OFF for none"
         "ARCHPOLICY_MIN=Overrides MIN, or OFF for none"
         "ARCHPOLICY_DRIVER=Overrides DRIVER, or OFF for none"
@@ -69,17 +69,33 @@ function(_archpolicy_current_settings out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Stops on what cmake_parse_arguments could not place.
-function(_archpolicy_refuse_leftovers command unparsed missing)
-    if(NOT unparsed STREQUAL "")
-        list(JOIN unparsed " " words)
+# cmake_parse_arguments(arg) for the public function <command>. Stops on an unknown argument, and on
+# a keyword without its value.
+function(
+    _archpolicy_parse_arguments
+    command
+    switches
+    singles
+    lists
+    arguments
+)
+    # gersemi: ignore
+    cmake_parse_arguments(arg "${switches}" "${singles}" "${lists}" ${arguments})
+    list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES ALLOW)
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        list(JOIN arg_UNPARSED_ARGUMENTS " " words)
         message(FATAL_ERROR "${command} does not understand: ${words}")
-    endif()
-    list(REMOVE_ITEM missing ALLOW)
-    if(missing)
-        list(JOIN missing ", " words)
+    elseif(arg_KEYWORDS_MISSING_VALUES)
+        list(JOIN arg_KEYWORDS_MISSING_VALUES ", " words)
         message(FATAL_ERROR "${command} needs a value after ${words}.")
     endif()
+    foreach(keyword IN LISTS switches singles lists)
+        if(DEFINED arg_${keyword})
+            set(arg_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
+        else()
+            unset(arg_${keyword} PARENT_SCOPE)
+        endif()
+    endforeach()
 endfunction()
 
 # Sets a variable for each of the keywords that follow: to what whoever builds has set, or else to
@@ -93,7 +109,7 @@ function(_archpolicy_keywords arguments)
         ${arguments}
     )
     if(NOT "${ARCHPOLICY_GPUS}" STREQUAL "")
-        set(arg_OPTIONAL_GPUS "") # they belong to the project's fleet
+        set(arg_OPTIONAL_GPUS "") # ARCHPOLICY_GPUS replaces both keywords
     endif()
     list(APPEND arg_ALLOW ${ARCHPOLICY_ALLOW})
     foreach(keyword IN LISTS ARGN)
@@ -105,12 +121,13 @@ function(_archpolicy_keywords arguments)
     endforeach()
 endfunction()
 
-# Sets <out> to the options under which a list is judged.
+# Sets <out> to the tool's options for checking a list, such as --gpus=a100,h100 and --strict.
 function(_archpolicy_judging_options arguments out)
     set(keywords "GPUS;OPTIONAL_GPUS;MIN;DRIVER;REQUIRES;CLOSED;STRICT;ALLOW")
     _archpolicy_keywords("${arguments}" ${keywords})
     if(NOT GPUS AND NOT "OPTIONAL_GPUS" IN_LIST arguments)
-        set(OPTIONAL_GPUS "") # the setting is for another call; the default fleet needs none
+        # ARCHPOLICY_OPTIONAL_GPUS was meant for another call. Here it would become the only GPUs.
+        set(OPTIONAL_GPUS "")
     endif()
     set(options "")
     foreach(keyword IN LISTS keywords)

@@ -1,7 +1,7 @@
-# What the module remembers, and how it reaches the caller's scope and screen.
-# State is kept in properties, so no variable leaks.
+# The module's state, the variables that it sets for the project, and its messages. State is kept in
+# global and directory properties named _archpolicy_<key>, so that the project sees no variable.
 
-# Sets a variable for each of the keys that follow to what <directory> has under it.
+# Reads keys of <directory> into variables of the same names: _archpolicy_get(<dir> state list).
 function(_archpolicy_get directory)
     # gersemi: ignore
     foreach(key IN LISTS ARGN)
@@ -10,7 +10,7 @@ function(_archpolicy_get directory)
     endforeach()
 endfunction()
 
-# The reverse, for pairs of a key and a value.
+# Writes keys of <directory>: _archpolicy_set(<dir> state pending  list 90).
 function(_archpolicy_set directory)
     # gersemi: ignore
     foreach(value RANGE 2 ${ARGC} 2)
@@ -33,9 +33,8 @@ endfunction()
 
 # Sets <out> to <directory> and all below it, each before its children.
 function(_archpolicy_all_directories directory out)
-    # By binary folder would be exact, but CMake lists a directory's children by source folder.
     get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
-    list(REMOVE_ITEM children "${directory}")
+    list(REMOVE_ITEM children "${directory}") # it may add itself, with another binary folder
     set(found "${directory}")
     foreach(child IN LISTS children)
         _archpolicy_all_directories("${child}" below)
@@ -44,7 +43,8 @@ function(_archpolicy_all_directories directory out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Notes a value for a variable of the project. With no value, the variable is to be unset.
+# Notes a value for a variable of the project, since a nested function cannot reach the project's
+# scope. With no value, the variable is to be unset.
 function(_archpolicy_assign name)
     set_property(GLOBAL APPEND PROPERTY _archpolicy_assigned ${name})
     set_property(GLOBAL PROPERTY _archpolicy_assigned_${name})
@@ -53,8 +53,8 @@ function(_archpolicy_assign name)
     endif()
 endfunction()
 
-# Carries those notes out. It stands last in a function that the project or CMake has called.
-macro(_archpolicy_hand_over)
+# Sets those variables. Call it last in a function that the project or CMake has called directly.
+macro(_archpolicy_apply_assignments)
     get_property(_archpolicy_names GLOBAL PROPERTY _archpolicy_assigned)
     set_property(GLOBAL PROPERTY _archpolicy_assigned "")
     foreach(_archpolicy_name IN LISTS _archpolicy_names)
@@ -67,8 +67,8 @@ macro(_archpolicy_hand_over)
     endforeach()
 endmacro()
 
-# Queues a message, whose parts follow <mode>. A message from a variable's watch would have a
-# nonsense line in its call stack, so it waits for _archpolicy_show_messages.
+# Like message(<mode> <text>...), but the text waits for _archpolicy_show_messages. Printed from
+# inside a variable_watch, it would show the line number 9223372036854775807 in its call stack.
 function(_archpolicy_say mode)
     # gersemi: ignore
     string(ASCII 2 text)
@@ -80,8 +80,8 @@ function(_archpolicy_say mode)
     set_property(GLOBAL APPEND_STRING PROPERTY _archpolicy_queued "${text}")
 endfunction()
 
-# Says that a request is not what gets built. That stops the configure if <is_strict>.
-function(_archpolicy_say_shortfall is_strict text)
+# For a request that does not get built: a warning, or an error if <is_strict>.
+function(_archpolicy_warn_or_stop is_strict text)
     # gersemi: ignore
     if(is_strict)
         string(APPEND text " To build anyway, configure with -DARCHPOLICY_STRICT=OFF")
@@ -101,7 +101,7 @@ function(_archpolicy_show_messages)
         set(text "${CMAKE_MATCH_2}")
         set(queued "${CMAKE_MATCH_3}")
         if(mode STREQUAL "FATAL_ERROR" AND "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL "all-major")
-            _archpolicy_withdraw() # the placeholder
+            _archpolicy_remove_from_cache() # a failed configure must not leave the placeholder
         endif()
         message(${mode} "${text}")
     endwhile()

@@ -27,7 +27,8 @@ static void add_evaluated(struct survey *survey, const struct record *record, co
         *PUSH(survey->arena, items) = found.items[i];
 }
 
-/* Not the toolkit's, another package's, or that of a header which ArchPolicy generates. */
+/* Guesses whether an include folder is the project's own: not the toolkit's, not another package's,
+ * and not that of a header which ArchPolicy generates. */
 static bool is_own_folder(struct arena *arena, const char *folder) {
     return !strstr(folder, "/_deps/") && !strstr(folder, "-packages/") &&
            !span_equals(path_base_name(path_folder(span_of(folder))), "archpolicy") &&
@@ -35,7 +36,7 @@ static bool is_own_folder(struct arena *arena, const char *folder) {
            file_kind(path_join(arena, folder, "cub/cub.cuh")) == FILE_MISSING;
 }
 
-/* The group's own, and those that this build's libraries pass on, unless as SYSTEM. */
+/* The group's include folders, and those that this build's libraries pass on, unless as SYSTEM. */
 static struct strings own_folders(struct survey *survey, const struct alike_targets *group) {
     struct strings all = group->folders, system = {0}, own = {0};
     struct table seen = {0};
@@ -128,7 +129,7 @@ static void join_alike_targets(struct survey *survey, const struct surveyed_targ
     const char *key = text_format(arena, "%s|%s|%s", image_set_names(arena, &target->images, ""),
                                   record_get(target->record, "ARCHPOLICY_CLOSED"),
                                   record_get(target->record, "ARCHPOLICY_ALLOW"));
-    void **place = table_place(arena, by_key, target->standard->record->index, span_of(key));
+    void **place = table_place(arena, by_key, target->judged_by->record->index, span_of(key));
     if (!*place)
         *place = *PUSH(arena, groups) = arena_allocate(arena, 1, sizeof(struct alike_targets));
     struct alike_targets *group = *place;
@@ -136,8 +137,7 @@ static void join_alike_targets(struct survey *survey, const struct surveyed_targ
     struct expression_scope scope = survey_scope(survey, 0);
     for (size_t i = 0; i < target->sources.count; i++) {
         const struct cuda_source *source = &target->sources.items[i];
-        /* One with flags of its own is built for other images, and one may be yet to be generated.
-         */
+        /* Leave out a source with architectures of its own, and one that is not generated yet. */
         if (!target_add_source_flags(survey, &scope, source, &(struct source_flags){0}) &&
             file_kind(source->path) == FILE_REGULAR)
             *PUSH(arena, &group->paths) = source->path;

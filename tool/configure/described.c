@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-/* The request's options as inspect and header take them, which know no toolkit and no feature. */
+/* The request's options for inspect and header. Those take neither --requires nor --optional-gpus,
+ * so the optional GPUs that the toolkit can build for are named with --gpus. */
 static struct strings options_for_files(struct survey *survey, const struct surveyed_target *target,
                                         const struct criteria *criteria) {
     struct arena *arena = survey->arena;
-    struct strings given = record_items(arena, target->standard->record, "OPTIONS"), options = {0};
+    struct strings given = record_items(arena, target->judged_by->record, "OPTIONS"), options = {0};
     struct strings allowed = record_items(arena, target->record, "ARCHPOLICY_ALLOW");
     for (size_t i = 0; i < given.count; i++) {
         struct span name = span_of(given.items[i]);
@@ -37,29 +38,31 @@ static void describe_flags_of(struct survey *survey, struct source_flags flags,
         description->target_flags = flags.given.target_flags;
 }
 
-/* Returns the images that each of its objects must have, and sets those that its file must. */
+/* Returns the images that each of the target's objects must have in one configuration. If the
+ * project overrides the request, `selected` gets the request's images, which the file must have. */
 static const char *describe_configuration(struct survey *survey,
                                           const struct surveyed_target *target, size_t index,
                                           struct target_description *description,
-                                          const char **demanded) {
+                                          const char **selected) {
     struct arena *arena = survey->arena;
     struct expression_scope scope = survey_scope(survey, index);
     struct source_flags common = usage_target_flags(arena, &scope, target->record);
-    bool has_special = false, is_off = !strcmp(target->list, "OFF");
+    bool has_source_flags = false, is_off = !strcmp(target->list, "OFF");
     describe_flags_of(survey, common, description);
     for (size_t i = 0; i < target->sources.count; i++) {
         struct source_flags own = common;
-        has_special |= target_add_source_flags(survey, &scope, &target->sources.items[i], &own);
+        has_source_flags |=
+            target_add_source_flags(survey, &scope, &target->sources.items[i], &own);
         describe_flags_of(survey, own, description);
     }
     struct compiled compiled;
     target_compile(survey, target, target->list, common, &compiled);
     struct image_set wanted = target_wanted(survey, target, &compiled);
     bool has_no_list = is_off && !compiled.flags.given.target_flags.count;
-    /* Where only the sources have flags, each is a case of its own. */
-    bool demands =
-        target_use(survey, target, &compiled) == USE_OVERRIDDEN && !(has_no_list && has_special);
-    *demanded = demands ? image_set_names(arena, &wanted, ",") : "";
+    /* If only single sources name architectures, the target as a whole promises none. */
+    bool is_overridden = target_use(survey, target, &compiled) == USE_OVERRIDDEN &&
+                         !(has_no_list && has_source_flags);
+    *selected = is_overridden ? image_set_names(arena, &wanted, ",") : "";
     if (index == 0)
         description->options = options_for_files(survey, target, &compiled.check.criteria);
     if (has_no_list || strstr(target->list, "$<"))
@@ -81,7 +84,7 @@ struct target_description survey_describe(struct survey *survey,
                                           const struct surveyed_target *target) {
     struct arena *arena = survey->arena;
     struct target_description description = {"", "", .compiles = target->sources.count > 0};
-    struct buffer expected = {.arena = arena}, demanded = {.arena = arena};
+    struct buffer expected = {.arena = arena}, selected = {.arena = arena};
     for (size_t i = 0; i < survey->configurations.count; i++) {
         const char *more, *own = describe_configuration(survey, target, i, &description, &more);
         const char *condition =
@@ -89,10 +92,10 @@ struct target_description survey_describe(struct survey *survey,
                 ? "1"
                 : text_format(arena, "$<CONFIG:%s>", survey->configurations.items[i]);
         buffer_format(&expected, "$<%s:%s>", condition, own);
-        buffer_format(&demanded, "$<%s:%s>", condition, more);
+        buffer_format(&selected, "$<%s:%s>", condition, more);
     }
     description.expected = buffer_text(&expected);
-    description.demanded = buffer_text(&demanded);
+    description.selected = buffer_text(&selected);
     struct expression_scope scope = survey_scope(survey, 0);
     scope.is_link = true;
     struct library_uses uses = usage_libraries(arena, &scope, target->record);

@@ -5,7 +5,7 @@
 /* Stands in a text for the value of an expression that only CMake knows. */
 #define UNKNOWN_VALUE "\x01"
 
-/* A property may refer to itself. */
+/* Limits, since a property may refer to itself. */
 enum { DEEPEST_EXPRESSION = 64, MOST_PROPERTY_LOOKUPS = 1000 };
 
 struct expression_job {
@@ -15,7 +15,8 @@ struct expression_job {
 };
 
 struct expression_value {
-    const char *text, *perhaps;
+    const char *text;
+    const char *perhaps; /* a CMake list of words that it gives only under an unknown condition */
 };
 
 struct expression_values {
@@ -133,7 +134,7 @@ static struct expression_value read_expression(struct expression_job *job, struc
     return apply_expression(job, span_of(name), &arguments);
 }
 
-/* Up to one of `stops` that is in no expression. */
+/* Evaluates text up to the first character of `stops` that is outside any $<...>. */
 static struct expression_value read_expressions(struct expression_job *job, struct span *rest,
                                                 const char *stops) {
     struct buffer text = {.arena = job->arena}, perhaps = {.arena = job->arena};
@@ -152,7 +153,7 @@ static struct expression_value read_expressions(struct expression_job *job, stru
     return (struct expression_value){buffer_text(&text), buffer_text(&perhaps)};
 }
 
-static void add_perhaps(struct arena *arena, const char *text, struct strings *words) {
+static void add_possible_words(struct arena *arena, const char *text, struct strings *words) {
     for (struct span rest = span_of(text), word; span_take_word(&rest, ";" UNKNOWN_VALUE, &word);)
         *PUSH(arena, words) = span_copy(arena, word);
 }
@@ -168,10 +169,10 @@ struct evaluation expression_evaluate(struct arena *arena, const struct expressi
     struct strings items = cmake_items(arena, value.text);
     for (size_t i = 0; i < items.count; i++) {
         if (strstr(items.items[i], UNKNOWN_VALUE))
-            add_perhaps(arena, items.items[i], &result.perhaps);
+            add_possible_words(arena, items.items[i], &result.perhaps);
         else
             *PUSH(arena, &result.certain) = items.items[i];
     }
-    add_perhaps(arena, value.perhaps, &result.perhaps);
+    add_possible_words(arena, value.perhaps, &result.perhaps);
     return result;
 }

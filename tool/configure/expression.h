@@ -13,7 +13,7 @@ struct expression_scope {
 
 struct evaluation {
     struct strings certain; /* the items of the list */
-    struct strings perhaps; /* words that it may give too */
+    struct strings perhaps; /* words inside the expressions that could not be evaluated */
 };
 
 struct evaluation expression_evaluate(struct arena *arena, const struct expression_scope *scope,

@@ -1,11 +1,11 @@
-/* A static library brings its own images into its user's file. An installed one tells them in the
- * exported property ARCHPOLICY_LIST. */
+/* A static library brings its own images into the file that links it, so it must have code for that
+ * file's GPUs. An installed library tells its list in the exported property ARCHPOLICY_LIST. */
 #include "configure/survey.h"
 
 static struct image_set images_of_library(struct survey *survey, const struct record *library) {
     const struct surveyed_target *built = survey->targets[library->index];
     if (!span_is_among(span_of(record_get(library, "TYPE")), "STATIC_LIBRARY OBJECT_LIBRARY") ||
-        record_holds(library, "ARCHPOLICY_CLOSED"))
+        record_is_true(library, "ARCHPOLICY_CLOSED"))
         return (struct image_set){0};
     if (built)
         return built->images;
@@ -15,8 +15,8 @@ static struct image_set images_of_library(struct survey *survey, const struct re
     return list.images;
 }
 
-static bool library_passes(struct arena *arena, const void *question,
-                           const struct criteria *criteria, struct findings *findings) {
+static bool regrade_library_findings(struct arena *arena, const void *question,
+                                     const struct criteria *criteria, struct findings *findings) {
     findings_append(arena, findings, question);
     grade_findings(arena, criteria, findings);
     return true;
@@ -28,7 +28,7 @@ static void check_library(struct survey *survey, const struct surveyed_target *u
     struct image_set images = images_of_library(survey, library);
     if (!images.count || image_set_equals(&images, wanted))
         return;
-    struct criteria criteria = user->standard->criteria;
+    struct criteria criteria = user->judged_by->criteria;
     struct fleet fleet = criteria_fleet(&criteria), lacking = {0};
     for (size_t i = 0; i < fleet.count; i++)
         if (coverage_of(wanted, fleet.items[i].capability, true).status != STATUS_NONE &&
@@ -52,15 +52,15 @@ static void check_library(struct survey *survey, const struct surveyed_target *u
     reply_findings(
         survey->reply,
         &(struct judged){text_format(arena, "a static library that %s links", user->record->name),
-                         &criteria, &findings, .is_dependency = true, .judge_again = library_passes,
-                         .question = &findings});
+                         &criteria, &findings, .is_dependency = true,
+                         .judge_again = regrade_library_findings, .question = &findings});
 }
 
 void linked_check(struct survey *survey, const struct surveyed_target *target) {
     struct span type = span_of(record_get(target->record, "TYPE"));
     if (target->images.count &&
         span_is_among(type, "STATIC_LIBRARY SHARED_LIBRARY OBJECT_LIBRARY") &&
-        !record_holds(target->record, "ARCHPOLICY_CLOSED")) {
+        !record_is_true(target->record, "ARCHPOLICY_CLOSED")) {
         struct image_set loaded = image_set_without_kind(&target->images, IMAGE_LTO);
         survey_change(survey, target, "ARCHPOLICY_LIST",
                       list_spell(survey->arena, &loaded, DIALECT_CMAKE, NULL), false);
@@ -70,7 +70,7 @@ void linked_check(struct survey *survey, const struct surveyed_target *target) {
     const struct image_set *wanted =
         target->sources.count || !target->request ? &target->images : &target->request->images;
     if (!wanted->count || span_is_among(type, "UTILITY INTERFACE_LIBRARY") ||
-        (!target->sources.count && record_holds(target->record, "ARCHPOLICY_CLOSED")))
+        (!target->sources.count && record_is_true(target->record, "ARCHPOLICY_CLOSED")))
         return;
     struct expression_scope scope = survey_scope(survey, 0);
     scope.is_link = true;

@@ -12,13 +12,14 @@ struct origin_search {
     const struct records *records;
     const char *name, *value;
     struct table seen;
-    const char *spelled, *computed; /* the last place of each kind */
-    size_t spelled_count, computed_count;
+    const char *literal, *computed; /* the last command with the value itself; with a ${variable} */
+    size_t literal_count, computed_count;
 };
 
 static void search_cmake_file(struct origin_search *search, const char *path, const char *home);
 
-/* Moves the next command from `rest`, without its comments, and counts the lines up to its name. */
+/* Takes the next command from `rest`, without its comments. `line` is the current line, and
+ * `first_line` gets that of the command's name. */
 static bool take_cmake_command(struct arena *arena, struct span *rest, size_t *line,
                                struct span *name, struct span *arguments, size_t *first_line) {
     struct buffer text = {.arena = arena};
@@ -54,23 +55,24 @@ static bool starts_with_items(struct span arguments, const char *value) {
     return !span_take_word(&arguments, BETWEEN_CMAKE_WORDS, &word) || !is_digit(word.data[0]);
 }
 
-static void weigh_cmake_command(struct origin_search *search, struct span command,
+static void match_cmake_command(struct origin_search *search, struct span command,
                                 struct span arguments, const char *path, size_t line) {
-    bool is_spelled = !search->name && span_contains(arguments, search->value), is_named = false;
+    bool is_literal = !search->name && span_contains(arguments, search->value), is_named = false;
     if (search->name && span_is_among(command, "set list set_property set_target_properties"))
         for (struct span word; !is_named && span_take_word(&arguments, BETWEEN_CMAKE_WORDS, &word);)
             is_named = span_equals(word, search->name);
-    is_spelled |= is_named && starts_with_items(arguments, search->value);
-    if (!is_spelled && !(is_named && span_contains(arguments, "${")))
+    is_literal |= is_named && starts_with_items(arguments, search->value);
+    if (!is_literal && !(is_named && span_contains(arguments, "${")))
         return;
     struct span shown = span_of(path);
     path_take_folder(&shown, span_of(search->records->build->name));
-    *(is_spelled ? &search->spelled : &search->computed) =
+    *(is_literal ? &search->literal : &search->computed) =
         text_format(search->arena, "%s:%zu", text_printable(search->arena, shown), line);
-    ++*(is_spelled ? &search->spelled_count : &search->computed_count);
+    ++*(is_literal ? &search->literal_count : &search->computed_count);
 }
 
-/* Takes a leading ${VARIABLE}/ for any of the folders that such a variable usually names. */
+/* Follows an include(). For ${VARIABLE}/file.cmake it tries each folder that the variable is likely
+ * to name. `home` is the folder of the CMakeLists.txt. */
 static void search_included(struct origin_search *search, struct span arguments, const char *from,
                             const char *home) {
     struct arena *arena = search->arena;
@@ -105,7 +107,7 @@ static void search_cmake_file(struct origin_search *search, const char *path, co
         if (span_equals_any_case(command, "include"))
             search_included(search, arguments, path, home);
         else if (!span_is_among(command, "if elseif message"))
-            weigh_cmake_command(search, command, arguments, path, first);
+            match_cmake_command(search, command, arguments, path, first);
     }
 }
 
@@ -120,11 +122,11 @@ static void search_from_top(struct origin_search *search, const struct record *d
 struct list_origin origin_find(struct arena *arena, const struct records *records,
                                const struct record *directory, const char *name,
                                const char *value) {
-    struct origin_search search = {arena, records, name, value, .spelled = NULL};
+    struct origin_search search = {arena, records, name, value, .literal = NULL};
     search_from_top(&search, directory);
-    const char *place = search.spelled ? search.spelled : search.computed;
-    bool is_sure = search.spelled ? search.spelled_count == 1 : search.computed_count == 1;
+    const char *place = search.literal ? search.literal : search.computed;
+    bool is_sure = search.literal ? search.literal_count == 1 : search.computed_count == 1;
     return (struct list_origin){
         place ? text_format(arena, "%sset at %s", is_sure ? "" : "probably ", place) : NULL,
-        search.spelled && !search.computed};
+        search.literal && !search.computed};
 }

@@ -6,8 +6,8 @@
 #include "configure/record.h"
 
 struct list_origin {
-    const char *words;   /* "set at lib/CMakeLists.txt:12", "probably set at ...", or NULL */
-    bool is_spelled_out; /* a command has the value itself, and none computes one */
+    const char *words; /* "set at lib/CMakeLists.txt:12", "probably set at ...", or NULL */
+    bool is_literal;   /* a command has the value itself, and none computes one */
 };
 
 /* `name` is the variable or property. If it is NULL, any command that has the value will do. */

@@ -1,12 +1,11 @@
-/* What became of each request. Only the end of the configure can tell whether Torch, a keyword or
- * the project has taken its list's place. */
+/* Prints each request's status line, and warns of a request or an option that no target is built
+ * for. That waits for the end of the configure, since the project may still replace a list. */
 #include "configure/own_option.h"
 #include "configure/survey.h"
 
 #include <string.h>
 
-/* Guesses: words in the name of a macro that is made from a list, and of an option that holds one.
- */
+/* Guesses: a macro or an option is about architectures if its name has one of these words. */
 #define WORDS_FOR_ARCHITECTURE \
     "arch archs architecture architectures compute capability capabilities cc sm gencode"
 #define WORDS_FOR_GPU "cuda gpu gpus nvcc"
@@ -20,7 +19,7 @@ static bool name_has_word(struct span name, const char *words) {
     return false;
 }
 
-static void say_shortfall(struct survey *survey, bool is_strict, const char *text) {
+static void warn_or_stop(struct survey *survey, bool is_strict, const char *text) {
     reply_say(survey->reply, is_strict ? MESSAGE_FATAL_ERROR : MESSAGE_WARNING, "%s%s", text,
               is_strict ? " To build anyway, configure with -DARCHPOLICY_STRICT=OFF" : "");
 }
@@ -29,14 +28,14 @@ void outcome_not_applied(struct survey *survey, const struct surveyed_request *r
                          const char *why) {
     const char *policy = record_get(request->record, "POLICY"),
                *origin = record_get(request->record, "ORIGIN");
-    if (record_holds(request->record, "IS_UNKNOWN"))
+    if (record_is(request->record, "CHOOSER", "unknown"))
         policy = record_get(survey->records->build, "POLICY");
-    say_shortfall(survey, request->criteria.is_strict,
-                  text_format(survey->arena, "ArchPolicy could not apply %s%s: %s",
-                              *policy   ? "the policy "
-                              : *origin ? "the list from "
-                                        : "a policy",
-                              *policy ? policy : origin, why));
+    warn_or_stop(survey, request->criteria.is_strict,
+                 text_format(survey->arena, "ArchPolicy could not apply %s%s: %s",
+                             *policy   ? "the policy "
+                             : *origin ? "the list from "
+                                       : "a policy",
+                             *policy ? policy : origin, why));
 }
 
 /* Whether the text has the number of one of the images, as 86 or as 860. */
@@ -54,6 +53,7 @@ static bool mentions_image(struct span text, const struct image_set *images) {
     return false;
 }
 
+/* A macro such as MIN_ARCH=860 keeps its value when FORCE replaces the list that it came from. */
 static void report_derived_macros(struct survey *survey, const struct surveyed_target *target,
                                   const struct image_set *replaced) {
     struct arena *arena = survey->arena;
@@ -75,7 +75,7 @@ static void report_derived_macros(struct survey *survey, const struct surveyed_t
             mentions_image(macro, replaced) && survey_is_new(survey, macros.items[i]))
             reply_say(survey->reply, MESSAGE_WARNING,
                       "ArchPolicy: -DARCHPOLICY_FORCE did not reach the macro %s of the target %s. "
-                      "It looks made from the project's own list, which is no longer built.",
+                      "It seems to come from the project's own list, which is no longer built.",
                       text_excerpt(arena, macro), target->record->name);
     }
 }
@@ -139,7 +139,7 @@ static void report_request_status(struct survey *survey, const struct surveyed_r
         reply_say(survey->reply, MESSAGE_STATUS, "ArchPolicy: %s=%s decides (from -D%s%s)",
                   request->option->name, record_get(request->option, "VALUE"),
                   request->option->name,
-                  record_holds(request->option, "IS_DECLARED")
+                  record_is_true(request->option, "IS_DECLARED")
                       ? ""
                       : ", which looks like the project's option; OPTION declares it");
     else
@@ -147,25 +147,26 @@ static void report_request_status(struct survey *survey, const struct surveyed_r
                   record_get(record, "EXACT"), record_get(record, "SOURCE"),
                   !uses[USE_SELECTED] && (uses[USE_OWN] || uses[USE_OVERRIDDEN])
                       ? ", but no target is built for it"
-                  : uses[USE_OVERRIDDEN] || request->wrapped.count ? ", but not for every target"
-                                                                   : "");
+                  : uses[USE_OVERRIDDEN] || request->findcuda_targets.count
+                      ? ", but not for every target"
+                      : "");
 }
 
 /* True if it has said that the request was not applied. */
-static bool report_request_shortfall(struct survey *survey,
+static bool report_unapplied_request(struct survey *survey,
                                      const struct surveyed_request *request) {
-    struct strings wrapped = request->wrapped;
+    struct strings findcuda_targets = request->findcuda_targets;
     const bool *uses = request->uses;
     const char *why = NULL;
-    strings_abridge(survey->arena, &wrapped, TARGETS_NAMED, "targets");
-    if (wrapped.count && !record_is(request->record, "STATE", "left"))
+    strings_abridge(survey->arena, &findcuda_targets, TARGETS_NAMED, "targets");
+    if (findcuda_targets.count && !record_is(request->record, "STATE", "left"))
         why = text_format(survey->arena,
                           "FindCUDA compiles %s, and takes no list. After find_package(CUDA), call "
                           "archpolicy_select(OUTPUT flags FORMAT nvcc), and add the flags to "
                           "CUDA_NVCC_FLAGS.",
-                          text_enumerate(survey->arena, &wrapped, "and"));
-    else if (record_holds(request->record, "IS_UNKNOWN") &&
-             record_holds(survey->records->build, "POLICY"))
+                          text_enumerate(survey->arena, &findcuda_targets, "and"));
+    else if (record_is(request->record, "CHOOSER", "unknown") &&
+             record_is_true(survey->records->build, "POLICY"))
         why = "the cache has a list that may be yours. -UCMAKE_CUDA_ARCHITECTURES removes it.";
     else if (uses[USE_OVERRIDDEN] && !uses[USE_SELECTED] && !uses[USE_TORCH] &&
              request->criteria.is_strict)
@@ -175,9 +176,10 @@ static bool report_request_shortfall(struct survey *survey,
     return why != NULL;
 }
 
+/* Warns of -DGPU_ARCHS=86 if no target is built for 86. */
 static void report_unused_option(struct survey *survey, const struct record *option) {
     struct image_set numbers = {0};
-    bool is_declared = record_holds(option, "IS_DECLARED"), has_targets = false;
+    bool is_declared = record_is_true(option, "IS_DECLARED"), has_targets = false;
     bool is_list = own_option_numbers(option, &numbers);
     for (size_t i = 0; i < survey->records->count; i++) {
         const struct surveyed_target *target = survey->targets[i];
@@ -186,18 +188,19 @@ static void report_unused_option(struct survey *survey, const struct record *opt
         has_targets = true;
         bool is_given = target->request &&
                         record_is(target->request->record, "GIVEN", record_get(option, "VALUE"));
-        /* The policy may have these numbers among others by chance. */
-        bool is_chance = target->request && !is_given &&
-                         image_set_equals(&target->images, &target->request->images) &&
-                         !own_option_is_all_of(option, &target->images);
-        if (is_list ? own_option_is_among(option, &target->images) && !is_chance : is_given)
+        /* The policy's list may include the option's numbers without having come from it. */
+        bool is_coincidence = target->request && !is_given &&
+                              image_set_equals(&target->images, &target->request->images) &&
+                              !own_option_is_all_of(option, &target->images);
+        if (is_list ? own_option_is_among(option, &target->images) && !is_coincidence : is_given)
             return;
     }
-    bool is_dropped = record_holds(option, "IS_DROPPED"),
-         is_output = record_holds(option, "IS_OUTPUT");
-    bool has_plain_name = name_has_word(span_of(option->name), WORDS_FOR_ARCHITECTURE) &&
-                          name_has_word(span_of(option->name), WORDS_FOR_GPU);
-    if (!has_targets || (!is_declared && !(is_list && (is_dropped || is_output || has_plain_name))))
+    bool is_dropped = record_is_true(option, "IS_DROPPED"),
+         is_output = record_is_true(option, "IS_OUTPUT");
+    bool has_telling_name = name_has_word(span_of(option->name), WORDS_FOR_ARCHITECTURE) &&
+                            name_has_word(span_of(option->name), WORDS_FOR_GPU);
+    if (!has_targets ||
+        (!is_declared && !(is_list && (is_dropped || is_output || has_telling_name))))
         return;
     const struct record *request =
         records_find(survey->records, RECORD_REQUEST, record_get(option, "REQUEST"));
@@ -215,10 +218,10 @@ static void report_unused_option(struct survey *survey, const struct record *opt
             "add OPTION %s to archpolicy_select.",
             option->name);
     /* A guess at an option never stops a configure. */
-    say_shortfall(survey,
-                  (is_declared || is_output) && request &&
-                      survey->requests[request->index]->criteria.is_strict,
-                  buffer_text(&text));
+    warn_or_stop(survey,
+                 (is_declared || is_output) && request &&
+                     survey->requests[request->index]->criteria.is_strict,
+                 buffer_text(&text));
 }
 
 void outcome_report(struct survey *survey) {
@@ -229,25 +232,25 @@ void outcome_report(struct survey *survey) {
         if (records->items[i]->kind != RECORD_REQUEST)
             continue;
         report_request_status(survey, request);
-        is_explained |= report_request_shortfall(survey, request) || request->uses[USE_OVERRIDDEN];
+        is_explained |= report_unapplied_request(survey, request) || request->uses[USE_OVERRIDDEN];
         is_reached |=
             request->uses[USE_SELECTED] || request->uses[USE_TORCH] || request->uses[USE_OPTION];
         is_asked |= record_is(request->record, "ORIGIN", "-DARCHPOLICY");
-        is_reached |= record_holds(request->record, "IS_PASSED_ON") &&
+        is_reached |= record_is_true(request->record, "IS_PASSED_ON") &&
                       record_is(request->record, "STATE", "resolved");
         has_request = true;
     }
     for (size_t i = 0; i < records->count; i++)
         if (records->items[i]->kind == RECORD_OPTION)
             report_unused_option(survey, records->items[i]);
-    if (record_holds(records->build, "POLICY") && (is_asked || !has_request) && !is_reached &&
+    if (record_is_true(records->build, "POLICY") && (is_asked || !has_request) && !is_reached &&
         !is_explained)
-        say_shortfall(survey, record_holds(records->build, "STRICT"),
-                      text_format(survey->arena, "ArchPolicy: the policy %s reached no target: %s.",
-                                  record_get(records->build, "POLICY"),
-                                  has_request ? "CMake compiles no CUDA source for its list"
-                                              : "nothing calls archpolicy_select"));
-    else if (record_holds(records->build, "FORCE"))
+        warn_or_stop(survey, record_is_true(records->build, "STRICT"),
+                     text_format(survey->arena, "ArchPolicy: the policy %s reached no target: %s.",
+                                 record_get(records->build, "POLICY"),
+                                 has_request ? "CMake compiles no CUDA source for its list"
+                                             : "nothing calls archpolicy_select"));
+    else if (record_is_true(records->build, "FORCE"))
         reply_say(survey->reply, MESSAGE_STATUS,
                   "ArchPolicy: -DARCHPOLICY_FORCE cannot reach nvcc in custom commands, external "
                   "projects, or what the project has made of its own list, such as macros and the "

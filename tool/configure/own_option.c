@@ -34,19 +34,18 @@ bool own_option_is_all_of(const struct record *option, const struct image_set *i
     return own_option_numbers(option, &wanted) && image_set_equals(&wanted, &built);
 }
 
-const struct record *own_option_behind(struct arena *arena, const struct records *records,
-                                       const struct record *directory, const char *list,
-                                       const struct image_set *images) {
+const struct record *own_option_for_list(struct arena *arena, const struct records *records,
+                                         const struct record *directory, const char *list,
+                                         const struct image_set *images) {
     for (size_t i = 0; i < records->count; i++) {
         const struct record *option = records->items[i];
         if (option->kind != RECORD_OPTION || !own_option_is_among(option, images))
             continue;
-        if (record_holds(option, "IS_DECLARED"))
+        if (record_is_true(option, "IS_DECLARED"))
             return option;
-        if (record_holds(option, "WAS_READ") && own_option_is_all_of(option, images) &&
-            !origin_find(arena, records, directory, "CMAKE_CUDA_ARCHITECTURES", list)
-                 .is_spelled_out &&
-            !origin_find(arena, records, directory, "CUDA_ARCHITECTURES", list).is_spelled_out)
+        if (record_is_true(option, "WAS_READ") && own_option_is_all_of(option, images) &&
+            !origin_find(arena, records, directory, "CMAKE_CUDA_ARCHITECTURES", list).is_literal &&
+            !origin_find(arena, records, directory, "CUDA_ARCHITECTURES", list).is_literal)
             return option;
     }
     return NULL;

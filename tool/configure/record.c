@@ -9,7 +9,7 @@
 
 static const char *const record_kind_names[] = {"build",     "directory", "request", "torch",
                                                 "validated", "option",    "target",  "source",
-                                                "wrapped",   "library"};
+                                                "findcuda",  "library"};
 
 /* A source has other properties in each directory, and its path may be spelled in several ways. */
 static uint64_t source_key(struct arena *arena, const struct record *directory, struct span *path) {
@@ -43,6 +43,7 @@ bool records_parse(struct arena *arena, struct span text, struct records *record
             return false;
         struct record *record =
             records_place(arena, records, (enum record_kind)kind, field, directory);
+        /* get_target_property(value ...) gives value-NOTFOUND for a property that is unset. */
         while (span_take_word(&rest, FIELD_SEPARATOR, &field))
             if (!span_take_suffix(&field, "=NOTFOUND") &&
                 !span_take_suffix(&field, "=value-NOTFOUND"))
@@ -100,8 +101,13 @@ bool record_is(const struct record *record, const char *key, const char *value) 
     return !strcmp(record_get(record, key), value);
 }
 
-bool record_holds(const struct record *record, const char *key) {
+bool record_is_true(const struct record *record, const char *key) {
     return cmake_is_true(span_of(record_get(record, key)));
+}
+
+bool record_is_builders(const struct record *record) {
+    return span_is_among(span_of(record_get(record, "CHOOSER")),
+                         "builder toolchain environment unknown option");
 }
 
 struct strings record_items(struct arena *arena, const struct record *record, const char *key) {

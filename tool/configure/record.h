@@ -1,5 +1,5 @@
-/* What the CMake module has written down about a configure. cmake/detail/check/record.cmake is the
- * writer, and lists the fields. */
+/* What the CMake module has written down about a configure. A record is a kind, a name and fields,
+ * such as the target `kernels` with TYPE=SHARED_LIBRARY. cmake/detail/check/ writes most. */
 #ifndef ARCHPOLICY_CONFIGURE_RECORD_H
 #define ARCHPOLICY_CONFIGURE_RECORD_H
 
@@ -12,9 +12,9 @@ enum record_kind {
     RECORD_TORCH,     /* the list that find_package(Torch) was given */
     RECORD_VALIDATED, /* a call of archpolicy_validate, named by its list */
     RECORD_OPTION,    /* a project's own option, which whoever builds has set */
-    RECORD_TARGET,    /* built here; like the next two, it follows its directory */
-    RECORD_SOURCE,    /* one that has properties */
-    RECORD_WRAPPED,   /* an object that FindCUDA compiles */
+    RECORD_TARGET,    /* built here; it comes after its directory's record, like the next two */
+    RECORD_SOURCE,    /* a CUDA source, with its properties */
+    RECORD_FINDCUDA,  /* an object that FindCUDA compiles */
     RECORD_LIBRARY,   /* imported, or an alias */
 };
 
@@ -22,7 +22,7 @@ struct record {
     enum record_kind kind;
     const char *name;
     struct strings fields;          /* KEY=value */
-    const struct record *directory; /* that it belongs to; of a directory, its parent */
+    const struct record *directory; /* the one that it is in; for a directory, its parent */
     size_t index;                   /* in records.items */
 };
 
@@ -48,9 +48,13 @@ const struct record *records_nearest(const struct records *records, enum record_
 
 /* "" if the field is absent or NOTFOUND, or `record` is NULL. */
 const char *record_get(const struct record *record, const char *key);
+/* Whether the field has exactly this value. */
 bool record_is(const struct record *record, const char *key, const char *value);
-/* Whether if() takes the field for true. */
-bool record_holds(const struct record *record, const char *key);
+/* Whether CMake's if() takes the field for true. */
+bool record_is_true(const struct record *record, const char *key);
+/* Whether the record's CHOOSER is whoever builds: by -D, a toolchain file, the environment or the
+ * project's option. Such a list may be meant for their own GPU alone. */
+bool record_is_builders(const struct record *record);
 /* The items of a field that is a CMake list. */
 struct strings record_items(struct arena *arena, const struct record *record, const char *key);
 

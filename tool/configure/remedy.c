@@ -11,7 +11,7 @@ static bool passes_under(struct arena *arena, const struct judged *judged,
            grade_findings(arena, criteria, findings) == GRADE_PASS;
 }
 
-/* "v100,8.9": each GPU as a word that names it again. */
+/* "v100,8.9": each GPU as a word that --gpus reads back as the same GPU. */
 static const char *fleet_words(struct arena *arena, const struct fleet *fleet,
                                enum platform platform, const char *separator) {
     struct buffer words = {.arena = arena};
@@ -32,6 +32,7 @@ static const char *fleet_words(struct arena *arena, const struct fleet *fleet,
     return buffer_text(&words);
 }
 
+/* For a named GPU that the toolkit cannot build for, such as the V100 under CUDA 13. */
 static bool offer_optional(struct arena *arena, const struct judged *judged, struct buffer *text) {
     struct criteria tried = *judged->criteria;
     struct fleet lacking = {0};
@@ -54,6 +55,7 @@ static bool offer_optional(struct arena *arena, const struct judged *judged, str
     return true;
 }
 
+/* For a list that is meant for its own GPUs alone. */
 static bool offer_closed(struct arena *arena, const struct judged *judged, struct buffer *text) {
     struct criteria tried = *judged->criteria;
     tried.closed = true;
@@ -80,7 +82,7 @@ static bool offer_closed(struct arena *arena, const struct judged *judged, struc
     return true;
 }
 
-/* Silencing one rule may uncover another. No rule is offered whose list the compiler refuses. */
+/* Silencing one rule may uncover another. Nothing is offered if the build would fail anyway. */
 static void offer_allow(struct arena *arena, const struct judged *judged, const char *allowed,
                         struct buffer *text) {
     struct criteria tried = *judged->criteria;

@@ -51,7 +51,7 @@ static void add_finding_lines(struct reply *reply, const struct judged *judged,
     const char *line = text_printable(
         arena, span_of(text_format(arena, "%s%s: %s [%s]", place, severity_name(finding->severity),
                                    finding->message, rule_name(finding->rule))));
-    /* A line of a source is reported once, and so is a list that has been validated. */
+    /* Do not repeat a warning about a source line, or about a list that was validated earlier. */
     if (!finding_refuses(judged->criteria, finding) &&
         (finding->line ? !reply_is_new(reply, line)
                        : !judged->fix_remark &&
@@ -84,8 +84,8 @@ void reply_findings(struct reply *reply, const struct judged *judged) {
                   buffer_text(&notes));
     if (text.length && judged->advice)
         buffer_add(&text, judged->advice);
-    if (refuses &&
-        (!judged->is_dependency || cannot_compile || record_holds(reply->records->build, "STRICT")))
+    if (refuses && (!judged->is_dependency || cannot_compile ||
+                    record_is_true(reply->records->build, "STRICT")))
         reply_say(reply, MESSAGE_FATAL_ERROR, "ArchPolicy refuses %s:\n%s%s", judged->subject,
                   buffer_text(&text),
                   remedies_for(reply->arena, judged, record_get(reply->records->build, "ALLOW")));
@@ -147,9 +147,9 @@ bool reply_read_list(struct reply *reply, const char *text, enum dialect dialect
     return !reply->no_gpu || criteria->allowed.has[RULE_UNRESOLVED];
 }
 
-/* CMake knows `all` and `all-major` from 3.23, and `native` from 3.24. For 90-real;90-virtual it
- * gives clang no PTX, and from 3.25 to 3.27 it gives nvcc's link-time optimization a broken flag.
- */
+/* CMake knows `all` and `all-major` from 3.23, and `native` from 3.24. It also mishandles
+ * 90-real;90-virtual: clang gets no PTX, and from 3.25 to 3.27 nvcc gets a broken flag under
+ * link-time optimization. The spelling 90 works in both cases. */
 const char *reply_spell_list(struct reply *reply, const char *text, const struct list *list,
                              const struct toolkit *toolkit, bool optimizes_at_link) {
     const char *version = record_get(reply->records->build, "CMAKE_VERSION");

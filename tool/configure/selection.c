@@ -64,7 +64,7 @@ static void choose_by_policy(struct reply *reply, const struct record *request,
     }
 }
 
-/* Torch's CMake files read some words otherwise than its Python does. Their flags get built. */
+/* Torch's CMake files and its Python read some lists differently. The flags are what is built. */
 static void prefer_torch_flags(struct arena *arena, const char *text, struct list_check *check) {
     struct given_flags flags = {0};
     given_flags_add_text(arena, &flags, span_of(text));
@@ -92,32 +92,33 @@ static void choose_given(struct reply *reply, const struct record *request,
                          const struct suggestion *question, struct chosen_list *chosen) {
     struct arena *arena = reply->arena;
     const char *text = record_get(request, "GIVEN"), *origin = record_get(request, "ORIGIN");
-    const char *variable = record_get(request, "VARIABLE");
+    bool is_torch = record_is_true(request, "IS_TORCH");
     struct list_check check = {.criteria = question->criteria, .needs = question->needs};
+    check.criteria.context.is_builders = record_is_builders(request);
     /* A project's own option may be in any dialect. */
-    enum dialect dialect = record_holds(request, "IS_OPTION")  ? dialect_detect(span_of(text))
-                           : record_holds(request, "IS_TORCH") ? DIALECT_TORCH
-                                                               : DIALECT_CMAKE;
+    enum dialect dialect = record_is(request, "CHOOSER", "option") ? dialect_detect(span_of(text))
+                           : is_torch                              ? DIALECT_TORCH
+                                                                   : DIALECT_CMAKE;
     if (!reply_read_list(reply, text, dialect, MESSAGE_FATAL_ERROR, &check.criteria, &check.list))
         return;
     prefer_torch_flags(arena, record_get(request, "TORCH_FLAGS"), &check);
     struct list_origin place = {0};
-    if (*variable)
-        place = origin_find(arena, reply->records, request->directory, variable, text);
+    if (record_is(request, "CHOOSER", "project"))
+        place = origin_find(arena, reply->records, request->directory,
+                            is_torch ? "TORCH_CUDA_ARCH_LIST" : "CMAKE_CUDA_ARCHITECTURES", text);
     struct buffer subject = {.arena = arena};
-    buffer_format(&subject, "%s%s%s, %s",
-                  record_holds(request, "IS_TORCH") ? "TORCH_CUDA_ARCH_LIST" : "the list",
+    buffer_format(&subject, "%s%s%s, %s", is_torch ? "TORCH_CUDA_ARCH_LIST" : "the list",
                   *origin ? " from " : "", origin, text_printable(arena, span_of(text)));
     if (place.words)
         buffer_format(&subject, " (%s)", place.words);
-    bool is_inherited = record_holds(request, "IS_INHERITED");
+    bool is_inherited = record_is(request, "CHOOSER", "parent");
     const char *advice =
         is_inherited ? "The parent's archpolicy_select must ask for what this subproject does.\n"
                      : NULL;
     reply_check(
         reply, &check,
         (struct judged){buffer_text(&subject), .advice = advice, .is_dependency = is_inherited});
-    if (reply->is_refused || record_holds(request, "IS_VALIDATED"))
+    if (reply->is_refused || record_is_true(request, "IS_VALIDATED"))
         return;
     if (check.is_resolved)
         chosen->images = check.list.images;

@@ -12,7 +12,7 @@ struct chosen_list {
     const char *formatted; /* in the request's FORMAT */
     const char *source;    /* "portable, from POLICY" */
     struct image_set images, formatted_images;
-    struct strings options; /* that the list stands for, beside the request's own */
+    struct strings options; /* to add to the request's: for `native`, its GPUs and --closed */
     struct strings depends; /* the files whose change may change it */
 };
 

@@ -51,23 +51,23 @@ static void gather_target_sources(struct survey *survey, struct surveyed_target 
 /* The object libraries that ArchPolicy adds get their lists afterwards, and are not checked. */
 static struct surveyed_target *survey_target(struct survey *survey, const struct record *record) {
     const struct records *records = survey->records;
-    const struct record *directory = record->directory, *claimed = directory;
-    while (claimed && !record_holds(claimed, "IS_CLAIMED"))
-        claimed = claimed->directory;
+    const struct record *directory = record->directory, *marked = directory;
+    while (marked && !record_is_true(marked, "IS_MARKED"))
+        marked = marked->directory;
     struct surveyed_target *target = arena_allocate(survey->arena, 1, sizeof *target);
     target->record = record;
-    target->list = record_holds(record, "CUDA_ARCHITECTURES")
+    target->list = record_is_true(record, "CUDA_ARCHITECTURES")
                        ? record_get(record, "CUDA_ARCHITECTURES")
                        : "OFF";
     const struct record *request = records_nearest(records, RECORD_REQUEST, directory);
     const struct record *validated = records_find(records, RECORD_VALIDATED, target->list);
     target->request = request ? survey->requests[request->index] : NULL;
-    target->standard = request ? target->request
-                               : survey->requests[(validated ? validated : records->build)->index];
+    target->judged_by = request ? target->request
+                                : survey->requests[(validated ? validated : records->build)->index];
     target->torch = records_nearest(records, RECORD_TORCH, directory);
-    target->is_checked = claimed && !strstr(record->name, ".archpolicy.");
+    target->is_checked = marked && !strstr(record->name, ".archpolicy.");
     target->is_dependency =
-        !record_is(directory, "PROJECT_SOURCE_DIR", record_get(claimed, "PROJECT_SOURCE_DIR"));
+        !record_is(directory, "PROJECT_SOURCE_DIR", record_get(marked, "PROJECT_SOURCE_DIR"));
     gather_target_sources(survey, target);
     return target;
 }
@@ -78,18 +78,18 @@ static bool has_torch_flags(struct survey *survey, const struct surveyed_target 
            usage_directory_flags(survey->arena, &scope, target->record->directory).origins.count;
 }
 
-/* Whether the project has set its list only because the module left the variable undefined for an
- * option, and has not made it of that option. */
-static bool has_stray_default(struct survey *survey, const struct surveyed_target *target) {
+/* Whether the target has a default that the project set under if(NOT DEFINED), only because the
+ * module left the variable undefined for an option. A list made from that option is not one. */
+static bool has_unwanted_default(struct survey *survey, const struct surveyed_target *target) {
     const struct record *directory = target->record->directory;
     const char *own = record_get(target->record, "CUDA_ARCHITECTURES");
-    if (!target->request || !record_holds(target->request->record, "WAS_MISSED") ||
+    if (!target->request || !record_is_true(target->request->record, "WAS_UNDEFINED") ||
         !record_is(directory, "CMAKE_CUDA_ARCHITECTURES", own) ||
         (*own && !cmake_is_true(span_of(own))))
         return false;
     struct list list;
     list_parse(survey->arena, span_of(own), DIALECT_CMAKE, &list);
-    return !own_option_behind(survey->arena, survey->records, directory, own, &list.images);
+    return !own_option_for_list(survey->arena, survey->records, directory, own, &list.images);
 }
 
 /* The list that the request gives the target in the end. */
@@ -97,9 +97,9 @@ static const char *list_from_request(struct survey *survey, const struct surveye
     const struct record *request = target->request ? target->request->record : NULL;
     const char *exact = record_get(request, "EXACT");
     bool has_variable = record_is(request, "LIST", target->list);
-    bool is_forced = record_holds(survey->records->build, "FORCE") &&
-                     !record_holds(target->record, "ARCHPOLICY_CLOSED");
-    if (!*exact || (!has_variable && !is_forced && !has_stray_default(survey, target)))
+    bool is_forced = record_is_true(survey->records->build, "FORCE") &&
+                     !record_is_true(target->record, "ARCHPOLICY_CLOSED");
+    if (!*exact || (!has_variable && !is_forced && !has_unwanted_default(survey, target)))
         return target->list;
     /* A target from before Torch was found would get Torch's flags on top of the list. */
     if (has_torch_flags(survey, target))
@@ -109,7 +109,7 @@ static const char *list_from_request(struct survey *survey, const struct surveye
     return exact;
 }
 
-static void settle_target_list(struct survey *survey, struct surveyed_target *target) {
+static void set_final_list(struct survey *survey, struct surveyed_target *target) {
     const char *before = target->list;
     target->list = list_from_request(survey, target);
     const char *spelled = target->list;
@@ -121,7 +121,7 @@ static void settle_target_list(struct survey *survey, struct surveyed_target *ta
     }
     if (target->sources.count && strcmp(spelled, "OFF") != 0 &&
         (optimizes || !is_digit(*spelled) || (survey->toolkit && survey->toolkit->is_clang))) {
-        struct criteria criteria = target->standard->criteria;
+        struct criteria criteria = target->judged_by->criteria;
         struct list list;
         criteria.allowed.has[RULE_UNRESOLVED] = true; /* the target's check reports it */
         reply_read_list(survey->reply, spelled, DIALECT_CMAKE, MESSAGE_WARNING, &criteria, &list);
@@ -151,11 +151,11 @@ void survey_run(struct survey *survey) {
         const struct record *owner =
             records_find(records, RECORD_TARGET, record_get(record, "TARGET"));
         if (survey->targets[i] && survey->targets[i]->is_checked)
-            settle_target_list(survey, survey->targets[i]);
+            set_final_list(survey, survey->targets[i]);
         if (survey->targets[i])
             target_check(survey, survey->targets[i]);
-        else if (record->kind == RECORD_WRAPPED && owner && survey->targets[owner->index])
-            target_check_wrapped(survey, survey->targets[owner->index], record);
+        else if (record->kind == RECORD_FINDCUDA && owner && survey->targets[owner->index])
+            target_check_findcuda(survey, survey->targets[owner->index], record);
     }
     for (size_t i = 0; i < records->count && !survey->reply->is_refused; i++)
         if (survey->targets[i] && survey->targets[i]->is_checked)

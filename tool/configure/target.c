@@ -16,7 +16,7 @@ static bool has_selected_list(const struct surveyed_target *target,
     return target->request && record_is(target->request->record, "EXACT", compiled->list);
 }
 
-/* Whoever builds may have made their list for one GPU alone. */
+/* Whether whoever builds has chosen this list, perhaps for their own GPU alone. */
 static bool list_is_builders(const struct survey *survey, const struct surveyed_target *target,
                              const struct compiled *compiled) {
     const struct record *build = survey->records->build;
@@ -24,10 +24,10 @@ static bool list_is_builders(const struct survey *survey, const struct surveyed_
     if (compiled->option || record_is(build, "CUDAARCHS", compiled->list))
         return true;
     if (target->torch && list_is_off(compiled))
-        return record_holds(target->torch, "IS_BUILDERS");
+        return record_is_builders(target->torch);
     if (!request)
-        return record_is(build, "BUILDERS_LIST", compiled->list);
-    return record_holds(request, "IS_BUILDERS") &&
+        return record_is_builders(build) && record_is(build, "CACHED_LIST", compiled->list);
+    return record_is_builders(request) &&
            (has_selected_list(target, compiled) || record_is(request, "STATE", "left"));
 }
 
@@ -48,17 +48,17 @@ void target_add_allowed(struct survey *survey, const struct record *target,
 void target_compile(struct survey *survey, const struct surveyed_target *target, const char *list,
                     struct source_flags flags, struct compiled *compiled) {
     struct arena *arena = survey->arena;
-    *compiled = (struct compiled){list, flags, .check.needs = target->standard->needs};
+    *compiled = (struct compiled){list, flags, .check.needs = target->judged_by->needs};
     struct list_check *check = &compiled->check;
-    check->criteria = target->standard->criteria;
-    check->criteria.closed |= record_holds(target->record, "ARCHPOLICY_CLOSED");
+    check->criteria = target->judged_by->criteria;
+    check->criteria.closed |= record_is_true(target->record, "ARCHPOLICY_CLOSED");
     target_add_allowed(survey, target->record, &check->criteria);
-    bool stops = !target->is_dependency || record_holds(survey->records->build, "STRICT");
+    bool stops = !target->is_dependency || record_is_true(survey->records->build, "STRICT");
     enum message_mode mode = !target->is_checked ? MESSAGE_VERBOSE
                              : stops             ? MESSAGE_FATAL_ERROR
                                                  : MESSAGE_WARNING;
     given_flags_read(arena, &compiled->flags.given, survey->toolkit);
-    compiled->flags.is_doubtful |= strstr(list, "$<") != NULL;
+    compiled->flags.is_uncertain |= strstr(list, "$<") != NULL;
     compiled->is_readable =
         !strstr(list, "$<") &&
         reply_read_list(survey->reply, list, DIALECT_CMAKE, mode, &check->criteria, &check->list);
@@ -71,18 +71,18 @@ void target_compile(struct survey *survey, const struct surveyed_target *target,
     if (expanded.syntax <= SYNTAX_DISPUTED && expanded.keyword == KEYWORD_NONE)
         compiled->images = expanded.images;
     if (target->request && !has_selected_list(target, compiled))
-        compiled->option = own_option_behind(arena, survey->records, target->record->directory,
-                                             list, &compiled->images);
+        compiled->option = own_option_for_list(arena, survey->records, target->record->directory,
+                                               list, &compiled->images);
     check->criteria.context.is_builders = list_is_builders(survey, target, compiled);
 }
 
 bool target_add_source_flags(struct survey *survey, const struct expression_scope *scope,
                              const struct cuda_source *source, struct source_flags *flags) {
     size_t origins = flags->origins.count;
-    bool was_doubtful = flags->is_doubtful;
+    bool was_uncertain = flags->is_uncertain;
     if (source->record)
         usage_add_own_flags(survey->arena, scope, source->record, flags);
-    return flags->origins.count > origins || flags->is_doubtful != was_doubtful;
+    return flags->origins.count > origins || flags->is_uncertain != was_uncertain;
 }
 
 static bool has_torch_images(struct survey *survey, const struct surveyed_target *target,
@@ -117,14 +117,18 @@ enum list_use target_use(struct survey *survey, const struct surveyed_target *ta
         return USE_OPTION;
     struct image_set wanted = target_wanted(survey, target, compiled);
     bool is_off = list_is_off(compiled);
-    /* A list for one target overrides nothing, unless whoever builds has asked for a policy. */
+    /* A list in one target's CUDA_ARCHITECTURES is taken to be on purpose, unless whoever builds
+     * has asked for a policy. */
     bool is_for_target =
-        !is_off && !record_holds(build, "POLICY") &&
+        !is_off && !record_is_true(build, "POLICY") &&
         !record_is(target->record->directory, "CMAKE_CUDA_ARCHITECTURES", compiled->list);
-    if (!wanted.count || is_for_target || record_holds(target->record, "ARCHPOLICY_CLOSED"))
+    if (!wanted.count || is_for_target || record_is_true(target->record, "ARCHPOLICY_CLOSED"))
         return USE_OWN;
-    /* Flags, or a list that the project has made of the one it was given, may add to that. */
-    bool may_add = is_off || record_holds(target->request->record, "IS_REWRITTEN");
+    /* Under OFF, FORMAT or NUMBERS the project writes the flags or the list itself, from the
+     * selected one. It may then add images, but not lose any. */
+    const struct record *request = target->request->record;
+    bool may_add =
+        is_off || record_is_true(request, "FORMAT") || record_is_true(request, "NUMBERS");
     if (!may_add || image_set_without(&wanted, &compiled->images).count)
         return USE_OVERRIDDEN;
     return is_off && target->torch ? USE_TORCH : USE_SELECTED;
@@ -176,17 +180,18 @@ static const char *describe_flags(struct survey *survey, const struct surveyed_t
     return buffer_text(&text);
 }
 
-/* Sources for which this is the same get the same findings. */
+/* Sources with the same key get the same findings, so only the first of them is reported. */
 static const char *key_of_compiled(struct survey *survey, const struct surveyed_target *target,
                                    const struct compiled *compiled, const char *purpose) {
     return text_format(survey->arena, "%s|%zu|%s|%s|%s|%s|%d%d%d", purpose,
-                       target->standard->record->index, compiled->list,
+                       target->judged_by->record->index, compiled->list,
                        text_enumerate(survey->arena, &compiled->flags.given.target_flags, ""),
                        record_get(target->record, "ARCHPOLICY_CLOSED"),
                        record_get(target->record, "ARCHPOLICY_ALLOW"), target->is_dependency,
-                       compiled->flags.is_doubtful, compiled->check.criteria.context.is_builders);
+                       compiled->flags.is_uncertain, compiled->check.criteria.context.is_builders);
 }
 
+/* Reports the findings on a list and its flags. `where` is "the target kernels", or one source. */
 static void judge_compiled(struct survey *survey, const struct surveyed_target *target,
                            struct compiled *compiled, const char *where) {
     struct arena *arena = survey->arena;
@@ -194,14 +199,14 @@ static void judge_compiled(struct survey *survey, const struct surveyed_target *
     bool has_flags = compiled->flags.given.target_flags.count > 0, is_off = list_is_off(compiled);
     if (!survey_is_new(survey, key_of_compiled(survey, target, compiled, "judged")))
         return;
-    if (compiled->flags.is_doubtful && !check->criteria.allowed.has[RULE_UNRESOLVED])
+    if (compiled->flags.is_uncertain && !check->criteria.allowed.has[RULE_UNRESOLVED])
         reply_say(survey->reply, MESSAGE_WARNING,
                   "ArchPolicy cannot tell what %s is built for: that depends on a generator "
                   "expression. archpolicy_add_tests checks the built file. [unresolved]",
                   where);
     bool is_selected =
         has_selected_images(target, compiled) || has_torch_images(survey, target, compiled);
-    if (!compiled->is_readable || (compiled->flags.is_doubtful && is_off) ||
+    if (!compiled->is_readable || (compiled->flags.is_uncertain && is_off) ||
         (is_selected && !has_flags))
         return;
     struct buffer subject = {.arena = arena};
@@ -232,6 +237,7 @@ static void judge_compiled(struct survey *survey, const struct surveyed_target *
     reply_findings(survey->reply, &judged);
 }
 
+/* Tells the request how the target uses its list, and warns if the project has overridden it. */
 static void note_list_use(struct survey *survey, const struct surveyed_target *target,
                           const struct compiled *compiled) {
     struct arena *arena = survey->arena;
@@ -241,7 +247,7 @@ static void note_list_use(struct survey *survey, const struct surveyed_target *t
     target->request->uses[use] = true;
     if (use == USE_OPTION)
         target->request->option = compiled->option;
-    if (use != USE_OVERRIDDEN || compiled->flags.is_doubtful ||
+    if (use != USE_OVERRIDDEN || compiled->flags.is_uncertain ||
         !survey_is_new(survey, key_of_compiled(survey, target, compiled, "overridden")))
         return;
     struct image_set wanted = target_wanted(survey, target, compiled);
@@ -260,25 +266,26 @@ static void note_list_use(struct survey *survey, const struct surveyed_target *t
 /* Under -DARCHPOLICY_FORCE, every source must get exactly the selected images. */
 static void check_reached(struct survey *survey, const struct surveyed_target *target,
                           const struct compiled *compiled, const char *where) {
-    if (!record_holds(survey->records->build, "FORCE") ||
-        (!compiled->flags.is_doubtful &&
+    if (!record_is_true(survey->records->build, "FORCE") ||
+        (!compiled->flags.is_uncertain &&
          (has_selected_images(target, compiled) || has_torch_images(survey, target, compiled))) ||
         !survey_is_new(survey, key_of_compiled(survey, target, compiled, "forced")))
         return;
     const char *why =
-        compiled->flags.is_doubtful ? "a generator expression may add flags"
+        compiled->flags.is_uncertain ? "a generator expression may add flags"
         : compiled->flags.given.target_flags.count
             ? text_format(survey->arena, "it gets %s", describe_flags(survey, target, compiled))
-        : record_holds(target->record, "ARCHPOLICY_CLOSED")
+        : record_is_true(target->record, "ARCHPOLICY_CLOSED")
             ? "its property ARCHPOLICY_CLOSED keeps its own list"
             : "no list was selected for its directory";
     outcome_not_applied(
-        survey, target->standard,
+        survey, target->judged_by,
         text_format(survey->arena,
                     "-DARCHPOLICY_FORCE did not reach %s, nor others that are built like it: %s.",
                     where, why));
 }
 
+/* A source whose own properties name architectures is checked alone, and all others together. */
 static void check_configuration(struct survey *survey, struct surveyed_target *target,
                                 size_t index) {
     struct arena *arena = survey->arena;
@@ -289,11 +296,11 @@ static void check_configuration(struct survey *survey, struct surveyed_target *t
                                     names_configuration ? " in " : "",
                                     names_configuration ? scope.configuration : "");
     struct compiled compiled;
-    bool has_plain = false;
+    bool has_common_flags = false;
     for (size_t i = 0; i < target->sources.count; i++) {
         struct source_flags own = common;
         if (!target_add_source_flags(survey, &scope, &target->sources.items[i], &own)) {
-            has_plain = true;
+            has_common_flags = true;
         } else if (target->is_checked) {
             const char *name =
                 text_printable(arena, path_base_name(span_of(target->sources.items[i].path)));
@@ -305,7 +312,7 @@ static void check_configuration(struct survey *survey, struct surveyed_target *t
             judge_compiled(survey, target, &compiled, source);
         }
     }
-    if (!has_plain)
+    if (!has_common_flags)
         return;
     target_compile(survey, target, target->list, common, &compiled);
     if (index == 0)
@@ -322,21 +329,21 @@ void target_check(struct survey *survey, struct surveyed_target *target) {
         check_configuration(survey, target, i);
 }
 
-void target_check_wrapped(struct survey *survey, struct surveyed_target *target,
-                          const struct record *object) {
+void target_check_findcuda(struct survey *survey, struct surveyed_target *target,
+                           const struct record *object) {
     struct surveyed_request *request = target->request;
     for (size_t i = 0; target->is_checked && i < survey->configurations.count; i++) {
         struct expression_scope scope = survey_scope(survey, i);
         struct compiled compiled;
-        target_compile(survey, target, "OFF", usage_wrapped_flags(survey->arena, &scope, object),
+        target_compile(survey, target, "OFF", usage_findcuda_flags(survey->arena, &scope, object),
                        &compiled);
         judge_compiled(survey, target, &compiled,
                        text_format(survey->arena, "the target %s", target->record->name));
         if (has_selected_images(target, &compiled) ||
             (request && has_torch_images(survey, target, &compiled)))
             request->uses[USE_SELECTED] = true;
-        else if (request && survey_is_new(survey, text_format(survey->arena, "wrapped|%s",
+        else if (request && survey_is_new(survey, text_format(survey->arena, "findcuda|%s",
                                                               target->record->name)))
-            *PUSH(survey->arena, &request->wrapped) = target->record->name;
+            *PUSH(survey->arena, &request->findcuda_targets) = target->record->name;
     }
 }

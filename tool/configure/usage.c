@@ -47,7 +47,7 @@ static void add_cuda_sources(struct arena *arena, const struct records *records,
         const char *language = record_get(record, "LANGUAGE");
         struct span stem = span_of(name);
         if ((*language ? !strcmp(language, "CUDA") : span_take_suffix(&stem, ".cu")) &&
-            !record_holds(record, "HEADER_FILE_ONLY"))
+            !record_is_true(record, "HEADER_FILE_ONLY"))
             *PUSH(arena, sources) = (struct cuda_source){record ? record->name : path, record};
     }
 }
@@ -55,7 +55,7 @@ static void add_cuda_sources(struct arena *arena, const struct records *records,
 struct cuda_sources usage_sources(struct arena *arena, const struct expression_scope *scope,
                                   const struct record *target) {
     struct cuda_sources sources = {0};
-    if (!record_holds(scope->records->build, "HAS_CUDA") ||
+    if (!record_is_true(scope->records->build, "HAS_CUDA") ||
         span_is_among(span_of(record_get(target, "TYPE")), "UTILITY INTERFACE_LIBRARY"))
         return sources;
     struct library_uses uses = usage_libraries(arena, scope, target);
@@ -78,12 +78,12 @@ static bool has_target_flag(const struct spans *words, size_t first) {
     return false;
 }
 
-static void add_doubtful_flags(struct arena *arena, const struct strings *texts,
-                               struct source_flags *flags) {
+static void add_uncertain_flags(struct arena *arena, const struct strings *texts,
+                                struct source_flags *flags) {
     for (size_t i = 0; i < texts->count; i++) {
         struct given_flags perhaps = {0};
         given_flags_add_text(arena, &perhaps, span_of(texts->items[i]));
-        flags->is_doubtful |= has_target_flag(&perhaps.words, 0);
+        flags->is_uncertain |= has_target_flag(&perhaps.words, 0);
     }
 }
 
@@ -94,7 +94,8 @@ static bool flags_have_word(const struct given_flags *flags, size_t first, struc
     return false;
 }
 
-/* A shell splits the text of a _FLAGS, but each item of a list of options is one argument. */
+/* CMAKE_CUDA_FLAGS and COMPILE_FLAGS are text that a shell splits. COMPILE_OPTIONS and
+ * CUDA_NVCC_FLAGS are lists, of which each item is one argument. */
 static void add_flag_text(struct arena *arena, const struct expression_scope *scope,
                           const char *text, const char *origin, struct source_flags *flags) {
     size_t first = flags->given.words.count;
@@ -108,7 +109,7 @@ static void add_flag_text(struct arena *arena, const struct expression_scope *sc
         else if (!span_contains(item, "=") || !flags_have_word(&flags->given, 0, item))
             given_flags_add_word(arena, &flags->given, item); /* CMake drops a repeated option */
     }
-    add_doubtful_flags(arena, &value.perhaps, flags);
+    add_uncertain_flags(arena, &value.perhaps, flags);
     if (has_target_flag(&flags->given.words, first))
         *PUSH(arena, &flags->origins) = origin;
 }
@@ -119,7 +120,7 @@ static void add_flag_field(struct arena *arena, const struct expression_scope *s
     add_flag_text(arena, scope, record_get(record, key), key, flags);
 }
 
-/* NAME_RELEASE */
+/* CMAKE_CUDA_FLAGS becomes CMAKE_CUDA_FLAGS_RELEASE. */
 static const char *for_configuration(struct arena *arena, const struct expression_scope *scope,
                                      const char *name) {
     char *text = text_format(arena, "%s_%s", name, scope->configuration);
@@ -163,14 +164,14 @@ struct source_flags usage_target_flags(struct arena *arena, const struct express
             add_flag_text(arena, scope, text,
                           text_format(arena, "the INTERFACE_COMPILE_OPTIONS of %s", library->name),
                           uses.items[i].is_certain ? &flags : &perhaps);
-        flags.is_doubtful |= perhaps.is_doubtful || perhaps.origins.count;
+        flags.is_uncertain |= perhaps.is_uncertain || perhaps.origins.count;
     }
     add_flag_field(arena, scope, scope->records->build, "NVCC_APPEND_FLAGS", &flags);
     return flags;
 }
 
-struct source_flags usage_wrapped_flags(struct arena *arena, const struct expression_scope *scope,
-                                        const struct record *object) {
+struct source_flags usage_findcuda_flags(struct arena *arena, const struct expression_scope *scope,
+                                         const struct record *object) {
     enum { LARGEST_SCRIPT = 16 * 1024 * 1024 };
     const char *names[] = {"CUDA_NVCC_FLAGS", for_configuration(arena, scope, "CUDA_NVCC_FLAGS")};
     struct source_flags flags = {0};

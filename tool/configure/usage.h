@@ -25,11 +25,11 @@ struct cuda_sources {
     size_t count, capacity;
 };
 
-/* Starts as {0}. A copy can be added to while the original is not. */
+/* Starts as {0}. Flags may be added to a copy, as long as none are added to the original. */
 struct source_flags {
     struct given_flags given;
     struct strings origins; /* the variables and properties whose flags name targets */
-    bool is_doubtful;       /* a flag that names targets may be there as well */
+    bool is_uncertain;      /* an unevaluated generator expression may add such a flag */
 };
 
 /* The libraries that the target links, directly or through others. */
@@ -49,7 +49,7 @@ struct source_flags usage_target_flags(struct arena *arena, const struct express
 void usage_add_own_flags(struct arena *arena, const struct expression_scope *scope,
                          const struct record *owner, struct source_flags *flags);
 /* FindCUDA runs nvcc from a script for each object, and takes no notice of any of the above. */
-struct source_flags usage_wrapped_flags(struct arena *arena, const struct expression_scope *scope,
-                                        const struct record *object);
+struct source_flags usage_findcuda_flags(struct arena *arena, const struct expression_scope *scope,
+                                         const struct record *object);
 
 #endif

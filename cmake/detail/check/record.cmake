@@ -1,20 +1,14 @@
 # Writes down the directories, targets and sources of the build for the tool, without judging any.
 # This visits every target and source, so it does as little as it can for each.
 
-# Sets <out> to the records of <targets>, as of <kind> target or library, with the properties that
-# the tool reads and those that follow.
+# Sets <out> to a record for each of <targets>. <kind> is target, or library for an imported one or
+# an alias. Further arguments name more properties to record.
 function(_archpolicy_record_targets kind targets out)
     # gersemi: ignore
     string(ASCII 30 record)
     string(ASCII 31 field)
-    set(properties
-        TYPE ARCHPOLICY_CLOSED
-        ARCHPOLICY_ALLOW
-        INTERFACE_COMPILE_OPTIONS
-        INTERFACE_LINK_LIBRARIES
-        INTERFACE_SOURCES
-        ${ARGN}
-    )
+    set(properties TYPE ARCHPOLICY_CLOSED ARCHPOLICY_ALLOW ${ARGN})
+    list(APPEND properties INTERFACE_COMPILE_OPTIONS INTERFACE_LINK_LIBRARIES INTERFACE_SOURCES)
     list(TRANSFORM properties REPLACE ".+" "${field}\\0=@_archpolicy_\\0@" OUTPUT_VARIABLE template)
     string(JOIN "" template "${record}${kind}${field}@target@" ${template})
     set(records "")
@@ -28,10 +22,11 @@ function(_archpolicy_record_targets kind targets out)
     set(${out} "${records}" PARENT_SCOPE)
 endfunction()
 
+# Sets <out> to the records of <directory>, of its targets and of their sources.
 function(_archpolicy_record_directory directory configurations out)
     set(records "")
-    _archpolicy_get("${directory}" claimed torch_record)
-    _archpolicy_record(records directory "${directory}" IS_CLAIMED "${claimed}")
+    _archpolicy_get("${directory}" marked torch_record)
+    _archpolicy_record(records directory "${directory}" IS_MARKED "${marked}")
     string(ASCII 31 field)
     foreach(property PARENT_DIRECTORY BINARY_DIR COMPILE_DEFINITIONS)
         get_directory_property(value DIRECTORY "${directory}" ${property})
@@ -39,14 +34,8 @@ function(_archpolicy_record_directory directory configurations out)
     endforeach()
     list(TRANSFORM configurations TOUPPER)
     list(TRANSFORM configurations PREPEND CMAKE_CUDA_FLAGS_ OUTPUT_VARIABLE flags)
-    foreach(
-        variable
-        PROJECT_SOURCE_DIR
-        CMAKE_CUDA_ARCHITECTURES
-        CMAKE_CUDA_FLAGS
-        CUDA_NVCC_FLAGS
-        ${flags}
-    )
+    set(variables PROJECT_SOURCE_DIR CMAKE_CUDA_ARCHITECTURES CMAKE_CUDA_FLAGS CUDA_NVCC_FLAGS)
+    foreach(variable IN LISTS variables flags)
         get_directory_property(value DIRECTORY "${directory}" DEFINITION ${variable})
         string(APPEND records "${field}${variable}=${value}")
     endforeach()
@@ -54,12 +43,10 @@ function(_archpolicy_record_directory directory configurations out)
     # Only these versions of CMake get a list wrong under link-time optimization.
     set(switches "")
     if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25 AND CMAKE_VERSION VERSION_LESS 3.28)
-        list(
-            TRANSFORM configurations
-            PREPEND INTERPROCEDURAL_OPTIMIZATION_
-            OUTPUT_VARIABLE switches
-        )
-        list(APPEND switches INTERPROCEDURAL_OPTIMIZATION)
+        list(TRANSFORM configurations PREPEND _ OUTPUT_VARIABLE endings)
+        foreach(ending "" ${endings})
+            list(APPEND switches INTERPROCEDURAL_OPTIMIZATION${ending})
+        endforeach()
     endif()
     get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
     _archpolicy_record_targets(target
@@ -70,11 +57,11 @@ function(_archpolicy_record_directory directory configurations out)
     string(REGEX MATCHALL "${field}SOURCES=[^${field}]*" sources "${of_targets}")
     string(REPLACE "${field}SOURCES=" "" sources "${sources}")
     _archpolicy_record_sources("${directory}" "${sources}" of_sources)
-    set(of_wrapped "")
+    set(of_findcuda "")
     if(COMMAND cuda_wrap_srcs AND sources MATCHES "_generated_")
-        _archpolicy_record_wrapped("${targets}" of_wrapped)
+        _archpolicy_record_findcuda_objects("${targets}" of_findcuda)
     endif()
-    set(${out} "${records}${torch_record}${of_targets}${of_sources}${of_wrapped}" PARENT_SCOPE)
+    set(${out} "${records}${torch_record}${of_targets}${of_sources}${of_findcuda}" PARENT_SCOPE)
 endfunction()
 
 # Sets <out> to the absolute paths of those <sources> of <directory> that may be compiled. A
@@ -98,7 +85,7 @@ function(_archpolicy_source_paths directory sources out)
     set(${out} "${sources}" PARENT_SCOPE)
 endfunction()
 
-# The tool takes a .cu file for CUDA, and any other for none, unless a record says otherwise.
+# Only CUDA sources and .cu files get a record. The tool takes a file without one by its ending.
 function(_archpolicy_record_sources directory sources out)
     string(ASCII 30 record)
     string(ASCII 31 field)
@@ -109,11 +96,11 @@ function(_archpolicy_record_sources directory sources out)
         if(language STREQUAL "CUDA" OR path MATCHES "\\.cu$")
             get_source_file_property(flags "${path}" DIRECTORY "${directory}" COMPILE_FLAGS)
             get_source_file_property(options "${path}" DIRECTORY "${directory}" COMPILE_OPTIONS)
-            get_source_file_property(idle "${path}" DIRECTORY "${directory}" HEADER_FILE_ONLY)
+            get_source_file_property(is_header "${path}" DIRECTORY "${directory}" HEADER_FILE_ONLY)
             string(
                 APPEND records
                 "${record}source${field}${path}${field}LANGUAGE=${language}"
-                "${field}HEADER_FILE_ONLY=${idle}${field}COMPILE_FLAGS=${flags}"
+                "${field}HEADER_FILE_ONLY=${is_header}${field}COMPILE_FLAGS=${flags}"
                 "${field}COMPILE_OPTIONS=${options}"
             )
         endif()
@@ -122,7 +109,7 @@ function(_archpolicy_record_sources directory sources out)
 endfunction()
 
 # FindCUDA writes a script for each object, which has the flags.
-function(_archpolicy_record_wrapped targets out)
+function(_archpolicy_record_findcuda_objects targets out)
     set(records "")
     foreach(target IN LISTS targets)
         get_target_property(objects ${target} SOURCES)
@@ -138,14 +125,14 @@ function(_archpolicy_record_wrapped targets out)
                     "${folder}/CMakeFiles/${wrapper}.dir/${name}.cmake.pre-gen"
                 )
             endif()
-            _archpolicy_record(records wrapped "${object}" TARGET ${target} SCRIPT "${script}")
+            _archpolicy_record(records findcuda "${object}" TARGET ${target} SCRIPT "${script}")
         endforeach()
     endforeach()
     set(${out} "${records}" PARENT_SCOPE)
 endfunction()
 
-# Sets <out> to the records of the libraries that <records> link or mention, directly or not, apart
-# from the <known> targets; and to those of the properties that their generator expressions read.
+# Sets <out> to the records of the libraries that <records> link, directly or not, apart from the
+# <known> targets. It also follows each "mention", which is a $<TARGET_PROPERTY:name,property>.
 function(_archpolicy_record_libraries records known out)
     string(ASCII 30 record)
     string(ASCII 31 field)
@@ -178,6 +165,7 @@ function(_archpolicy_record_libraries records known out)
     set(${out} "${all}" PARENT_SCOPE)
 endfunction()
 
+# Sets <out> to records with the mentioned properties. <own> are the targets that are built here.
 function(_archpolicy_record_mentions mentions own out)
     set(records "")
     list(REMOVE_DUPLICATES mentions)
@@ -198,9 +186,9 @@ function(_archpolicy_record_mentions mentions own out)
     set(${out} "${records}" PARENT_SCOPE)
 endfunction()
 
-# An imported library is visible only in the directory that found it, and below, and CMake has no
-# hook for the end of another directory. That end shows as CMAKE_CURRENT_LIST_DIR going back to the
-# folder of a file that is not on the directory's own stack.
+# An imported library is visible only in the directory that found it, and below. So it must be
+# recorded before CMake leaves that directory, and CMake has no hook for that. But at that moment
+# CMAKE_CURRENT_LIST_DIR is set back, from a file that is not on the directory's own include stack.
 function(_archpolicy_watch_for_imported_libraries)
     _archpolicy_all_directories("${CMAKE_SOURCE_DIR}" directories)
     set_property(GLOBAL PROPERTY _archpolicy_first_directories "${directories}")
@@ -221,7 +209,7 @@ function(
 endfunction()
 
 function(_archpolicy_record_imported_libraries)
-    if(CMAKE_VERSION VERSION_LESS 3.21)
+    if(CMAKE_VERSION VERSION_LESS 3.21) # which brought IMPORTED_TARGETS
         get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
         _archpolicy_record_targets(target "${targets}" users LINK_LIBRARIES)
         _archpolicy_record_libraries("${users}" "${targets}" records)

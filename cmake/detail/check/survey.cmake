@@ -1,4 +1,5 @@
-# The check at the end of the configure: one run of the tool on all that record.cmake writes down.
+# The survey is the check of every target at the end of the configure. It is one run of the tool, on
+# all that record.cmake writes down.
 
 # Shows the tool's messages and sets the properties that it asks for. Sets <out> to a JSON object
 # with what it says of each of the <described> targets.
@@ -24,7 +25,7 @@ function(_archpolicy_survey directories described out)
     string(ASCII 30 record)
     if(
         NOT "CUDA" IN_LIST languages
-        AND NOT "${records}${requests}" MATCHES "${record}wrapped|STATE=resolved"
+        AND NOT "${records}${requests}" MATCHES "${record}findcuda|STATE=resolved"
     )
         _archpolicy_end_without_cuda("${requests}")
         return()
@@ -59,7 +60,7 @@ endfunction()
 function(_archpolicy_end_without_cuda requests)
     if(ARCHPOLICY OR ARCHPOLICY_FORCE)
         _archpolicy_own_policy("POLICY;${ARCHPOLICY}" policy)
-        _archpolicy_say_shortfall("${ARCHPOLICY_STRICT}"
+        _archpolicy_warn_or_stop("${ARCHPOLICY_STRICT}"
             "ArchPolicy: the policy ${policy} reached no target: CUDA was not enabled."
         )
     elseif(requests)
@@ -68,6 +69,7 @@ function(_archpolicy_end_without_cuda requests)
     _archpolicy_show_messages()
 endfunction()
 
+# Warns if directories were added, and _archpolicy_watch_directories never fired.
 function(_archpolicy_require_directory_watch directories)
     get_property(first GLOBAL PROPERTY _archpolicy_first_directories)
     if(first AND NOT first STREQUAL directories)
@@ -78,7 +80,9 @@ function(_archpolicy_require_directory_watch directories)
     endif()
 endfunction()
 
+# Sets <out> to a record for each request. select/request.cmake and resolve.cmake explain the keys.
 function(_archpolicy_record_requests directories out)
+    set(keys "state;policy;given;origin;list;exact;images;source;was_undefined")
     _archpolicy_external_projects("${directories}" children)
     set(records "")
     foreach(directory IN LISTS directories)
@@ -86,36 +90,17 @@ function(_archpolicy_record_requests directories out)
         if(NOT state)
             continue()
         endif()
-        _archpolicy_get("${directory}" arguments parent chooser options)
+        _archpolicy_get("${directory}" arguments parent chooser)
         _archpolicy_keywords("${arguments}" FORMAT NUMBERS COMPILER)
         if(parent)
             _archpolicy_get("${parent}" chooser)
         endif()
-        if(NOT state STREQUAL "resolved")
-            _archpolicy_judging_options("${arguments}" options)
-        endif()
-        _archpolicy_is_builders(${chooser} is_builders)
-        string(COMPARE EQUAL ${chooser} unknown is_unknown)
-        set(is_rewritten FALSE)
-        if(FORMAT OR NUMBERS)
-            set(is_rewritten TRUE)
-        endif()
+        _archpolicy_request_options("${directory}" options)
         _archpolicy_record(records request "${directory}"
-            OPTIONS "${options}"  IS_BUILDERS "${is_builders}"  IS_UNKNOWN ${is_unknown}
-            IS_REWRITTEN ${is_rewritten}  IS_PASSED_ON "${COMPILER}${children}"
+            OPTIONS "${options}"  CHOOSER ${chooser}  FORMAT "${FORMAT}"  NUMBERS "${NUMBERS}"
+            IS_PASSED_ON "${COMPILER}${children}"
         )
-        foreach(
-            key
-            state
-            policy
-            given
-            origin
-            list
-            exact
-            images
-            source
-            was_missed
-        )
+        foreach(key IN LISTS keys)
             _archpolicy_get("${directory}" ${key})
             string(TOUPPER ${key} field)
             _archpolicy_record(records request "${directory}" ${field} "${${key}}")
@@ -124,7 +109,7 @@ function(_archpolicy_record_requests directories out)
     set(${out} "${records}" PARENT_SCOPE)
 endfunction()
 
-# What holds for the whole build. Its OPTIONS are for the targets that no request stands above.
+# The record of the whole build. Its OPTIONS are for targets in directories without a request.
 function(_archpolicy_record_build configurations out)
     get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
     get_property(compiler GLOBAL PROPERTY _archpolicy_compiler_id)
@@ -132,16 +117,12 @@ function(_archpolicy_record_build configurations out)
     _archpolicy_judging_options("" options)
     _archpolicy_remember_environment(CUDAARCHS)
     _archpolicy_author(CMAKE_CUDA_ARCHITECTURES author)
-    _archpolicy_is_builders(${author} builders_list)
-    if(builders_list)
-        set(builders_list "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    endif()
     set(record "")
     _archpolicy_record(record build "${CMAKE_SOURCE_DIR}"
         OPTIONS "${options}"  CONFIGURATIONS "${configurations}"  HAS_CUDA "${languages}"
         CUDA_COMPILER_ID "${compiler}"  PLATFORM_ID "${CMAKE_SYSTEM_NAME}"
-        CMAKE_CUDA_COMPILER_ARG1 "${CMAKE_CUDA_COMPILER_ARG1}"  BUILDERS_LIST "${builders_list}"
-        CUDAARCHS "${_ARCHPOLICY_CUDAARCHS}"
+        CMAKE_CUDA_COMPILER_ARG1 "${CMAKE_CUDA_COMPILER_ARG1}"  CUDAARCHS "${_ARCHPOLICY_CUDAARCHS}"
+        CHOOSER ${author}  CACHED_LIST "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
     )
     if(compiler STREQUAL "NVIDIA")
         _archpolicy_record(record build "${CMAKE_SOURCE_DIR}"
@@ -159,7 +140,7 @@ function(_archpolicy_ask_clang_for_ptx directories)
         return()
     endif()
     foreach(directory IN LISTS directories)
-        _archpolicy_nearest("${directory}" claimed claimed)
+        _archpolicy_nearest("${directory}" marked marked)
         get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
         foreach(target IN LISTS targets)
             get_target_property(flags ${target} CUDA_ARCHITECTURES)
@@ -168,7 +149,7 @@ function(_archpolicy_ask_clang_for_ptx directories)
                 TRANSFORM flags
                 REPLACE "^([0-9]+[a-z]?).*" "$<$<COMPILE_LANGUAGE:CUDA>:--cuda-include-ptx=sm_\\1>"
             )
-            if(claimed AND flags)
+            if(marked AND flags)
                 set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS ${flags})
             endif()
         endforeach()

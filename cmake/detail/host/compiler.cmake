@@ -57,7 +57,8 @@ function(_archpolicy_compiler_options out)
     _archpolicy_platform_option(found)
     _archpolicy_remember_toolkit()
     get_property(toolkit GLOBAL PROPERTY _archpolicy_toolkit)
-    if("${toolkit}" MATCHES "^--nvcc=(.*)") # it is slow to ask, and the tool's table may do
+    # Asking nvcc is slow. If the tool has found it to match its own table, the version is enough.
+    if("${toolkit}" MATCHES "^--nvcc=(.*)")
         get_property(version GLOBAL PROPERTY "_archpolicy_version_of_${CMAKE_MATCH_1}")
         if(version)
             set(toolkit "--cuda=${version}")

@@ -41,7 +41,7 @@ function(_archpolicy_read object)
     endforeach()
 endfunction()
 
-# Sets <out> to the positions of a JSON array.
+# Sets <out> to the indices of a JSON array, such as 0;1;2.
 function(_archpolicy_positions array out)
     string(JSON count ERROR_VARIABLE absent LENGTH "${array}")
     set(positions "")
@@ -69,8 +69,8 @@ function(_archpolicy_record out kind name)
     set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
-# Has the tool take a <step> (select, trace or survey) on <records>. Queues its messages, and sets
-# <out> to its report.
+# Runs the tool on <records>, queues its messages, and sets <out> to its report. <step> is select
+# (make or check a list), option (which option of the project is a list made from?) or survey.
 function(_archpolicy_ask step records out)
     # gersemi: ignore
     get_property(said GLOBAL PROPERTY _archpolicy_said)
@@ -133,7 +133,7 @@ function(_archpolicy_architecture_flags flags out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Stops if the report of another command than `cmake` has an error.
+# Stops the configure if a report from _archpolicy_run has an error.
 function(_archpolicy_refuse_report report subject)
     _archpolicy_read("${report}" error findings)
     _archpolicy_positions("${findings}" positions)

@@ -1,4 +1,5 @@
-# Finds the archpolicy tool, or builds the minimal one for the build machine.
+# Finds the archpolicy tool. If none is installed or named, the configure compiles the "helper": the
+# part of the minimal tool that a configure needs.
 
 # Sets <out> to the tool that the configure runs; or queues an error, and sets it to nothing.
 function(_archpolicy_tool out)
@@ -44,8 +45,8 @@ function(_archpolicy_tool_for_tests target out)
     set(${out} "${tool}" PARENT_SCOPE)
 endfunction()
 
-# An installed tool may be gone when the tests run, as in pip's build environment. One that finds
-# its libraries by its own place does not run as a copy, and stays where it is.
+# Copies the tool into the build tree, since it may be gone when the tests run, as when pip deletes
+# its build environment. Sets <out> to the copy, unless that cannot find its libraries from there.
 function(_archpolicy_copy_tool tool out)
     set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/ArchPolicy/installed")
     file(REAL_PATH "${tool}" original)
@@ -87,8 +88,8 @@ function(_archpolicy_add_tool_target tool)
     set_property(TARGET archpolicy.tool PROPERTY FOLDER ArchPolicy)
 endfunction()
 
-# The compilers to try, best first. In a cross build the project's own make programs that cannot
-# run here, so they come last.
+# The compilers to try for the helper, best first. In a cross build the project's own compilers make
+# programs that cannot run here, so they come last.
 function(_archpolicy_host_compilers out)
     if(ARCHPOLICY_HOST_C_COMPILER)
         set(${out} "${ARCHPOLICY_HOST_C_COMPILER}" PARENT_SCOPE)
@@ -105,7 +106,7 @@ function(_archpolicy_host_compilers out)
     set(${out} "${compilers}" PARENT_SCOPE)
 endfunction()
 
-# The helper is the part of the minimal tool that a configure runs.
+# Sets <out> to the helper, which is compiled again only if its sources have changed.
 function(_archpolicy_build_helper out)
     set(${out} "" PARENT_SCOPE)
     get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../tool" ABSOLUTE)
@@ -167,7 +168,7 @@ function(_archpolicy_helper_stamp root out)
     set(${out} "${stamp}" PARENT_SCOPE)
 endfunction()
 
-# Sets <out> to the command that makes <program> of the C file of the same name, run in its folder.
+# Sets <out> to the command that compiles <program>.c into <program>, to be run in their folder.
 function(_archpolicy_compile_command compiler root program out)
     get_filename_component(unit "${program}" NAME_WE)
     get_filename_component(name "${compiler}" NAME_WE)

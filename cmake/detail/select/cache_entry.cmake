@@ -1,8 +1,8 @@
 # Writes CMAKE_CUDA_ARCHITECTURES: to the cache where that is safe, or else as a normal variable.
 
-# Stores a list in the cache if the request of <directory> speaks for the whole build. A subproject
-# does so only where the entry would otherwise be missing.
-function(_archpolicy_store directory list)
+# Caches a list, unless the entry is someone else's. The cache is shared by the whole build, so a
+# subproject writes it only if nobody else has.
+function(_archpolicy_write_to_cache directory list)
     _archpolicy_author(CMAKE_CUDA_ARCHITECTURES author)
     _archpolicy_get("${directory}" chooser replaced)
     get_property(writer GLOBAL PROPERTY _archpolicy_cache_writer)
@@ -16,7 +16,7 @@ function(_archpolicy_store directory list)
             return()
         endif()
     elseif(chooser MATCHES "project|toolchain")
-        # These set their list on each configure. Often they do so only if there is no entry.
+        # These set their list on each configure, often under if(NOT DEFINED), so leave no entry.
         if(author MATCHES "archpolicy|cmake")
             unset(CMAKE_CUDA_ARCHITECTURES CACHE)
         endif()
@@ -31,10 +31,10 @@ function(_archpolicy_store directory list)
     set_property(GLOBAL PROPERTY _archpolicy_cache_writer "${directory}")
 endfunction()
 
-# Makes <list> the one that the project sees. Where the cache can carry it no normal variable is
-# left, so that it reaches the directories above too.
-function(_archpolicy_publish directory list)
-    _archpolicy_store("${directory}" "${list}")
+# Makes <list> the value of CMAKE_CUDA_ARCHITECTURES. If the cache has taken it, the normal variable
+# is unset, so that every directory sees the same value.
+function(_archpolicy_set_list_variable directory list)
+    _archpolicy_write_to_cache("${directory}" "${list}")
     if("$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL list AND directory STREQUAL CMAKE_SOURCE_DIR)
         _archpolicy_assign(CMAKE_CUDA_ARCHITECTURES)
     else()
@@ -43,7 +43,7 @@ function(_archpolicy_publish directory list)
 endfunction()
 
 # Takes ArchPolicy's own entry out of the cache, for code that must find the variable undefined.
-function(_archpolicy_withdraw)
+function(_archpolicy_remove_from_cache)
     _archpolicy_author(CMAKE_CUDA_ARCHITECTURES author)
     if(author STREQUAL "archpolicy")
         unset(CMAKE_CUDA_ARCHITECTURES CACHE)

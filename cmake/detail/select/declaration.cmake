@@ -20,11 +20,12 @@ function(_archpolicy_apply_declaration arguments out)
     _archpolicy_refuse_report("${report}" "CONFIG ${file}")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
 
+    # If the call names any GPUs, none are taken from the file.
     set(given "${arguments}")
     if("GPUS" IN_LIST given OR "MIN" IN_LIST given)
         list(APPEND given GPUS OPTIONAL_GPUS MIN)
     endif()
-    list(REMOVE_ITEM given ALLOW) # those add up
+    list(REMOVE_ITEM given ALLOW) # the rules of the call and of the file both count
     set(keys "policy;gpus;optional_gpus;min;driver;closed;also;requires;sources;allow")
     _archpolicy_read("${report}" ${keys})
     set(taken "")

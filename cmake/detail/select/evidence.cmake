@@ -57,13 +57,14 @@ function(_archpolicy_command_line out)
     set(${out} "${line}" PARENT_SCOPE)
 endfunction()
 
+# Sets <out> to a regular expression that matches exactly <text>.
 function(_archpolicy_quote_pattern text out)
     string(REGEX REPLACE "[][+.*()^$?|\\]" "\\\\\\0" pattern "${text}")
     set(${out} "${pattern}" PARENT_SCOPE)
 endfunction()
 
 # Sets <out> to the code of a file without its comments, with the files that it includes by path.
-# The rest names the files that are being read already.
+# Further arguments are the files that include this one, to stop a cycle.
 function(_archpolicy_read_code path out)
     set(code "")
     if(EXISTS "${path}" AND NOT IS_DIRECTORY "${path}" AND NOT path IN_LIST ARGN)

@@ -1,6 +1,6 @@
 # Takes a pending request up again inside project() and enable_language(CUDA). CMake has no hook
 # before its toolchain file, around its detection of a compiler, or after enable_language. So these
-# variables of its own modules are watched. _archpolicy_close_requests stops if one never fires.
+# variables of its own modules are watched. _archpolicy_check_requests stops if one never fires.
 #
 #   CMAKE_HOST_SYSTEM_PROCESSOR     before the toolchain file is read
 #   CMAKE_SYSTEM_LOADED             after that
@@ -8,31 +8,27 @@
 #                                   after its test
 #   CMAKE_CUDA_INFORMATION_LOADED   every configure: once the compiler is known, before that test
 #
-# The list is hidden from the detection, where 3.24 to 3.31 refuse a or f targets that they can
-# build, and from the test, which would compile once for each of its targets.
+# The list is hidden during the detection, where CMake 3.24 to 3.31 refuse targets such as 100f that
+# they can build. It is hidden during the test too, which would compile once for each entry.
 
-function(_archpolicy_watch_for_hooks)
-    variable_watch(CMAKE_CUDA_COMPILER_ID_RUN _archpolicy_watch_language)
-    variable_watch(CMAKE_CUDA_INFORMATION_LOADED _archpolicy_watch_language)
-endfunction()
-
-# With no edit to the project: -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=<the module> -DARCHPOLICY=policy
+# Makes the request for a project that does not call archpolicy_select, if the builder has injected
+# the module: -DCMAKE_PROJECT_TOP_LEVEL_INCLUDES=<the module> -DARCHPOLICY=policy
 function(_archpolicy_select_if_asked)
-    get_property(is_hooked GLOBAL PROPERTY _archpolicy_is_hooked)
+    get_property(is_injected GLOBAL PROPERTY _archpolicy_is_injected)
     _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" state directory)
-    if(is_hooked AND NOT directory AND (ARCHPOLICY OR ARCHPOLICY_FORCE))
+    if(is_injected AND NOT directory AND (ARCHPOLICY OR ARCHPOLICY_FORCE))
         _archpolicy_open_request("")
     endif()
 endfunction()
 
 # <includer> is the file that has included the module.
-function(_archpolicy_start_if_hooked includer)
+function(_archpolicy_start_if_injected includer)
     set(hooks ${CMAKE_PROJECT_TOP_LEVEL_INCLUDES} ${CMAKE_PROJECT_INCLUDE})
     if("${hooks}" MATCHES "ArchPolicy(\\.cmake)?(;|$)" OR includer IN_LIST hooks)
-        set_property(GLOBAL PROPERTY _archpolicy_is_hooked TRUE)
+        set_property(GLOBAL PROPERTY _archpolicy_is_injected TRUE)
         _archpolicy_select_if_asked()
         _archpolicy_show_messages()
-        _archpolicy_hand_over()
+        _archpolicy_apply_assignments()
     endif()
 endfunction()
 
@@ -44,7 +40,8 @@ function(_archpolicy_await_toolchain)
     endif()
 endfunction()
 
-# The toolchain file would find the list defined, and keep its own to itself. So ours is put aside.
+# A toolchain file often sets its list under if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES). So the
+# variable is saved and removed while CMake reads that file.
 function(_archpolicy_watch_toolchain variable access)
     get_property(step GLOBAL PROPERTY _archpolicy_toolchain_step)
     if(NOT access STREQUAL "MODIFIED_ACCESS")
@@ -52,42 +49,43 @@ function(_archpolicy_watch_toolchain variable access)
     endif()
     set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
     _archpolicy_get("${directory}" state chooser)
-    set(may_yield FALSE)
+    set(toolchain_may_win FALSE)
     if(state MATCHES "pending|resolved" AND NOT chooser MATCHES "builder|unknown")
-        set(may_yield TRUE)
+        set(toolchain_may_win TRUE)
     endif()
     if(variable STREQUAL "CMAKE_HOST_SYSTEM_PROCESSOR" AND step STREQUAL "awaited")
         set_property(GLOBAL PROPERTY _archpolicy_toolchain_step reading)
-        if(may_yield)
+        if(toolchain_may_win)
             _archpolicy_normal_value(CMAKE_CUDA_ARCHITECTURES normal)
             _archpolicy_set("${directory}"
-                aside_normal "${normal}"  aside_entry "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
+                saved_normal "${normal}"  saved_entry "$CACHE{CMAKE_CUDA_ARCHITECTURES}"
             )
-            _archpolicy_withdraw()
-            _archpolicy_set("${directory}" kept_entry "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+            _archpolicy_remove_from_cache()
+            _archpolicy_set("${directory}" entry_before "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
             _archpolicy_assign(CMAKE_CUDA_ARCHITECTURES)
         endif()
     elseif(variable STREQUAL "CMAKE_SYSTEM_LOADED" AND step STREQUAL "reading")
         set_property(GLOBAL PROPERTY _archpolicy_toolchain_step done)
-        if(may_yield)
+        if(toolchain_may_win)
             _archpolicy_after_toolchain("${directory}")
         endif()
         _archpolicy_hook_into_project()
     endif()
-    _archpolicy_hand_over()
+    _archpolicy_apply_assignments()
 endfunction()
 
+# If the toolchain file has set a list, that becomes the request's. Otherwise ours is put back.
 function(_archpolicy_after_toolchain directory)
-    _archpolicy_get("${directory}" aside_normal aside_entry kept_entry)
+    _archpolicy_get("${directory}" saved_normal saved_entry entry_before)
     _archpolicy_normal_value(CMAKE_CUDA_ARCHITECTURES normal)
-    if(NOT "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL kept_entry)
+    if(NOT "$CACHE{CMAKE_CUDA_ARCHITECTURES}" STREQUAL entry_before)
         _archpolicy_record_author(CMAKE_CUDA_ARCHITECTURES toolchain)
     elseif(normal STREQUAL "")
-        if(NOT aside_entry STREQUAL kept_entry)
-            _archpolicy_store("${directory}" "${aside_entry}")
+        if(NOT saved_entry STREQUAL entry_before)
+            _archpolicy_write_to_cache("${directory}" "${saved_entry}")
         endif()
-        if(NOT aside_normal STREQUAL "")
-            _archpolicy_assign(CMAKE_CUDA_ARCHITECTURES "${aside_normal}")
+        if(NOT saved_normal STREQUAL "")
+            _archpolicy_assign(CMAKE_CUDA_ARCHITECTURES "${saved_normal}")
         endif()
         return()
     endif()
@@ -99,14 +97,14 @@ function(_archpolicy_after_toolchain directory)
     )
 endfunction()
 
-# Sets <out> to hide, reveal or nothing.
+# <file> has just set <variable>. Sets <out> to what to do with the list: hide, reveal or nothing.
 function(_archpolicy_language_step variable file out)
     get_property(hidden GLOBAL PROPERTY _archpolicy_hidden SET)
     set(step "")
     if(file MATCHES "CMakeDetermineCUDACompiler")
         set(step hide)
     elseif(variable STREQUAL "CMAKE_CUDA_INFORMATION_LOADED")
-        # Either no test follows, or it needs a list.
+        # Reveal it now if no test of the compiler follows, or if the test needs a list (clang's).
         if(NOT hidden OR CMAKE_CUDA_COMPILER_FORCED OR CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
             set(step reveal)
         endif()
@@ -126,7 +124,7 @@ function(_archpolicy_watch_language variable access value file)
     endif()
     set(current "${CMAKE_CUDA_ARCHITECTURES}")
     _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" state directory)
-    if(NOT directory) # a setting may have come after the module
+    if(NOT directory) # ARCHPOLICY may have been set after the module was included
         _archpolicy_select_if_asked()
         _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" state directory)
         get_property(current DIRECTORY PROPERTY _archpolicy_list)
@@ -144,56 +142,56 @@ function(_archpolicy_watch_language variable access value file)
         if(DEFINED hidden)
             set(current "${hidden}")
         endif()
-        _archpolicy_settle("${directory}" "${current}")
+        _archpolicy_take_up_request("${directory}" "${current}")
         _archpolicy_hook_into_project()
         _archpolicy_show_messages_later()
     endif()
-    _archpolicy_hand_over()
+    _archpolicy_apply_assignments()
 endfunction()
 
 # Resolves the request if it is pending. Its list then takes the place of <current>, the variable's
 # value, unless the project has set that since the call.
-function(_archpolicy_settle directory current)
+function(_archpolicy_take_up_request directory current)
     get_property(before DIRECTORY "${directory}" PROPERTY _archpolicy_list)
-    _archpolicy_reconsider("${directory}")
+    _archpolicy_apply_settings("${directory}")
     _archpolicy_get("${directory}" state replaced)
     if(state STREQUAL "pending")
         _archpolicy_resolve("${directory}")
-        # rapids-cmake parks the variable at OFF, and sets its default at the end of project().
-        string(COMPARE EQUAL "${replaced}" OFF is_parked)
-        _archpolicy_set("${directory}" is_parked ${is_parked})
+        # rapids-cmake sets the variable to OFF first, and to its default at the end of project().
+        string(COMPARE EQUAL "${replaced}" OFF was_off)
+        _archpolicy_set("${directory}" was_off ${was_off})
     endif()
     _archpolicy_get("${directory}" state list formatted)
     if(state STREQUAL "refused")
         return()
     endif()
-    set(is_default TRUE)
+    set(is_replaced TRUE)
     if(state STREQUAL "left")
-        set(is_default FALSE)
+        set(is_replaced FALSE)
     elseif(
         current STREQUAL before
         OR current MATCHES "^(all-major)?$"
         OR current STREQUAL "${_ARCHPOLICY_CUDAARCHS}"
     )
-        # It is ours, or what CMake has put in its place.
+        # The value is the module's own, or CMake's copy of CUDAARCHS.
     elseif(ARCHPOLICY_FORCE)
         _archpolicy_say(STATUS "ArchPolicy: -DARCHPOLICY_FORCE replaces ${current}")
     else()
-        _archpolicy_is_stray_default("${directory}" "${current}" is_default)
+        _archpolicy_is_unwanted_default("${directory}" "${current}" is_replaced)
     endif()
     if(state STREQUAL "resolved")
         _archpolicy_update_early_targets("${directory}" "${before}" "${list}")
         _archpolicy_assign_output("${directory}" "${formatted}")
     endif()
-    if(is_default)
-        _archpolicy_publish("${directory}" "${list}")
+    if(is_replaced)
+        _archpolicy_set_list_variable("${directory}" "${list}")
     else() # the end of the configure judges it, and warns
         _archpolicy_assign(CMAKE_CUDA_ARCHITECTURES "${current}")
     endif()
 endfunction()
 
-# nvcc has a default that works. clang's may be one that the toolkit has dropped, so it gets the
-# first entry of the request.
+# Sets <out> to the list for CMake's detection of the compiler. That is OFF for nvcc, whose default
+# works. clang's default may be a target that the toolkit has dropped, so it gets the first entry.
 function(_archpolicy_list_for_detection out)
     set(${out} OFF PARENT_SCOPE)
     if(NOT CMAKE_CUDA_COMPILER MATCHES "clang[^/]*$")
@@ -246,23 +244,23 @@ function(_archpolicy_after_project)
         return()
     endif()
     set(current "${CMAKE_CUDA_ARCHITECTURES}")
-    _archpolicy_reconsider("${directory}")
-    _archpolicy_get("${directory}" arguments state list is_parked)
+    _archpolicy_apply_settings("${directory}")
+    _archpolicy_get("${directory}" arguments state list was_off)
     _archpolicy_keywords("${arguments}" COMPILER)
     if(state STREQUAL "pending" AND (CMAKE_CUDA_COMPILER_LOADED OR COMPILER))
-        set_property(GLOBAL PROPERTY _archpolicy_queued "") # they were for the earlier settings
-        if(current STREQUAL "OFF") # the stand-in, left by a refusal
+        set_property(GLOBAL PROPERTY _archpolicy_queued "") # made under the earlier settings
+        if(current STREQUAL "OFF") # the list for the detection, which a refusal has left in place
             set(current "${list}")
         endif()
-        _archpolicy_settle("${directory}" "${current}")
-    elseif(state STREQUAL "resolved" AND is_parked AND NOT current STREQUAL list)
+        _archpolicy_take_up_request("${directory}" "${current}")
+    elseif(state STREQUAL "resolved" AND was_off AND NOT current STREQUAL list)
         _archpolicy_say(STATUS "ArchPolicy: the policy replaces the project's ${current}")
         if(directory STREQUAL CMAKE_SOURCE_DIR)
             set(_ARCHPOLICY_REPLACED "${current}" CACHE INTERNAL "")
         endif()
-        _archpolicy_publish("${directory}" "${list}")
+        _archpolicy_set_list_variable("${directory}" "${list}")
     endif()
-    _archpolicy_set("${directory}" is_parked FALSE)
+    _archpolicy_set("${directory}" was_off FALSE)
     _archpolicy_show_messages()
-    _archpolicy_hand_over()
+    _archpolicy_apply_assignments()
 endfunction()

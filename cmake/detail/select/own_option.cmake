@@ -2,8 +2,8 @@
 # CMAKE_CUDA_ARCHITECTURES is undefined: xgboost's GPU_COMPUTE_VER, for one. If whoever builds has
 # filled in such an option, the variable stays undefined until CUDA is enabled.
 #
-# OPTION names it. Otherwise a name and a value can only make one likely. The tool then tells
-# whether the project has really made its list of it; if not, the policy holds.
+# The keyword OPTION names the option. Without it, the module guesses from each cache entry's name
+# and value. The guess counts only if the tool finds that the project has made its list from it.
 
 # Sets <out> to what whoever builds has put into the variable <name>, or to nothing.
 function(_archpolicy_builders_value name out)
@@ -21,7 +21,8 @@ function(_archpolicy_builders_value name out)
     endif()
 endfunction()
 
-# Notes the cache entries of whoever builds that may hold a list.
+# Notes each cache entry that the builder has set to something like a list, as -DGPU_ARCHS=80;90.
+# Its kind says whether it is the call's OUTPUT, and whether its name suggests architectures.
 function(_archpolicy_note_options directory arguments)
     _archpolicy_keywords("${arguments}" OPTION OUTPUT)
     set(words "ARCH[A-Z]*|[A-Z]*COMPUTE|GENCODES?|CAPABILIT[A-Z]*|TARGETS?|SMS?|CCS?|GPUS?")
@@ -29,7 +30,7 @@ function(_archpolicy_note_options directory arguments)
     set(pattern "(^|_|CUDA)(${words}|${lower})(_|$)|^${OUTPUT}$")
     get_cmake_property(names CACHE_VARIABLES)
     list(FILTER names EXCLUDE REGEX "^_?(CMAKE_|ARCHPOLICY|TORCH_CUDA_ARCH_LIST$)")
-    # An entry with another name matters only if the project drops it, on the first configure.
+    # An entry with another name matters only if the project unsets it, on the first configure.
     if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt")
         list(FILTER names INCLUDE REGEX "${pattern}")
     endif()
@@ -93,7 +94,8 @@ function(_archpolicy_record_options out)
     set(${out} "${records}" PARENT_SCOPE)
 endfunction()
 
-function(_archpolicy_is_left_to_option directory out)
+# Whether CMAKE_CUDA_ARCHITECTURES must stay undefined, so that the project reads its own option.
+function(_archpolicy_waits_for_option directory out)
     _archpolicy_get("${directory}" chooser)
     get_property(likely GLOBAL PROPERTY _archpolicy_likely_options)
     set(${out} FALSE PARENT_SCOPE)
@@ -102,36 +104,39 @@ function(_archpolicy_is_left_to_option directory out)
     endif()
 endfunction()
 
-# Sets the request's key was_missed if the project finds the variable undefined. A list that it then
-# sets is a default, which the request would have kept out of the way.
-function(_archpolicy_watch_for_guard directory)
-    _archpolicy_set("${directory}" was_missed FALSE)
-    variable_watch(CMAKE_CUDA_ARCHITECTURES _archpolicy_watch_guard)
+# While the variable is left undefined for an option, the project may set its default instead:
+#
+#   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+#       set(CMAKE_CUDA_ARCHITECTURES 75)
+#
+# The request's key was_undefined tells whether the project has read the variable in that time.
+function(_archpolicy_watch_for_undefined_read directory)
+    _archpolicy_set("${directory}" was_undefined FALSE)
+    variable_watch(CMAKE_CUDA_ARCHITECTURES _archpolicy_watch_undefined_read)
 endfunction()
 
-function(_archpolicy_watch_guard variable access value file)
+function(_archpolicy_watch_undefined_read variable access value file)
     string(FIND "${file}" "${CMAKE_ROOT}/" position)
-    _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" was_missed directory)
+    _archpolicy_nearest("${CMAKE_CURRENT_SOURCE_DIR}" was_undefined directory)
     if(directory AND access MATCHES "^UNKNOWN" AND NOT position EQUAL 0)
-        _archpolicy_set("${directory}" was_missed TRUE)
+        _archpolicy_set("${directory}" was_undefined TRUE)
     endif()
 endfunction()
 
-# Whether the project has set <list> only because the variable was left undefined for an option,
-# and has not made it of that option.
-function(_archpolicy_is_stray_default directory list out)
-    _archpolicy_get("${directory}" was_missed)
+# Whether <list> is such a default, and is not made from the option. The request then replaces it.
+function(_archpolicy_is_unwanted_default directory list out)
+    _archpolicy_get("${directory}" was_undefined)
     set(${out} FALSE PARENT_SCOPE)
     if(
-        was_missed
-        OR (was_missed STREQUAL "FALSE" AND list STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+        was_undefined
+        OR (was_undefined STREQUAL "FALSE" AND list STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
     )
         _archpolicy_record_ancestors(records)
         _archpolicy_record_options(options)
         _archpolicy_record(records request call GIVEN "${list}")
-        _archpolicy_ask(trace "${records}${options}" report)
+        _archpolicy_ask(option "${records}${options}" report)
         _archpolicy_read("${report}" option)
-        string(COMPARE EQUAL "${option}" "" is_stray)
-        set(${out} ${is_stray} PARENT_SCOPE)
+        string(COMPARE EQUAL "${option}" "" is_unwanted)
+        set(${out} ${is_unwanted} PARENT_SCOPE)
     endif()
 endfunction()

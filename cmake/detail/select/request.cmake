@@ -1,34 +1,35 @@
-# A directory's request: who decides its list. Its keys are:
+# Decides who chooses a directory's list. A request is kept in these keys of its directory:
 #
 #   arguments       of the call
-#   state           pending, resolved or refused; or left, if the project is to make the list
-#   policy, given   one of the two is set
+#   state           pending (no compiler yet), resolved, refused, or left (to the project)
+#   policy, given   the policy to make a list by, or else the list that someone has given
 #   chooser         builder, toolchain, unknown, parent, option, project, environment, or policy
 #   origin          the same in words, for the status line
 #   parent          the directory whose list it inherits
 #   replaced        the project's own list, where a stronger choice has taken its place
-#   settings        those that it was decided under
+#   keeps_default   whether that list is kept in the cache, to come back without the policy
+#   settings        the values of the settings when it was decided
 #   list            what CMAKE_CUDA_ARCHITECTURES was given
 
-# Records the current directory's request, and hands the project as much as is known.
+# Records the current directory's request, and gives the project its list or a placeholder.
 function(_archpolicy_open_request arguments)
     set(directory "${CMAKE_CURRENT_SOURCE_DIR}")
     _archpolicy_keywords("${arguments}" OUTPUT FORMAT COMPILER)
-    _archpolicy_claim_directory()
+    _archpolicy_mark_directory_for_check()
     _archpolicy_await_toolchain()
     _archpolicy_note_options("${directory}" "${arguments}")
     _archpolicy_decide("${arguments}")
-    _archpolicy_reconsider("${directory}")
+    _archpolicy_apply_settings("${directory}")
     _archpolicy_get("${directory}" state policy given chooser parent replaced)
     _archpolicy_torch_is_loaded(has_torch)
-    _archpolicy_is_left_to_option("${directory}" is_left_to_option)
+    _archpolicy_waits_for_option("${directory}" waits_for_option)
     if(COMPILER)
         _archpolicy_name_compiler("${COMPILER}")
     endif()
 
     if(state STREQUAL "left")
         _archpolicy_set("${directory}" list "${given}")
-        _archpolicy_withdraw()
+        _archpolicy_remove_from_cache()
         if(NOT FORMAT)
             _archpolicy_assign_output("${directory}" "${given}")
         endif()
@@ -36,15 +37,15 @@ function(_archpolicy_open_request arguments)
         _archpolicy_resolve("${directory}")
         _archpolicy_get("${directory}" state list)
         if(state STREQUAL "resolved" AND NOT has_torch)
-            _archpolicy_publish("${directory}" "${list}")
+            _archpolicy_set_list_variable("${directory}" "${list}")
         endif()
-    elseif(is_left_to_option)
+    elseif(waits_for_option)
         _archpolicy_set("${directory}" list "${replaced}")
-        _archpolicy_withdraw()
-        _archpolicy_watch_for_guard("${directory}")
+        _archpolicy_remove_from_cache()
+        _archpolicy_watch_for_undefined_read("${directory}")
     else()
-        # The variable is defined meanwhile, so that a project's guarded default stays out of the
-        # way. Code that copies it too early gets a list that is broad, not one that is wrong.
+        # A placeholder keeps the project from setting its default under if(NOT DEFINED). It is
+        # all-major, so that code which copies it too early builds for too many GPUs, not too few.
         set(list "${given}")
         if(parent)
             _archpolicy_get("${parent}" list)
@@ -53,7 +54,7 @@ function(_archpolicy_open_request arguments)
             set_property(GLOBAL PROPERTY _archpolicy_had_placeholder TRUE)
         endif()
         _archpolicy_set("${directory}" list "${list}")
-        _archpolicy_publish("${directory}" "${list}")
+        _archpolicy_set_list_variable("${directory}" "${list}")
     endif()
     if(has_torch)
         _archpolicy_replace_torch_flags("${directory}")
@@ -78,7 +79,7 @@ function(_archpolicy_inherited_request out)
     set(${out} "${directory}" PARENT_SCOPE)
 endfunction()
 
-# Finds the strongest choice, apart from those that _archpolicy_reconsider looks at.
+# Finds who chooses the list, by rank. _archpolicy_apply_settings adds OPTION and ARCHPOLICY.
 function(_archpolicy_decide arguments)
     _archpolicy_remember_environment(CUDAARCHS)
     _archpolicy_author(CMAKE_CUDA_ARCHITECTURES author)
@@ -120,8 +121,8 @@ function(_archpolicy_decide arguments)
         set(chooser policy)
         set(origin "POLICY")
     endif()
-    # With our entry in the cache the project will not set its default again, so that is kept for
-    # the day when the policy is taken back. A set() that comes whatever the cache holds is not.
+    # With our entry in the cache, a default under if(NOT DEFINED) is never set again. So a replaced
+    # default is kept for when -DARCHPOLICY is taken back. An unconditional set() needs no keeping.
     set(keeps_default FALSE)
     if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
         unset(_ARCHPOLICY_REPLACED CACHE)
@@ -146,7 +147,7 @@ endfunction()
 
 # Applies what whoever builds has set. A toolchain file or a project's include may set more later,
 # so the hooks call this again. A request whose settings have changed is pending once more.
-function(_archpolicy_reconsider directory)
+function(_archpolicy_apply_settings directory)
     _archpolicy_get("${directory}"
         arguments settings policy given chooser origin replaced keeps_default
     )
@@ -171,7 +172,7 @@ function(_archpolicy_reconsider directory)
         endif()
     endif()
     if(NOT chooser MATCHES "project|environment|policy")
-        # A stronger choice stands.
+        # The builder's list, the toolchain file and a parent all rank above the settings.
     elseif(NOT value STREQUAL "")
         set(policy "")
         set(given "${value}")
@@ -224,16 +225,10 @@ function(_archpolicy_earlier_list author out setter)
     set(${out} "${list}" PARENT_SCOPE)
 endfunction()
 
-# A word that CMake gives no architectures for, OFF or a project's own keyword, is left to it.
+# Sets <out> to pending, or to left for OFF and for a word that the project expands, such as RAPIDS.
 function(_archpolicy_state_for list out)
     set(${out} pending PARENT_SCOPE)
     if(list MATCHES "^[A-Za-z][A-Za-z_-]*$" AND NOT list MATCHES "^(all|all-major|native)$")
         set(${out} left PARENT_SCOPE)
     endif()
-endfunction()
-
-# Whoever builds may have made their list for one GPU alone.
-function(_archpolicy_is_builders chooser out)
-    string(REGEX MATCH "builder|toolchain|environment|unknown|option" found "${chooser}")
-    set(${out} "${found}" PARENT_SCOPE)
 endfunction()

@@ -3,23 +3,20 @@
 #   exact, images   the list that targets are built for; under NUMBERS it differs from `list`
 #   formatted       the value of OUTPUT
 #   source          where it came from, for the status line
-#   options         that its targets are judged under
+#   options         the tool's options for checking its targets
 
 # Sets <out> to the tool's report on the request of <directory>. More options follow.
 function(_archpolicy_ask_for_list directory out)
     _archpolicy_get("${directory}" arguments policy given chooser origin parent)
     _archpolicy_judging_options("${arguments}" options)
     _archpolicy_choosing_options("${arguments}" "${directory}" choosing)
-    set(variable "")
     if(parent)
-        # The parent answers for the GPUs that neither names, and for the rules that it allows.
+        # Check the parent's list only for the GPUs that this call names, with the parent's ALLOW.
         get_property(allowed DIRECTORY "${parent}" PROPERTY _archpolicy_options)
         get_property(given DIRECTORY "${parent}" PROPERTY _archpolicy_exact)
         list(FILTER allowed INCLUDE REGEX "^--allow")
         list(APPEND options --closed ${allowed})
         set(policy "")
-    elseif(chooser STREQUAL "project")
-        set(variable CMAKE_CUDA_ARCHITECTURES)
     elseif(policy)
         _archpolicy_usable_policy("${policy}" "${arguments}" policy)
         if(NOT policy)
@@ -27,19 +24,22 @@ function(_archpolicy_ask_for_list directory out)
             return()
         endif()
     endif()
-    _archpolicy_is_builders(${chooser} is_builders)
-    if(is_builders)
-        list(APPEND options --builder)
-    endif()
-    string(COMPARE EQUAL ${chooser} option is_option)
     _archpolicy_record_ancestors(records)
     _archpolicy_record(records request call
         OPTIONS "${options};${choosing};${ARGN}"  POLICY "${policy}"  GIVEN "${given}"
-        ORIGIN "${origin}"  VARIABLE "${variable}"  IS_OPTION ${is_option}
-        IS_INHERITED "${parent}"
+        ORIGIN "${origin}"  CHOOSER ${chooser}
     )
     _archpolicy_ask(select "${records}" report)
     set(${out} "${report}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the options for checking the targets under the request of <directory>.
+function(_archpolicy_request_options directory out)
+    _archpolicy_get("${directory}" state arguments options)
+    if(NOT state STREQUAL "resolved")
+        _archpolicy_judging_options("${arguments}" options)
+    endif()
+    set(${out} "${options}" PARENT_SCOPE)
 endfunction()
 
 # Sets <out> to the policy to ask for; or queues an error, and sets it to nothing.
@@ -64,7 +64,7 @@ function(_archpolicy_usable_policy policy arguments out)
     set(${out} "${policy}" PARENT_SCOPE)
 endfunction()
 
-# Makes or checks the list of <directory>, and hands over OUTPUT.
+# Makes or checks the list of <directory>, and assigns OUTPUT.
 function(_archpolicy_resolve directory)
     _archpolicy_get("${directory}" arguments parent)
     _archpolicy_keywords("${arguments}" NUMBERS FORMAT)
@@ -103,22 +103,22 @@ function(_archpolicy_resolve directory)
         formatted "${formatted}"  source "${source}"  options "${judging}"
     )
     _archpolicy_assign_output("${directory}" "${formatted}")
-    # An edit of a guard may change the list.
+    # With SOURCES, an edit of a source may change the list.
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${depends})
 endfunction()
 
-# A subproject may be the first to enable CUDA.
+# The parent's request is still pending if its subproject is the first to enable CUDA.
 function(_archpolicy_resolve_parent directory)
-    _archpolicy_reconsider("${directory}")
+    _archpolicy_apply_settings("${directory}")
     _archpolicy_get("${directory}" state)
     if(state STREQUAL "pending")
         _archpolicy_resolve("${directory}")
         _archpolicy_get("${directory}" list)
-        _archpolicy_store("${directory}" "${list}")
+        _archpolicy_write_to_cache("${directory}" "${list}")
     endif()
 endfunction()
 
-# OUTPUT may name the project's own option, which whoever builds has filled in already.
+# Assigns OUTPUT, unless it names the project's own option and the builder has set that.
 function(_archpolicy_assign_output directory value)
     _archpolicy_get("${directory}" arguments)
     _archpolicy_keywords("${arguments}" OUTPUT)

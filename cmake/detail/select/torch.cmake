@@ -2,7 +2,7 @@
 # TORCH_CUDA_ARCH_LIST to CMAKE_CUDA_FLAGS. So that variable gets the list as well. The directory
 # that found Torch then has the keys torch_list, torch_chooser and torch_record.
 
-# Whether Torch has put its flags in the place of the list, in this scope.
+# Whether find_package(Torch) has turned the list off and added its own flags, in this scope.
 function(_archpolicy_torch_is_loaded out)
     set(flags "")
     if(
@@ -15,8 +15,8 @@ function(_archpolicy_torch_is_loaded out)
     set(${out} "${flags}" PARENT_SCOPE)
 endfunction()
 
-# For archpolicy_select before Torch: answers Torch's first look at the variable. No other project
-# sees the variable, or is affected by one in the environment.
+# For archpolicy_select before Torch: sets TORCH_CUDA_ARCH_LIST when Torch first reads it. So a
+# project without Torch never gets the variable, and ignores one in the environment.
 function(_archpolicy_watch_torch variable access)
     if(access MATCHES "MODIFIED|REMOVED" OR NOT CMAKE_FIND_PACKAGE_NAME MATCHES "^(Torch|Caffe2)$")
         return()
@@ -32,7 +32,7 @@ function(_archpolicy_watch_torch variable access)
     endif()
 endfunction()
 
-# For archpolicy_select after Torch, whose caller gets new flags for those that Torch has made.
+# For archpolicy_select after Torch: replaces the flags that Torch has made with those of the list.
 function(_archpolicy_replace_torch_flags directory)
     _archpolicy_resolve_torch("${directory}" list)
     if(NOT list STREQUAL "")
@@ -56,7 +56,14 @@ function(_archpolicy_resolve_torch directory out)
     _archpolicy_find_torch_list(${chooser} list torch_chooser origin)
     _archpolicy_set("${CMAKE_CURRENT_SOURCE_DIR}" torch_list "")
     if(NOT list STREQUAL "")
-        _archpolicy_check_torch_list("${directory}" "${list}" ${torch_chooser} "${origin}" report)
+        _archpolicy_torch_flags("${list}" flags)
+        _archpolicy_request_options("${directory}" options)
+        _archpolicy_record_ancestors(records)
+        _archpolicy_record(records request call
+            OPTIONS "${options}"  GIVEN "${list}"  ORIGIN "${origin}"  CHOOSER ${torch_chooser}
+            IS_TORCH TRUE  TORCH_FLAGS "${flags}"
+        )
+        _archpolicy_ask(select "${records}" report)
         _archpolicy_read("${report}" source images)
     elseif(state STREQUAL "resolved")
         _archpolicy_torch_targets(targets)
@@ -70,16 +77,15 @@ function(_archpolicy_resolve_torch directory out)
             set(why
                 "Torch takes only TORCH_CUDA_ARCH_LIST, which cannot express it. Set that instead."
             )
-            _archpolicy_say_shortfall("${STRICT}" "ArchPolicy could not apply its list: ${why}")
+            _archpolicy_warn_or_stop("${STRICT}" "ArchPolicy could not apply its list: ${why}")
         endif()
     endif()
     if(list STREQUAL "")
         return()
     endif()
-    _archpolicy_is_builders(${torch_chooser} is_builders)
     set(record "")
     _archpolicy_record(record torch "${CMAKE_CURRENT_SOURCE_DIR}"
-        REQUEST "${directory}"  IMAGES "${images}"  IS_BUILDERS "${is_builders}"
+        REQUEST "${directory}"  IMAGES "${images}"  CHOOSER ${torch_chooser}
         STATUS "TORCH_CUDA_ARCH_LIST=${list} (${source})"
     )
     _archpolicy_set("${CMAKE_CURRENT_SOURCE_DIR}"
@@ -88,8 +94,8 @@ function(_archpolicy_resolve_torch directory out)
     set(${out} "${list}" PARENT_SCOPE)
 endfunction()
 
-# The option for the targets that this PyTorch accepts. It lists them only in its Python, which
-# libtorch lacks.
+# Sets <out> to --targets= with the architectures that this PyTorch accepts. They are listed only in
+# its Python code, so for libtorch this gives nothing.
 function(_archpolicy_torch_targets out)
     set(${out} "" PARENT_SCOPE)
     foreach(folder IN ITEMS "${Torch_DIR}" "${Caffe2_DIR}")
@@ -105,7 +111,7 @@ function(_archpolicy_torch_targets out)
     endforeach()
 endfunction()
 
-# The TORCH_CUDA_ARCH_LIST that someone has chosen, if it is stronger than the request's <chooser>.
+# Finds a TORCH_CUDA_ARCH_LIST that ranks above the request's <chooser>, and who has set it.
 function(_archpolicy_find_torch_list chooser list_out chooser_out origin_out)
     _archpolicy_remember_environment(TORCH_CUDA_ARCH_LIST)
     _archpolicy_author(TORCH_CUDA_ARCH_LIST author)
@@ -153,36 +159,7 @@ function(_archpolicy_find_torch_list chooser list_out chooser_out origin_out)
     set(${origin_out} "${origin}" PARENT_SCOPE)
 endfunction()
 
-# Judges a list by the flags that Torch makes of it, and sets <out> to the report.
-function(
-    _archpolicy_check_torch_list
-    directory
-    list
-    chooser
-    origin
-    out
-)
-    _archpolicy_get("${directory}" state arguments options)
-    if(NOT state STREQUAL "resolved")
-        _archpolicy_judging_options("${arguments}" options)
-    endif()
-    _archpolicy_is_builders(${chooser} is_builders)
-    set(variable TORCH_CUDA_ARCH_LIST)
-    if(is_builders)
-        list(APPEND options --builder)
-        set(variable "")
-    endif()
-    _archpolicy_torch_flags("${list}" flags)
-    _archpolicy_record_ancestors(records)
-    _archpolicy_record(records request call
-        OPTIONS "${options}"  GIVEN "${list}"  ORIGIN "${origin}"  VARIABLE "${variable}"
-        IS_TORCH TRUE  TORCH_FLAGS "${flags}"
-    )
-    _archpolicy_ask(select "${records}" report)
-    set(${out} "${report}" PARENT_SCOPE)
-endfunction()
-
-# Projects take these flags apart again, so they are spelled by Torch's own function.
+# Sets <out> to nvcc's flags for <list>. Projects parse them, so Torch's own function spells them.
 function(_archpolicy_torch_flags list out)
     if(COMMAND cuda_select_nvcc_arch_flags)
         cuda_select_nvcc_arch_flags(formatted ${list})
@@ -232,7 +209,7 @@ function(_archpolicy_turn_torch_flags_into_lists)
     get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
         get_target_property(own ${target} CUDA_ARCHITECTURES)
-        if(NOT own OR own STREQUAL list) # the second is from before Torch was found
+        if(NOT own OR own STREQUAL list) # a target from before Torch has the request's list
             set(own OFF)
         endif()
         string(MD5 key "${own}")

@@ -18,9 +18,9 @@ static const struct command request_syntax = {
     .name = "the request",
     .options =
         (const struct option *const[]){&option_gpus, &option_optional_gpus, &option_closed,
-                                       &option_min, &option_driver, &option_builder,
-                                       &option_fallback, &option_targets, &option_list_format,
-                                       LIST_NEEDS_OPTIONS, &option_strict, &option_allow, NULL},
+                                       &option_min, &option_driver, &option_fallback,
+                                       &option_targets, &option_list_format, LIST_NEEDS_OPTIONS,
+                                       &option_strict, &option_allow, NULL},
 };
 
 /* `compiler` has the toolkit and the platform. Says so if the options are wrong. */
@@ -44,7 +44,7 @@ static bool read_request(struct reply *reply, const struct record *record, const
     return false;
 }
 
-/* An array is a CMake list, so that the module needs no loop. */
+/* Emits "a;b" in place of a JSON array, so that the module needs no loop. */
 static void emit_cmake_list(struct arena *arena, struct emitter *json, const char *key,
                             const struct strings *items) {
     struct buffer list = {.arena = arena};
@@ -71,12 +71,13 @@ static void reply_select(struct reply *reply, const struct criteria *compiler,
     emit_cmake_list(arena, json, "depends", &chosen.depends);
 }
 
-static void reply_trace(struct reply *reply, struct emitter *json) {
+/* Names the project's own option that the given list was made from, if there is one. */
+static void reply_option(struct reply *reply, struct emitter *json) {
     const struct record *record = records_find(reply->records, RECORD_REQUEST, "call");
     const char *text = record_get(record, "GIVEN");
     struct list list;
     list_parse(reply->arena, span_of(text), DIALECT_CMAKE, &list);
-    const struct record *option = own_option_behind(
+    const struct record *option = own_option_for_list(
         reply->arena, reply->records, record ? record->directory : NULL, text, &list.images);
     emit_string(json, "option", option ? option->name : NULL);
 }
@@ -88,7 +89,7 @@ static void emit_description(struct survey *survey, const struct surveyed_target
     emit_string(json, "list", description.list);
     emit_string(json, "images", description.images);
     emit_string(json, "expected", description.expected);
-    emit_string(json, "demanded", description.demanded);
+    emit_string(json, "selected", description.selected);
     emit_cmake_list(survey->arena, json, "options", &description.options);
     emit_cmake_list(survey->arena, json, "static_libraries", &description.static_libraries);
     emit_cmake_list(survey->arena, json, "target_flags", &description.target_flags);
@@ -129,7 +130,7 @@ static void reply_survey(struct reply *reply, const struct criteria *compiler,
     emit_array_end(json);
     emit_object(json, "targets");
     for (size_t i = 0; i < records->count && !reply->is_refused; i++)
-        if (survey.targets[i] && record_holds(records->items[i], "DESCRIBE"))
+        if (survey.targets[i] && record_is_true(records->items[i], "DESCRIBE"))
             emit_description(&survey, survey.targets[i], json);
     emit_object_end(json);
 }
@@ -172,14 +173,15 @@ static enum exit_code run_cmake(struct invocation *invocation) {
 
     struct reply reply = {invocation->arena, &records, .warnings = 0};
     struct emitter json = report_json_begin(invocation, &(struct findings){0});
+    /* If nvcc matches the table, later runs can be given its version and need not start it. */
     struct toolkit known;
     if (compiler.toolkit && toolkit_from_table(compiler.toolkit->version, &known) &&
         image_set_equals(&known.targets, &compiler.toolkit->targets))
         emit_string(&json, "cuda", version_name(known.version).text);
     if (record_is(records.build, "STEP", "select"))
         reply_select(&reply, &compiler, &json);
-    else if (record_is(records.build, "STEP", "trace"))
-        reply_trace(&reply, &json);
+    else if (record_is(records.build, "STEP", "option"))
+        reply_option(&reply, &json);
     else
         reply_survey(&reply, &compiler, &json);
     emit_array(&json, "messages");

@@ -47,7 +47,7 @@ static struct ctest_steps ctest_read_plan(struct arena *arena, struct span text)
     return steps;
 }
 
-/* As inspect --closed --expect, without the tables: the built file has its own. */
+/* Like inspect --closed --expect, but prints only findings. The built file's step has the table. */
 static enum exit_code ctest_check_objects(struct invocation *invocation) {
     struct inspection inspection = {.criteria.closed = true, .inputs = invocation->operands};
     const char *expected = option_value(invocation, command_option(&command_inspect, "--expect"));

@@ -1,6 +1,6 @@
-# What is left to do for the requests at the end of the configure, and needs no tool.
+# At the end of the configure, reports each request that was never finished. This needs no tool.
 
-function(_archpolicy_close_requests directories)
+function(_archpolicy_check_requests directories)
     get_property(step GLOBAL PROPERTY _archpolicy_toolchain_step)
     if(step MATCHES "awaited|reading" AND CMAKE_TOOLCHAIN_FILE)
         _archpolicy_say(FATAL_ERROR
@@ -12,12 +12,12 @@ function(_archpolicy_close_requests directories)
     foreach(directory IN LISTS directories)
         _archpolicy_get("${directory}" state)
         if(state)
-            _archpolicy_close_request("${directory}")
+            _archpolicy_check_request("${directory}")
         endif()
     endforeach()
 endfunction()
 
-function(_archpolicy_close_request directory)
+function(_archpolicy_check_request directory)
     _archpolicy_get("${directory}" state arguments settings)
     _archpolicy_keywords("${arguments}" OPTION STRICT)
     get_directory_property(has_cuda DIRECTORY "${directory}" DEFINITION CMAKE_CUDA_COMPILER_LOADED)
@@ -31,14 +31,14 @@ function(_archpolicy_close_request directory)
     elseif(state STREQUAL "refused")
         _archpolicy_say(FATAL_ERROR "ArchPolicy could make no list for ${directory}.")
     elseif(state STREQUAL "pending")
-        _archpolicy_withdraw() # the placeholder
+        _archpolicy_remove_from_cache() # the placeholder
     elseif(late AND directory STREQUAL CMAKE_SOURCE_DIR)
         list(JOIN late " and " late)
-        _archpolicy_say_shortfall("${STRICT}"
+        _archpolicy_warn_or_stop("${STRICT}"
             "ArchPolicy: ${late} came after the list was made. Set that before archpolicy_select."
         )
     endif()
-    # What the project has cached since the call is its own; the next configure could not tell.
+    # Record the author of an entry that was cached since the call. The next configure cannot tell.
     foreach(name CMAKE_CUDA_ARCHITECTURES ${OPTION})
         _archpolicy_author(${name} author)
     endforeach()
@@ -61,7 +61,8 @@ function(_archpolicy_external_projects directories out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# A superbuild that hands on the variable before CUDA is enabled hands on the placeholder.
+# Stops a superbuild that passes ${CMAKE_CUDA_ARCHITECTURES} to ExternalProject_Add before CUDA is
+# enabled. The external project would get the placeholder in place of a list.
 function(_archpolicy_refuse_forwarded_placeholder directories)
     get_property(had_placeholder GLOBAL PROPERTY _archpolicy_had_placeholder)
     if(NOT had_placeholder OR ARCHPOLICY_ALLOW MATCHES "(^|[,; ])unresolved([,; ]|$)")
