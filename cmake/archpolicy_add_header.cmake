@@ -7,7 +7,10 @@ have images for. archpolicy_add_sources calls this itself. The target's property
 holds the file's path, for install(FILES).
 #]]
 function(archpolicy_add_header target)
-    _archpolicy_parse_arguments(archpolicy_add_header "" "" "" "${ARGN}")
+    cmake_parse_arguments(arg "" "" "" ${ARGN})
+    _archpolicy_check_arguments(archpolicy_add_header
+        "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}"
+    )
     _archpolicy_require_target(archpolicy_add_header "${target}" target)
     get_property(header TARGET ${target} PROPERTY ARCHPOLICY_HEADER)
     if(header)

@@ -8,8 +8,9 @@ under REQUIRED the configure stops. They are compiled by the object library
 <target>.archpolicy.<name> with the target's final settings, and stay out of its device link.
 #]]
 function(archpolicy_add_sources target)
-    _archpolicy_parse_arguments(archpolicy_add_sources
-        REQUIRED "FEATURE;NAME" "ARCHS;SOURCES" "${ARGN}"
+    cmake_parse_arguments(arg "REQUIRED" "FEATURE;NAME" "ARCHS;SOURCES" ${ARGN})
+    _archpolicy_check_arguments(archpolicy_add_sources
+        "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}"
     )
     _archpolicy_require_target(archpolicy_add_sources "${target}" target)
     get_property(type TARGET ${target} PROPERTY TYPE)

@@ -10,7 +10,10 @@ target <target>.archpolicy.kernel, and never becomes part of <target>. A static 
 The tests need only the build tree, which may be moved.
 #]]
 function(archpolicy_add_tests target)
-    _archpolicy_parse_arguments(archpolicy_add_tests REQUIRE_GPU "" "" "${ARGN}")
+    cmake_parse_arguments(arg "REQUIRE_GPU" "" "" ${ARGN})
+    _archpolicy_check_arguments(archpolicy_add_tests
+        "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}"
+    )
     _archpolicy_require_target(archpolicy_add_tests "${target}" target)
     set(kernel ${target}.archpolicy.kernel)
     if(TARGET ${kernel})

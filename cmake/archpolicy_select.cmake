@@ -13,9 +13,15 @@ compiler. A list that someone else has chosen is validated and left as it is. St
 the keywords that the call leaves out.
 #]]
 function(archpolicy_select)
-    _archpolicy_parse_arguments(archpolicy_select
-        "CLOSED;STRICT;NUMBERS" "CONFIG;POLICY;FALLBACK;MIN;DRIVER;OUTPUT;FORMAT;OPTION;COMPILER"
-        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;ALSO;SOURCES" "${ARGN}"
+    cmake_parse_arguments(
+        arg
+        "CLOSED;STRICT;NUMBERS"
+        "CONFIG;POLICY;FALLBACK;MIN;DRIVER;OUTPUT;FORMAT;OPTION;COMPILER"
+        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;ALSO;SOURCES"
+        ${ARGN}
+    )
+    _archpolicy_check_arguments(archpolicy_select
+        "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}"
     )
     if(DEFINED arg_FORMAT AND NOT DEFINED arg_OUTPUT)
         message(FATAL_ERROR "archpolicy_select: FORMAT needs an OUTPUT variable to write to.")

@@ -7,9 +7,15 @@ Checks a list in CMake syntax and stops the configure on an error. Once CUDA is 
 judged against its compiler too. OUTPUT receives the list unchanged.
 #]]
 function(archpolicy_validate)
-    _archpolicy_parse_arguments(archpolicy_validate
-        "CLOSED;STRICT" "MIN;DRIVER;OUTPUT;FALLBACK"
-        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;SOURCES;LIST" "${ARGN}"
+    cmake_parse_arguments(
+        arg
+        "CLOSED;STRICT"
+        "MIN;DRIVER;OUTPUT;FALLBACK"
+        "GPUS;OPTIONAL_GPUS;REQUIRES;ALLOW;SOURCES;LIST"
+        ${ARGN}
+    )
+    _archpolicy_check_arguments(archpolicy_validate
+        "${arg_UNPARSED_ARGUMENTS}" "${arg_KEYWORDS_MISSING_VALUES}"
     )
     if(NOT DEFINED arg_LIST)
         message(FATAL_ERROR "archpolicy_validate needs a LIST that is not empty.")

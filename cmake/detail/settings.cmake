@@ -69,33 +69,17 @@ function(_archpolicy_current_settings out)
     set(${out} "${found}" PARENT_SCOPE)
 endfunction()
 
-# cmake_parse_arguments(arg) for the public function <command>. Stops on an unknown argument, and on
-# a keyword without its value.
-function(
-    _archpolicy_parse_arguments
-    command
-    switches
-    singles
-    lists
-    arguments
-)
+# Stops on an argument that cmake_parse_arguments did not know, or a keyword without its value.
+function(_archpolicy_check_arguments command unparsed missing)
     # gersemi: ignore
-    cmake_parse_arguments(arg "${switches}" "${singles}" "${lists}" ${arguments})
-    list(REMOVE_ITEM arg_KEYWORDS_MISSING_VALUES ALLOW)
-    if(DEFINED arg_UNPARSED_ARGUMENTS)
-        list(JOIN arg_UNPARSED_ARGUMENTS " " words)
+    list(REMOVE_ITEM missing ALLOW)
+    if(NOT unparsed STREQUAL "")
+        list(JOIN unparsed " " words)
         message(FATAL_ERROR "${command} does not understand: ${words}")
-    elseif(arg_KEYWORDS_MISSING_VALUES)
-        list(JOIN arg_KEYWORDS_MISSING_VALUES ", " words)
+    elseif(missing)
+        list(JOIN missing ", " words)
         message(FATAL_ERROR "${command} needs a value after ${words}.")
     endif()
-    foreach(keyword IN LISTS switches singles lists)
-        if(DEFINED arg_${keyword})
-            set(arg_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
-        else()
-            unset(arg_${keyword} PARENT_SCOPE)
-        endif()
-    endforeach()
 endfunction()
 
 # Sets a variable for each of the keywords that follow: to what whoever builds has set, or else to
