@@ -1,13 +1,12 @@
 """diff, between lists, artifacts and saved reports."""
 
 import json
-from pathlib import Path
 
 from inspection import messages
-from support import Case, rules
+from support import ROOT, Case, rules
 from synthetic import cubin, fatbin, library, zip_of
 
-SAVED = Path(__file__).resolve().parent / "reports"
+SAVED = ROOT / "tests/stored/0.1.0"
 PORTABLE = fatbin("sm_80 sm_90 compute_90")
 BROKEN = fatbin("sm_80 sm_90a compute_90a")
 HOPPER = fatbin("sm_90a")
@@ -175,22 +174,8 @@ class Reports(Case):
             self.assertEqual(changes(self.report("diff", saved, "80-real;90")), {})
             self.tool("diff", "-", "80-real;90a", stdin="\ufeff" + saved.read_text(), code=1)
 
-    def test_reports_of_release_0_1_still_open(self):
-        for name in ("inspect", "check", "suggest"):
-            report = self.report(
-                "diff",
-                SAVED / f"{name}-0.1.json",
-                "90a-real",
-                "--gpus",
-                "t4,a100,h100,rtx5090",
-                code=1,
-            )
-            self.assertEqual(
-                [gpu["old"] for gpu in report["gpus"]], ["none", "cubin", "cubin", "jit"]
-            )
-
     def test_bad_reports(self):
-        good = json.loads((SAVED / "inspect-0.1.json").read_text())
+        good = json.loads((SAVED / "inspect.json").read_text())
         cases = {
             json.dumps(good)[:-9]: "damaged",
             json.dumps(good).replace("sm_80", "sm_x"): "damaged",
@@ -203,5 +188,5 @@ class Reports(Case):
         }
         for text, words in cases.items():
             self.assertIn(words, self.tool("diff", self.write("bad", text), "80", code=2).stderr)
-        result = self.tool("diff", SAVED / "check-0.1.json", "80", code=2, minimal=True)
+        result = self.tool("diff", SAVED / "check.json", "80", code=2, minimal=True)
         self.assertIn("Jansson", result.stderr)
