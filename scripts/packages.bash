@@ -25,3 +25,8 @@ need_packages() {
 need_program() {
   command -v "$1" >/dev/null || need_packages "$2"
 }
+
+need_python() {
+  need_program python3 python3
+  python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+}

@@ -1,4 +1,4 @@
-# Tests are found by their file names; docs/testing.md has the conventions.
+# Tests are found by their file names; CONTRIBUTING.md has the conventions.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
@@ -16,7 +16,7 @@ foreach(source IN LISTS unit_tests)
     add_executable(unit_${name} "${source}")
     target_link_libraries(unit_${name} PRIVATE archpolicy_core)
     add_test(NAME unit.${name} COMMAND unit_${name})
-    set_tests_properties(unit.${name} PROPERTIES LABELS test)
+    set_tests_properties(unit.${name} PROPERTIES LABELS "test;quick")
 endforeach()
 
 if(TARGET archpolicy_libraries)
@@ -34,7 +34,7 @@ if(TARGET archpolicy_libraries)
                 NAME fuzz.${name}
                 COMMAND ${target} "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/${name}"
             )
-            set_tests_properties(fuzz.${name} PROPERTIES LABELS test)
+            set_tests_properties(fuzz.${name} PROPERTIES LABELS "test;quick")
         endif()
     endforeach()
 endif()
@@ -48,6 +48,18 @@ set(environment
     "ARCHPOLICY_BUILD=${PROJECT_BINARY_DIR}"
     "PYTHONDONTWRITEBYTECODE=1"
 )
+
+foreach(folder lint binary cli docs python stored)
+    add_test(
+        NAME quick.${folder}
+        COMMAND Python3::Interpreter quick.py ${folder}
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    )
+    set_tests_properties(
+        quick.${folder}
+        PROPERTIES LABELS quick SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}"
+    )
+endforeach()
 
 # Adds the caller's `class` of its `script`. The rest is added to the environment.
 function(add_class name label)

@@ -20,6 +20,13 @@ MINIMAL_TOOL = os.environ.get("ARCHPOLICY_MINIMAL_TOOL", str(BUILD / "tests/arch
 EMULATOR = shlex.split(os.environ.get("ARCHPOLICY_EMULATOR", ""))
 WINDOWS = TOOL.endswith(".exe")
 MATRIX_TOOLKITS = ["12.4", "12.8", "12.9", "13.0", "13.5"]
+LEFT_OUT = "left out by --quick"
+
+
+def not_quick():
+    """Leaves the calling test out of `scripts/test --quick`."""
+    if os.environ.get("ARCHPOLICY_QUICK"):
+        raise unittest.SkipTest(LEFT_OUT)
 
 
 def run(*command, code=0, env=None, cwd=None, stdin=None, timeout=900):
@@ -45,6 +52,8 @@ def run(*command, code=0, env=None, cwd=None, stdin=None, timeout=900):
 
 def program(name):
     """A program on PATH. Skips the test without it."""
+    if name not in ("bash", "cc", "git", "groff", "make", "zstd"):
+        not_quick()
     path = shutil.which(name)
     if not path:
         raise unittest.SkipTest(f"{name} is not on PATH")
@@ -54,6 +63,7 @@ def program(name):
 @functools.cache
 def provided(*tool):
     """The prefix of a tool from scripts/provide. Skips the test if it cannot be installed."""
+    not_quick()
     result = run(ROOT / "scripts/provide", *tool, code=None)
     if result.returncode:
         raise unittest.SkipTest(f"cannot install {' '.join(tool)}: {result.stderr[-300:]}")

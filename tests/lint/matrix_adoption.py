@@ -75,7 +75,7 @@ class Action(Case):
         for path in "nowhere/out.sarif", "/dev/full":
             self.assertIn("could not be written", self.run_action(2, executable=TOOL, sarif=path))
 
-    def test_actionlint_accepts_it_the_recipes_and_the_release_workflow(self):
+    def test_actionlint_accepts_it_the_recipes_and_our_workflows(self):
         actionlint = provided("conda", "actionlint") / "bin/actionlint"
         git(self.folder, "init", "-q")
         self.write("third_party/archpolicy/action.yml", (ROOT / "action.yml").read_text())
@@ -88,7 +88,7 @@ class Action(Case):
         job = {"runs-on": "ubuntu-latest", "steps": self.action["runs"]["steps"]}
         workflow = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
         self.write(".github/workflows/steps.yml", json.dumps(workflow, indent=2))
-        shutil.copy(ROOT / ".github/workflows/release.yml", self.folder / ".github/workflows")
+        shutil.copytree(ROOT / ".github", self.folder / ".github", dirs_exist_ok=True)
         self.assertEqual(run(actionlint, cwd=self.folder).stdout, "")
 
 

@@ -85,6 +85,7 @@ class Fix(Case):
     def test_the_commands_differ_only_by_the_fix(self):
         self.need_full_build()
         self.need_posix("programs")
+        program("nvcc")
         self.write("k.cu", "")
         fixed = []
         for seed in range(SCRIPTS):
