@@ -64,7 +64,8 @@ install(
     DESTINATION "${data}/bash-completion/completions"
     RENAME archpolicy
 )
-install(FILES LICENSE README.md DESTINATION "${data}/doc/ArchPolicy")
+install(FILES archpolicy.schema.json DESTINATION "${data}/archpolicy")
+install(FILES LICENSE README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${data}/doc/ArchPolicy")
 install(DIRECTORY docs DESTINATION "${data}/doc/ArchPolicy")
 set(ARCHPOLICY_NOTICES
     ""

@@ -24,6 +24,12 @@ def wheel_of(port):
 
 
 class _PipCase(ProjectCase):
+    def adopt(self, tool):
+        here = {"cwd": self.write("adopted/build.sh", 'export CUDAARCHS="80-real;90"\n').parent}
+        run(tool, "init", **here)
+        run(tool, "export", "--output", "Gpus.cmake", **here)
+        self.assertIn("1 exported file", run(tool, "lint", **here).stderr)
+
     def install_and_use(self, *requirements, env=None):
         environment = self.folder / "environment"
         run(sys.executable, "-m", "venv", environment)
@@ -42,6 +48,9 @@ class _PipCase(ProjectCase):
             "uncovered-gpu", run(tool, "inspect", "app.whl", "--gpus=a100", code=1, **here).stdout
         )
         run(python, "-c", SCRIPT, environment, **here)
+        doctor = run(python, "-m", "archpolicy", "doctor", "app.whl", "--gpus=a100", code=1, **here)
+        self.assertIn("uncovered-gpu", doctor.stdout)
+        self.adopt(tool)
 
         self.executable = None
         self.project("find_package(ArchPolicy 0.2 REQUIRED)", "archpolicy_validate(LIST 90a)")

@@ -64,6 +64,7 @@ class Installed(_RouteCase):
             "share/cmake/ArchPolicy/ArchPolicyConfig.cmake",
             "share/man/man1/archpolicy.1",
             "share/bash-completion/completions/archpolicy",
+            "share/archpolicy/archpolicy.schema.json",
             "share/doc/ArchPolicy/LICENSE",
         }
         self.assertLessEqual(expected, names)
