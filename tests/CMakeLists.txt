@@ -15,7 +15,7 @@ foreach(source IN LISTS unit_tests)
     get_filename_component(name "${source}" NAME_WE)
     add_executable(unit_${name} "${source}")
     target_link_libraries(unit_${name} PRIVATE archpolicy_core)
-    add_test(NAME unit.${name} COMMAND unit_${name})
+    add_test(NAME unit.${name} COMMAND unit_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/tests")
     set_tests_properties(unit.${name} PROPERTIES LABELS "test;quick")
 endforeach()
 
@@ -49,7 +49,15 @@ set(environment
     "PYTHONDONTWRITEBYTECODE=1"
 )
 
-foreach(folder lint binary cli docs python stored)
+foreach(
+    folder
+    lint
+    binary
+    cli
+    docs
+    python
+    stored
+)
     add_test(
         NAME quick.${folder}
         COMMAND Python3::Interpreter quick.py ${folder}

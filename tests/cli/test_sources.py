@@ -155,7 +155,7 @@ class Findings(Case):
         for text, why in {
             unknown: "FLOOR is not known",
             "#if OTHER(__CUDA_ARCH__)\n#endif\n": "OTHER is not known",
-            "#if __CUDA_ARCH__ >= \n#endif\n": "no plain comparison",
+            "#if __CUDA_ARCH__ >= \n#endif\n": "not a plain comparison",
             "constexpr int arch = __CUDA_ARCH__;\n": "used as a number",
             "Tile<__CUDA_ARCH__> tile;\n": "",
             "#define HAS(n) NV_PROVIDES_SM_##n\n": "",

@@ -1,7 +1,7 @@
 /* A build log or compile_commands.json, through to the findings about its objects. */
 #include "commands/build_log.h"
-#include "commands/full/database.h"
-#include "commands/links.h"
+#include "commands/device_links.h"
+#include "commands/full/compile_database.h"
 #include "fuzz.h"
 #include "model/rules/rules.h"
 

@@ -2,7 +2,6 @@
 #include "model/list/export.h"
 
 #include "base/file.h"
-#include "base/path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,7 +36,7 @@ static struct export_comparison compared(struct arena *arena, const char *settin
 
 int main(void) {
     struct arena memory = {0}, *arena = &memory;
-    struct span sample = path_follow(arena, span_of(__FILE__), span_of("../../cases/export-1.txt"));
+    struct span sample = span_of("cases/export-1.txt");
     struct error error;
     const char *options = "";
     if (!file_read(arena, span_copy(arena, sample), CONFIG_SIZE_LIMIT, &sample, &error) ||

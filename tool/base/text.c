@@ -100,7 +100,7 @@ static uint64_t character_kind(char c) {
     return (uint64_t)1 << ((c | 0x20) & 0x1F) << (c & 0x40 ? 32 : 0);
 }
 
-bool span_holds_any(struct span text, const char *words) {
+bool span_contains_any(struct span text, const char *words) {
     uint64_t kinds = 0;
     for (size_t at = 0; at < text.length; at++)
         kinds |= character_kind(text.data[at]);

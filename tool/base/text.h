@@ -75,7 +75,7 @@ bool span_contains(struct span span, const char *text);
 /* Whether `text` is one of the space-separated `words`, in any case. */
 bool span_is_among(struct span text, const char *words);
 /* Whether `text` holds one of the space-separated `words`, in any case. */
-bool span_holds_any(struct span text, const char *words);
+bool span_contains_any(struct span text, const char *words);
 bool span_has_digit(struct span text);
 /* Each removes what it names from the span and returns true, or leaves the span alone. */
 bool span_take_prefix(struct span *span, const char *prefix);

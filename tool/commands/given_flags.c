@@ -85,7 +85,7 @@ void given_flags_apply(struct arena *arena, const struct given_flags *flags,
             flags_expect(arena, &list->images, &own->images, findings);
         image_set_add_all(&list->images, &own->images);
         list->sources = own->sources;
-        list->lowered = own->lowered;
+        list->cross_built = own->cross_built;
         list->repeated_arch = own->repeated_arch;
         list->keyword = own->keyword ? own->keyword : list->keyword;
         if (own->syntax > list->syntax) {

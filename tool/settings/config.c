@@ -271,7 +271,7 @@ static bool read_optional(struct loading *loading, const struct node *node) {
 
 static bool parse_entries(struct loading *loading, struct span text, struct list *list) {
     list_parse(loading->arena, text, dialect_detect(text), list);
-    return (list->syntax <= SYNTAX_DISPUTED && list->images.count && !list->lowered.count &&
+    return (list->syntax <= SYNTAX_DISPUTED && list->images.count && !list->cross_built.count &&
             !image_set_has_kind(&list->images, IMAGE_LTO)) ||
            refuse(loading, text, "a list such as 89-real;90a-real");
 }

@@ -117,8 +117,9 @@ const struct condition_truths *condition_evaluate(struct condition_reader *reade
         has_more = expansion.has_more;
         if (expansion.why ||
             !evaluate_choice(reader, &scratch, &expansion.lexemes, choice == 0, condition)) {
-            condition->why = text_format(
-                reader->arena, "%s", expansion.why ? expansion.why : "it is no plain comparison");
+            condition->why =
+                text_format(reader->arena, "%s",
+                            expansion.why ? expansion.why : "it is not a plain comparison");
             for (size_t i = 0; i < count; i++)
                 condition->truths[i] = truth_combine(condition->truths[i], choice);
         }

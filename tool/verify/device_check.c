@@ -69,14 +69,14 @@ static const char *fatbin_describe(struct arena *arena, const struct fatbin *fat
 /* If the error is the machine's fault and not a file's, records it, ends the work on this GPU and
  * returns true. If `otherwise` is not NULL, any error counts, with those words. */
 static bool record_machine_error(struct device_job *job, int code, const char *otherwise) {
-    const char *trouble = driver_error_of_machine(code);
-    trouble = trouble ? trouble : otherwise;
-    if (trouble)
-        job->check->trouble =
+    const char *machine_error = driver_error_of_machine(code);
+    machine_error = machine_error ? machine_error : otherwise;
+    if (machine_error)
+        job->check->machine_error =
             text_format(job->arena, "%s %s (%s), so nothing is known about the files on it",
-                        job->gpu, trouble, driver_error_text(job->arena, job->driver, code));
-    job->has_ended |= trouble != NULL;
-    return trouble != NULL;
+                        job->gpu, machine_error, driver_error_text(job->arena, job->driver, code));
+    job->has_ended |= machine_error != NULL;
+    return machine_error != NULL;
 }
 
 /* Says whether the module has the test kernel. */
@@ -274,10 +274,10 @@ static void try_builtin_kernel(struct device_job *job) {
     if (run.code && !driver_error_is_lack_of_jit(run.code)) {
         record_machine_error(job, run.code, "cannot run ArchPolicy's built-in kernel");
     } else if (!run.code && !run.correct) {
-        job->check->trouble = text_format(job->arena,
-                                          "%s got a wrong result from ArchPolicy's built-in "
-                                          "kernel, so nothing is known about the files on it",
-                                          job->gpu);
+        job->check->machine_error = text_format(job->arena,
+                                                "%s got a wrong result from ArchPolicy's built-in "
+                                                "kernel, so nothing is known about the files on it",
+                                                job->gpu);
         job->has_ended = true;
     }
 }
@@ -301,8 +301,8 @@ static void check_something_was_tested(const struct device_job *job) {
     const struct device_check *check = job->check;
     bool has_others =
         check->not_tested || job->verification->inspection->inputs.count > check->loaded;
-    if (check->trouble || check->loaded > job->test_fatbins || (check->loaded && !has_others) ||
-        job->has_ended)
+    if (check->machine_error || check->loaded > job->test_fatbins ||
+        (check->loaded && !has_others) || job->has_ended)
         return;
     finding_add(job->arena, job->findings, RULE_NOTHING_TESTED, SEVERITY_ERROR,
                 "%s loaded nothing%s, so nothing is proved for it%s", job->gpu,

@@ -16,7 +16,8 @@ struct device_check {
     uint64_t unlisted;   /* loaded fatbins whose kernels' names could not be read */
     uint64_t launched;   /* test kernels that ran */
     struct image_set targets; /* what those kernels say that they were compiled for */
-    const char *trouble; /* why the GPU could not be used, through no fault of a file; or NULL */
+    const char
+        *machine_error; /* why the GPU could not be used, through no fault of a file; or NULL */
 };
 
 struct device_checks {

@@ -215,7 +215,7 @@ static void host_settle_links(struct host *host, struct artifact *artifact) {
         struct fatbin *fatbin = &fatbins->items[i];
         links += fatbin->role == ROLE_DEVICE_LINK;
         if (fatbin->role == ROLE_RELOCATABLE) {
-            fatbin->role = ROLE_LEFTOVER;
+            fatbin->role = ROLE_LINK_INPUT;
             leftovers++;
         } else if (fatbin->role == ROLE_ORDINARY && !fatbin->shape->ptx_isa) {
             candidate = fatbin;

@@ -8,7 +8,7 @@ static enum outcome outcome_of(struct package_verdict verdict) {
     if (verdict.status == STATUS_PARTIAL)
         return OUTCOME_IN_PART;
     if (verdict.may_fail ||
-        (verdict.status == STATUS_UNKNOWN && verdict.of_that.cause == CAUSE_EMBEDDED_ONLY))
+        (verdict.status == STATUS_UNKNOWN && verdict.fault_verdict.cause == CAUSE_EMBEDDED_ONLY))
         return OUTCOME_MAY_FAIL;
     return verdict.status == STATUS_UNKNOWN ? OUTCOME_UNKNOWN : OUTCOME_RUNS;
 }

@@ -33,7 +33,7 @@ static void note_odd_compiler(struct arena *arena, const struct artifact *file,
         finding->guess = "it is among a toolkit's stubs; --exclude leaves them out";
 }
 
-void inspection_sort(struct arena *arena, struct inspection *inspection) {
+void inspection_group_files(struct arena *arena, struct inspection *inspection) {
     struct packages *packages = &inspection->packages;
     const size_t *ends = inspection->ends;
     artifacts_restrict(arena, &inspection->files, &inspection->restricted, &inspection->findings);
@@ -47,7 +47,7 @@ void inspection_sort(struct arena *arena, struct inspection *inspection) {
         size_t before = packages->count;
         packages_add(arena, path, &files, packages);
         if (packages->count == before && !input_is_unread(arena, &inspection->findings, path))
-            *PUSH(arena, &inspection->codeless) = path;
+            *PUSH(arena, &inspection->without_code) = path;
     }
     packages_order_releases(packages);
     for (size_t i = 0; i < packages->count; i++) {

@@ -21,14 +21,14 @@ struct inspection {
     uint64_t decompressed; /* how many images */
     struct findings findings;
 
-    /* Set by inspection_sort. */
+    /* Set by inspection_group_files. */
     struct packages packages;
     struct artifacts judged, compilers; /* of all the packages */
-    struct strings codeless;            /* the inputs without device code */
+    struct strings without_code;        /* the inputs without device code */
 };
 
 /* Applies --restricted, and groups the files into packages. */
-void inspection_sort(struct arena *arena, struct inspection *inspection);
+void inspection_group_files(struct arena *arena, struct inspection *inspection);
 /* Applies the rules to the packages. */
 enum grade inspection_judge(struct arena *arena, struct inspection *inspection);
 

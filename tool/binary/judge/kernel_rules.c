@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "binary/format/symbol_names.h"
-#include "binary/judge/stubs.h"
+#include "binary/judge/suspect_kernels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,10 +120,10 @@ static const char *describe_kernel_fault(struct arena *arena, const struct suspe
         return text_format(arena,
                            "%s too many registers for a block of 1,024 threads, which fits in %s",
                            several ? "have" : "has", better);
-    const char *state_words = first->rule == RULE_ABSENT_KERNEL
-                                  ? (several ? "are absent" : "is absent")
-                              : summary->has_one_state ? kernel_state_deed(first->state, several)
-                                                       : "are stubs";
+    const char *state_words =
+        first->rule == RULE_ABSENT_KERNEL ? (several ? "are absent" : "is absent")
+        : summary->has_one_state          ? kernel_stub_behaviour(first->state, several)
+                                          : "are stubs";
     return text_format(arena, "%s; %s real in %s", state_words, several ? "they are" : "it is",
                        better);
 }
@@ -170,7 +170,7 @@ void kernels_note_unread(struct arena *arena, const struct artifact *artifact,
     uint64_t unread = 0;
     bool lacks_blocks = false;
     for (size_t i = 0; i < artifact->groups.count; i++)
-        if (artifact->groups.items[i].role != ROLE_LEFTOVER &&
+        if (artifact->groups.items[i].role != ROLE_LINK_INPUT &&
             artifact->groups.items[i].role != ROLE_EMBEDDED)
             unread += artifact->groups.items[i].with_unread_images;
     for (size_t i = 0; i < artifact->groups.count; i++)

@@ -160,7 +160,7 @@ const char *loss_in_words(struct arena *arena, enum loss_kind kind, struct loss 
     const char *names = loss_names(arena, loss, all_names);
     uint64_t count = loss->count;
     const char *fatbins = text_format(arena, "%s%s", text_counted(arena, count, "fatbin"), names);
-    const char *state_words = kernel_state_deed(loss->state, count > 1);
+    const char *state_words = kernel_stub_behaviour(loss->state, count > 1);
     switch (kind) {
     case LOSS_ALL:
         return text_format(arena, "lose%s %s code", s, its);

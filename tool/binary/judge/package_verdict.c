@@ -63,7 +63,7 @@ static size_t find_main_libraries(const struct package *package, const struct fi
         const struct artifact *artifact = &package->artifacts.items[i];
         enum status status = uses[i].verdict.status;
         if (uses[i].kind > USE_BUNDLED || status == STATUS_NONE || status == STATUS_UNKNOWN ||
-            (status == STATUS_PARTIAL && !mix_of(artifact, capability).has_most))
+            (status == STATUS_PARTIAL && !code_balance_of(artifact, capability).has_most))
             continue;
         size_t at = count;
         for (; at > 0 && artifact_weight(mains[at - 1]) < artifact_weight(artifact); at--)
@@ -164,7 +164,7 @@ static void verdict_sum_add(struct verdict_sum *sum, const struct artifact *file
     if (decides && verdict_rank(verdict) < sum->worst) {
         sum->worst = verdict_rank(verdict);
         sum->result.at_fault = file;
-        sum->result.of_that = verdict;
+        sum->result.fault_verdict = verdict;
     }
 }
 
@@ -197,8 +197,8 @@ struct package_verdict package_verdict(const struct package *package, int capabi
                         uses[i].kind == USE_ESSENTIAL ||
                             verdict_in_practice(verdict) < STATUS_CUBIN);
         result->for_others += verdict.for_others;
-        result->fails |=
-            verdict.status == STATUS_PARTIAL && gpu_is_stranded(file, verdict, capability, driver);
+        result->fails |= verdict.status == STATUS_PARTIAL &&
+                         gpu_lacks_main_code(file, verdict, capability, driver);
         if (verdict.by_jit)
             result->ptx_bytes =
                 offset_add(result->ptx_bytes, artifact_ptx_bytes(file, capability, driver));

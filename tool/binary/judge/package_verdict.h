@@ -32,7 +32,7 @@ struct package_verdict {
     bool fails;                      /* a file that the GPU needs has nothing for it */
     bool may_fail;                   /* a compiler may refuse it */
     const struct artifact *at_fault; /* the file with the worst verdict; NULL if all have cubins */
-    struct verdict of_that;
+    struct verdict fault_verdict;
 };
 
 struct package_verdict package_verdict(const struct package *package, int capability, int driver);

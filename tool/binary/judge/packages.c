@@ -150,7 +150,7 @@ const char *package_label(struct arena *arena, const struct package *package) {
                             : package->name;
 }
 
-bool packages_are_namesakes(const struct package *a, const struct package *b) {
+bool packages_have_same_name(const struct package *a, const struct package *b) {
     return a->is_distribution && b->is_distribution && !strcmp(a->name, b->name);
 }
 
@@ -160,7 +160,7 @@ void packages_order_releases(struct packages *packages) {
         struct package own = items[i];
         size_t at = i;
         for (size_t j = own.is_distribution ? i : 0; j--;) {
-            if (!packages_are_namesakes(&items[j], &own))
+            if (!packages_have_same_name(&items[j], &own))
                 continue;
             bool follows = versions_compare(items[j].version, own.version) <= 0;
             at = j + follows;

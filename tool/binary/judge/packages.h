@@ -31,7 +31,7 @@ bool file_is_tool(const struct artifact *file);
 const char *package_label(struct arena *arena, const struct package *package);
 /* Brings the releases of one distribution together, the oldest first. */
 void packages_order_releases(struct packages *packages);
-bool packages_are_namesakes(const struct package *a, const struct package *b);
+bool packages_have_same_name(const struct package *a, const struct package *b);
 
 /* Whether any has host code for Arm. */
 bool artifacts_have_aarch64(const struct artifacts *artifacts);

@@ -20,17 +20,17 @@ static bool group_is_of_the_list(const struct artifact *artifact, const struct g
     return group->role != ROLE_EMBEDDED || group_counts(artifact, group);
 }
 
-static void add_weighed_set(struct arena *arena, struct weighing *weighing,
-                            const struct image_set *images) {
-    for (size_t i = 0; i < weighing->sets.count; i++)
-        if (image_set_equals(weighing->sets.items[i], images))
+static void add_distinct_set(struct arena *arena, struct size_analysis *analysis,
+                             const struct image_set *images) {
+    for (size_t i = 0; i < analysis->sets.count; i++)
+        if (image_set_equals(analysis->sets.items[i], images))
             return;
-    *PUSH(arena, &weighing->sets) = images;
+    *PUSH(arena, &analysis->sets) = images;
 }
 
-struct weighing weighing_of(struct arena *arena, const struct packages *packages,
-                            const struct criteria *criteria) {
-    struct weighing weighing = {
+struct size_analysis size_analysis_of(struct arena *arena, const struct packages *packages,
+                                      const struct criteria *criteria) {
+    struct size_analysis analysis = {
         .packages = packages, .criteria = criteria, .fleet = comparison_fleet(criteria)};
     for (size_t i = 0; i < packages->count; i++) {
         for (size_t j = 0; j < packages->items[i].artifacts.count; j++) {
@@ -38,20 +38,20 @@ struct weighing weighing_of(struct arena *arena, const struct packages *packages
             for (size_t k = 0; k < artifact->groups.count; k++) {
                 const struct group *group = &artifact->groups.items[k];
                 bool is_own = group_is_of_the_list(artifact, group);
-                tallies_merge(arena, is_own ? &weighing.targets : &weighing.self_loaded,
+                tallies_merge(arena, is_own ? &analysis.targets : &analysis.self_loaded,
                               &group->tallies);
                 /* The driver can link a device link's inputs again, from their PTX. */
-                if (group->role == ROLE_LEFTOVER && group->content != CONTENT_EMPTY) {
+                if (group->role == ROLE_LINK_INPUT && group->content != CONTENT_EMPTY) {
                     struct image_set *images = arena_allocate(arena, 1, sizeof *images);
                     *images = image_set_without_kind(&group->shape->images, IMAGE_LTO);
-                    add_weighed_set(arena, &weighing, images);
+                    add_distinct_set(arena, &analysis, images);
                 } else if (is_own && group->content != CONTENT_EMPTY) {
-                    add_weighed_set(arena, &weighing, &group->shape->images);
+                    add_distinct_set(arena, &analysis, &group->shape->images);
                 }
             }
         }
     }
-    return weighing;
+    return analysis;
 }
 
 static struct packages packages_without(struct arena *arena, const struct packages *packages,
@@ -83,18 +83,18 @@ static struct packages packages_without(struct arena *arena, const struct packag
     return rest;
 }
 
-struct effects weighing_effects(struct arena *arena, const struct weighing *weighing,
-                                const struct image_set *dropped) {
+struct effects size_analysis_effects(struct arena *arena, const struct size_analysis *analysis,
+                                     const struct image_set *dropped) {
     struct effects effects = {0};
     struct arena scratch = {0};
-    struct packages rest = packages_without(&scratch, weighing->packages, dropped);
-    for (size_t i = 0; i < weighing->fleet.count; i++) {
-        struct effect effect = {.gpu = weighing->fleet.items[i], .status = STATUS_CUBIN};
+    struct packages rest = packages_without(&scratch, analysis->packages, dropped);
+    for (size_t i = 0; i < analysis->fleet.count; i++) {
+        struct effect effect = {.gpu = analysis->fleet.items[i], .status = STATUS_CUBIN};
         int capability = effect.gpu.capability;
         bool is_used = false;
-        for (size_t j = 0; j < weighing->sets.count; j++) {
-            struct image_set left = image_set_without(weighing->sets.items[j], dropped);
-            struct coverage before = coverage_of(weighing->sets.items[j], capability, true);
+        for (size_t j = 0; j < analysis->sets.count; j++) {
+            struct image_set left = image_set_without(analysis->sets.items[j], dropped);
+            struct coverage before = coverage_of(analysis->sets.items[j], capability, true);
             struct coverage after = coverage_of(&left, capability, true);
             if (before.status == STATUS_NONE || !image_set_has(dropped, before.image))
                 continue;
@@ -105,7 +105,7 @@ struct effects weighing_effects(struct arena *arena, const struct weighing *weig
         }
         if (is_used && effect.status == STATUS_NONE)
             effect.status =
-                packages_status(&rest, capability, weighing->criteria->driver) == STATUS_NONE
+                packages_status(&rest, capability, analysis->criteria->driver) == STATUS_NONE
                     ? STATUS_NONE
                     : STATUS_PARTIAL;
         if (is_used)
@@ -124,7 +124,7 @@ struct ranking {
 };
 
 struct budget_search {
-    const struct weighing *weighing;
+    const struct size_analysis *analysis;
     struct fleet gpus; /* those asked about, and all others of the platform */
     struct {
         struct ranking *items;
@@ -138,7 +138,7 @@ struct budget_search {
 
 static void add_ranking(struct arena *arena, struct budget_search *search, struct image_set images,
                         size_t gpu) {
-    const struct tallies *targets = &search->weighing->targets;
+    const struct tallies *targets = &search->analysis->targets;
     struct ranking ranking = {.gpu = gpu};
     for (struct coverage best;
          ranking.count < COUNT_OF(ranking.images) &&
@@ -169,7 +169,7 @@ static uint64_t ranking_cost(const struct ranking *ranking, const bool *dropped)
 
 /* UINT64_MAX if a named GPU, or every GPU, would lose code. */
 static uint64_t search_cost(const struct budget_search *search) {
-    const struct criteria *criteria = search->weighing->criteria;
+    const struct criteria *criteria = search->analysis->criteria;
     uint64_t costs[FLEET_LIMIT] = {0}, sum = 0;
     bool is_served[FLEET_LIMIT] = {false}, keeps_one = false;
     for (size_t i = 0; i < search->rankings.count; i++) {
@@ -180,7 +180,7 @@ static uint64_t search_cost(const struct budget_search *search) {
     }
     for (size_t i = 0; i < search->gpus.count; i++) {
         int capability = search->gpus.items[i].capability;
-        bool counts = fleet_has(&search->weighing->fleet, capability);
+        bool counts = fleet_has(&search->analysis->fleet, capability);
         if (costs[i] == COST_OF_CODE && fleet_has(&criteria->named, capability))
             return UINT64_MAX;
         keeps_one |= counts && is_served[i] && costs[i] < COST_OF_CODE;
@@ -201,7 +201,7 @@ static void search_from(struct budget_search *search, size_t next, uint64_t save
             search->best[i] = search->dropped[i];
         return;
     }
-    for (; next < search->weighing->targets.count && saved + within_reach >= search->needed;
+    for (; next < search->analysis->targets.count && saved + within_reach >= search->needed;
          next++) {
         size_t target = search->order[next];
         within_reach -= search->savings[target];
@@ -211,19 +211,19 @@ static void search_from(struct budget_search *search, size_t next, uint64_t save
     }
 }
 
-bool weighing_fit(const struct weighing *weighing, uint64_t excess, bool as_packed,
-                  struct image_set *dropped) {
-    const struct tallies *targets = &weighing->targets;
+bool size_analysis_fit(const struct size_analysis *analysis, uint64_t excess, bool as_packed,
+                       struct image_set *dropped) {
+    const struct tallies *targets = &analysis->targets;
     struct arena scratch = {0};
     struct budget_search search = {
-        .weighing = weighing, .gpus = weighing->fleet, .needed = excess, .best_cost = UINT64_MAX};
-    struct fleet others = fleet_of_platform(weighing->criteria->platform, 0);
+        .analysis = analysis, .gpus = analysis->fleet, .needed = excess, .best_cost = UINT64_MAX};
+    struct fleet others = fleet_of_platform(analysis->criteria->platform, 0);
     fleet_add(&others, (struct gpu){CAPABILITY_FUTURE, NULL});
-    for (size_t i = 0; i < others.count && !weighing->criteria->closed; i++)
+    for (size_t i = 0; i < others.count && !analysis->criteria->closed; i++)
         fleet_add(&search.gpus, others.items[i]);
-    for (size_t i = 0; i < weighing->sets.count; i++)
+    for (size_t i = 0; i < analysis->sets.count; i++)
         for (size_t j = 0; j < search.gpus.count; j++)
-            add_ranking(&scratch, &search, *weighing->sets.items[i], j);
+            add_ranking(&scratch, &search, *analysis->sets.items[i], j);
     if (targets->count > IMAGE_SET_LIMIT)
         search.steps = SEARCH_STEP_LIMIT;
     uint64_t all = 0;

@@ -5,7 +5,7 @@
 
 #include "binary/judge/package_verdict.h"
 
-struct weighing {
+struct size_analysis {
     const struct packages *packages;
     const struct criteria *criteria;
     struct fleet fleet;
@@ -17,8 +17,8 @@ struct weighing {
     } sets;
 };
 
-struct weighing weighing_of(struct arena *arena, const struct packages *packages,
-                            const struct criteria *criteria);
+struct size_analysis size_analysis_of(struct arena *arena, const struct packages *packages,
+                                      const struct criteria *criteria);
 
 /* What becomes of a GPU that uses a dropped image. */
 struct effect {
@@ -34,13 +34,13 @@ struct effects {
 };
 
 /* An effect for each GPU that uses one of the `dropped` images. */
-struct effects weighing_effects(struct arena *arena, const struct weighing *weighing,
-                                const struct image_set *dropped);
+struct effects size_analysis_effects(struct arena *arena, const struct size_analysis *analysis,
+                                     const struct image_set *dropped);
 
 /* Finds the images whose removal saves `excess` bytes at the least cost to the GPUs. `as_packed`
  * counts bytes as compressed in a wheel. False if that would take code from a named GPU, or from
  * every GPU. */
-bool weighing_fit(const struct weighing *weighing, uint64_t excess, bool as_packed,
-                  struct image_set *dropped);
+bool size_analysis_fit(const struct size_analysis *analysis, uint64_t excess, bool as_packed,
+                       struct image_set *dropped);
 
 #endif

@@ -15,9 +15,9 @@ static const char *effect_in_words(struct arena *arena, struct effect effect, bo
                        image_name(effect.image).text);
 }
 
-const char *effects_in_words(struct arena *arena, const struct weighing *weighing,
+const char *effects_in_words(struct arena *arena, const struct size_analysis *analysis,
                              const struct image_set *dropped) {
-    struct effects effects = weighing_effects(arena, weighing, dropped);
+    struct effects effects = size_analysis_effects(arena, analysis, dropped);
     struct buffer text = {.arena = arena};
     for (size_t first = 0, end; first < effects.count; first = end) {
         const char *words = effect_in_words(arena, effects.items[first], false);
@@ -38,17 +38,17 @@ const char *effects_in_words(struct arena *arena, const struct weighing *weighin
                                                             CAPABILITY_FUTURE));
     }
     return text.length                       ? buffer_text(&text)
-           : weighing->criteria->named.count ? "no named GPU uses that"
+           : analysis->criteria->named.count ? "no named GPU uses that"
                                              : "no GPU uses that";
 }
 
-void budget_check(struct arena *arena, const struct weighing *weighing, struct budget *budget,
+void budget_check(struct arena *arena, const struct size_analysis *analysis, struct budget *budget,
                   struct findings *findings) {
-    const struct tallies *targets = &weighing->targets;
+    const struct tallies *targets = &analysis->targets;
     struct image_set kept = {0};
     budget->fits =
-        budget->total <= budget->limit ||
-        weighing_fit(weighing, budget->total - budget->limit, budget->is_packed, &budget->dropped);
+        budget->total <= budget->limit || size_analysis_fit(analysis, budget->total - budget->limit,
+                                                            budget->is_packed, &budget->dropped);
     budget->predicted = budget->total;
     for (size_t i = 0; i < targets->count; i++) {
         if (image_set_has(&budget->dropped, targets->items[i].image))
@@ -70,12 +70,12 @@ void budget_check(struct arena *arena, const struct weighing *weighing, struct b
                     "%s; without %s it is about %s, and %s", start,
                     image_set_names(arena, &budget->dropped, " "),
                     wording_bytes(arena, budget->predicted),
-                    effects_in_words(arena, weighing, &budget->dropped))
+                    effects_in_words(arena, analysis, &budget->dropped))
             ->fix = budget->list;
     else
         finding_add(arena, findings, RULE_OVER_BUDGET, SEVERITY_ERROR,
                     "%s, and no list fits that still serves %s", start,
-                    weighing->criteria->named.count
-                        ? fleet_describe(arena, &weighing->criteria->named)
+                    analysis->criteria->named.count
+                        ? fleet_describe(arena, &analysis->criteria->named)
                         : "any GPU");
 }

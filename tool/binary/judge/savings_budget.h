@@ -16,11 +16,11 @@ struct budget {
     const char *list;   /* the CMake list that is left; NULL if none fits */
 };
 
-void budget_check(struct arena *arena, const struct weighing *weighing, struct budget *budget,
+void budget_check(struct arena *arena, const struct size_analysis *analysis, struct budget *budget,
                   struct findings *findings);
 
 /* "8.6 and 8.9 run sm_80; later GPUs get no code" */
-const char *effects_in_words(struct arena *arena, const struct weighing *weighing,
+const char *effects_in_words(struct arena *arena, const struct size_analysis *analysis,
                              const struct image_set *dropped);
 
 #endif

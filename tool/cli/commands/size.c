@@ -118,9 +118,9 @@ static enum exit_code run_size(struct invocation *invocation) {
         return TROUBLE(invocation, "%s",
                        unread ? report_unread_text(arena, unread)
                               : "there is no device code to measure");
-    report.weighing = weighing_of(arena, &report.packages, &report.criteria);
+    report.analysis = size_analysis_of(arena, &report.packages, &report.criteria);
     if (report.budget.limit)
-        budget_check(arena, &report.weighing, &report.budget, &report.findings);
+        budget_check(arena, &report.analysis, &report.budget, &report.findings);
     enum grade grade = grade_findings(arena, &report.criteria, &report.findings);
     if (option_given(invocation, &option_json))
         size_print_json(invocation, &report);

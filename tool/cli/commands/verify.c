@@ -9,8 +9,8 @@ static const struct option option_require_gpu = {"--require-gpu", NULL,
 
 static const char *first_trouble(const struct device_checks *checks) {
     for (size_t i = 0; i < checks->count; i++)
-        if (checks->items[i].trouble)
-            return checks->items[i].trouble;
+        if (checks->items[i].machine_error)
+            return checks->items[i].machine_error;
     return NULL;
 }
 
@@ -26,8 +26,8 @@ static void print_checks_json(const struct invocation *invocation, const struct 
         emit_object(&json, NULL);
         emit_string(&json, "name", check->device.gpu.name);
         emit_string(&json, "cc", capability_name(check->device.gpu.capability).text);
-        if (check->trouble)
-            emit_string(&json, "error", check->trouble);
+        if (check->machine_error)
+            emit_string(&json, "error", check->machine_error);
         emit_boolean(&json, "builtin_kernel", check->ran_builtin);
         emit_number(&json, "loaded", check->loaded);
         emit_number(&json, "not_tested", check->not_tested);
@@ -50,7 +50,7 @@ static void print_device_text(struct arena *arena, size_t ordinal,
     for (size_t i = 0; i < check->targets.count; i++)
         printf("%s%s", i ? ", " : ", compiled for ", target_name(check->targets.items[i]).text);
     printf("; %s found by name\n", text_counted(arena, check->kernels, "kernel"));
-    if (check->trouble)
+    if (check->machine_error)
         return;
     if (!check->ran_builtin)
         puts("       the built-in kernel did not run, since this driver cannot compile PTX");
@@ -80,8 +80,8 @@ static enum exit_code verify_inputs(struct invocation *invocation, struct code_s
         !options_store_inspection(invocation, inspection.inputs.count, store, &inspection) ||
         !options_sort_inspection(invocation, &inspection))
         return EXIT_TROUBLE;
-    for (size_t i = 0; i < inspection.codeless.count; i++)
-        report_note(arena, "%s has no device code", inspection.codeless.items[i]);
+    for (size_t i = 0; i < inspection.without_code.count; i++)
+        report_note(arena, "%s has no device code", inspection.without_code.items[i]);
 
     /* A broken driver is not the same as having no GPU, and must not pass for a skip. */
     struct strings ignored = {0};
@@ -107,8 +107,8 @@ static enum exit_code verify_inputs(struct invocation *invocation, struct code_s
         report_findings_text(arena, stdout, findings);
     }
     for (size_t i = 0; i < checks.count; i++)
-        if (checks.items[i].trouble)
-            report_note(arena, "%s", checks.items[i].trouble);
+        if (checks.items[i].machine_error)
+            report_note(arena, "%s", checks.items[i].machine_error);
     enum exit_code code = first_trouble(&checks) ? EXIT_TROUBLE : exit_code_of(grade);
     if (checks.count || code != EXIT_FINE)
         return code;

@@ -166,7 +166,7 @@ static bool refuse_codeless(struct invocation *invocation, const struct inspecti
 
 bool options_sort_inspection(struct invocation *invocation, struct inspection *inspection) {
     struct arena *arena = invocation->arena;
-    inspection_sort(arena, inspection);
+    inspection_group_files(arena, inspection);
     if (!inspection->packages.count &&
         (grade_findings(arena, &inspection->criteria, &inspection->findings) != GRADE_UNREAD ||
          inspection->findings.count < 2))

@@ -5,9 +5,9 @@
 #include "cli/options/artifact_options.h"
 #include "cli/output/report.h"
 #include "commands/build_log.h"
-#include "commands/links.h"
+#include "commands/device_links.h"
 #ifdef ARCHPOLICY_FULL
-#include "commands/full/database.h"
+#include "commands/full/compile_database.h"
 #endif
 
 #include <string.h>

@@ -40,7 +40,7 @@ static bool read_also(struct invocation *invocation, struct list *also) {
         list_parse(invocation->arena, text, dialect_detect(text), &list);
         if (list.syntax > SYNTAX_DISPUTED)
             return FAIL(&invocation->error, "--also: %s", list.problem);
-        if (list.keyword != KEYWORD_NONE || list.lowered.count ||
+        if (list.keyword != KEYWORD_NONE || list.cross_built.count ||
             image_set_has_kind(&list.images, IMAGE_LTO))
             return options_refuse(invocation, &option_also, text,
                                   "entries such as 89-real;90a-real");

@@ -1,6 +1,6 @@
 /* The report for programs. diff reads "groups" back, so keys may be added but never changed. */
 #include "binary/judge/answer.h"
-#include "binary/judge/stubs.h"
+#include "binary/judge/suspect_kernels.h"
 #include "cli/output/inspect_report.h"
 #include "cli/output/package_report.h"
 
@@ -20,7 +20,7 @@ static void emit_artifact_images(struct arena *arena, struct emitter *json,
         const struct group *group = &artifact->groups.items[i];
         tallies_merge(arena, &all, &group->tallies);
         tallies_merge(arena,
-                      group->role == ROLE_LEFTOVER   ? &leftover
+                      group->role == ROLE_LINK_INPUT ? &leftover
                       : group->role == ROLE_EMBEDDED ? &embedded
                                                      : &loaded,
                       &group->tallies);

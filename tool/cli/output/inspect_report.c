@@ -2,7 +2,7 @@
 #include "cli/output/inspect_report.h"
 
 #include "binary/judge/answer.h"
-#include "binary/judge/stubs.h"
+#include "binary/judge/suspect_kernels.h"
 #include "cli/output/inspect_findings.h"
 #include "cli/output/package_report.h"
 #include "model/rules/wording.h"
@@ -52,7 +52,7 @@ static const char *group_label(const struct artifact *artifact, const struct gro
     if (group->role == ROLE_EMBEDDED)
         return artifact->is_loose ? "loaded by the package's own code"
                                   : "loaded by the library's own code";
-    if (group->role == ROLE_LEFTOVER)
+    if (group->role == ROLE_LINK_INPUT)
         return "left over from a device link";
     return group->role == ROLE_RELOCATABLE ? "still to be device-linked" : NULL;
 }
@@ -237,9 +237,9 @@ void inspection_print_summary(struct arena *arena, const struct inspection *insp
 void inspection_print_text(struct arena *arena, const struct inspection *inspection,
                            const struct kernel_matches *matches) {
     bool has_rows = !has_one_table(inspection);
-    for (size_t i = 0; i < inspection->codeless.count; i++)
+    for (size_t i = 0; i < inspection->without_code.count; i++)
         printf("%s: no device code\n",
-               text_printable(arena, span_of(inspection->codeless.items[i])));
+               text_printable(arena, span_of(inspection->without_code.items[i])));
     if (matches->count)
         kernel_matches_text(arena, matches, &inspection->criteria);
     else
@@ -253,9 +253,9 @@ void inspection_print_markdown(struct arena *arena, const struct inspection *ins
     const struct artifacts *judged = &inspection->judged;
     bool details = inspection->criteria.wants_details;
     size_t tables = details ? judged->count : has_one_table(inspection), hidden = 0;
-    for (size_t i = 0; i < inspection->codeless.count; i++)
+    for (size_t i = 0; i < inspection->without_code.count; i++)
         printf("**%s**: no device code\n\n",
-               report_markdown_text(arena, inspection->codeless.items[i]));
+               report_markdown_text(arena, inspection->without_code.items[i]));
     for (size_t i = 0; i < tables; i++) {
         struct gpu_rows rows = inspection_rows(arena, &judged->items[i], &inspection->criteria);
         printf("%s**%s**\n\n", i ? "\n" : "", report_markdown_text(arena, judged->items[i].path));

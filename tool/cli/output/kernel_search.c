@@ -109,13 +109,14 @@ static struct kernel_place place_of(struct arena *arena, const struct kernel_mat
 
 static bool is_linked_twin(const struct kernel_match *a, const struct kernel_match *b) {
     return a->artifact == b->artifact && a->kernel->key == b->kernel->key &&
-           (a->group->role == ROLE_LEFTOVER) != (b->group->role == ROLE_LEFTOVER);
+           (a->group->role == ROLE_LINK_INPUT) != (b->group->role == ROLE_LINK_INPUT);
 }
 
 /* A device link has each kernel twice: linked, and in its input, which serves the other GPUs. */
 static const struct kernel_match *twin_of(const struct kernel_matches *matches, size_t index) {
     const struct kernel_match *match = &matches->items[index];
-    for (size_t i = 0; artifact_has_role(match->artifact, ROLE_LEFTOVER) && i < matches->count; i++)
+    for (size_t i = 0; artifact_has_role(match->artifact, ROLE_LINK_INPUT) && i < matches->count;
+         i++)
         if (is_linked_twin(match, &matches->items[i]))
             return &matches->items[i];
     return NULL;
@@ -125,7 +126,7 @@ static const struct kernel_match *twin_of(const struct kernel_matches *matches, 
 static struct kernel_place *places_of(struct arena *arena, const struct kernel_matches *matches,
                                       size_t index, const struct fleet *fleet, int driver) {
     const struct kernel_match *match = &matches->items[index], *twin = twin_of(matches, index);
-    if (twin && match->group->role == ROLE_LEFTOVER)
+    if (twin && match->group->role == ROLE_LINK_INPUT)
         return NULL;
     struct kernel_place *places = arena_allocate(arena, fleet->count, sizeof *places);
     for (size_t i = 0; i < fleet->count; i++) {
@@ -173,9 +174,9 @@ void kernel_matches_json(struct arena *arena, struct emitter *json,
 }
 
 static const char *place_in_words(struct arena *arena, struct kernel_place place) {
-    const char *deed = kernel_state_deed(place.state, false);
+    const char *behaviour = kernel_stub_behaviour(place.state, false);
     const char *more =
-        deed ? text_format(arena, ", where it %s", deed)
+        behaviour ? text_format(arena, ", where it %s", behaviour)
         : place.block.max_threads
             ? text_format(arena, ", up to %d threads in a block", place.block.max_threads)
             : "";

@@ -97,7 +97,7 @@ static const char *fault_cell(struct arena *arena, struct package_verdict verdic
     const char *name = artifact->path + strlen(artifact->path);
     while (name > artifact->path && !is_one_of(name[-1], "/!"))
         name--;
-    struct verdict own = verdict.of_that;
+    struct verdict own = verdict.fault_verdict;
     uint64_t count = verdict.status == STATUS_JIT ? own.by_jit : own.missing - own.for_others;
     name = artifact->is_loose ? "(loose images)" : name;
     if (artifact->compiler.version)
@@ -200,7 +200,7 @@ static void keep_releases_together(const struct packages *packages, struct packa
         unsigned long worst = rows[first].badness;
         for (end = first + 1;
              end < packages->count &&
-             packages_are_namesakes(&packages->items[first], &packages->items[end]);
+             packages_have_same_name(&packages->items[first], &packages->items[end]);
              end++)
             worst = rows[end].badness > worst ? rows[end].badness : worst;
         for (size_t i = first; i < end && end - first > 1; i++) {

@@ -118,13 +118,13 @@ static void print_size_row(struct arena *arena, struct size_layout layout, struc
 }
 
 static void print_targets(struct arena *arena, const struct size_report *report) {
-    const struct tallies *targets = &report->weighing.targets;
+    const struct tallies *targets = &report->analysis.targets;
     struct source_size *rows = arena_allocate(arena, targets->count + 1, sizeof *rows);
     for (size_t i = 0; i < targets->count; i++)
         rows[i] =
             (struct source_size){text_format(arena, "%s", image_name(targets->items[i].image).text),
                                  targets->items[i].bytes, targets->items[i].packed_bytes};
-    struct source_size self_loaded = sum_of("self-loaded", &report->weighing.self_loaded);
+    struct source_size self_loaded = sum_of("self-loaded", &report->analysis.self_loaded);
     rows[targets->count] = self_loaded;
     struct size_layout layout = layout_of(rows, targets->count + 1, 12);
     print_size_heading(layout, "target", "without it");
@@ -132,7 +132,7 @@ static void print_targets(struct arena *arena, const struct size_report *report)
         print_size_row(
             arena, layout, rows[i], true,
             text_printable(arena, span_of(effects_in_words(
-                                      arena, &report->weighing,
+                                      arena, &report->analysis,
                                       &(struct image_set){1, {targets->items[i].image}}))));
     if (self_loaded.bytes)
         print_size_row(arena, layout, self_loaded, true,
@@ -192,7 +192,7 @@ static void emit_weight(struct emitter *json, uint64_t bytes, uint64_t packed_by
 /* Returns whether any GPU uses what is dropped. */
 static bool emit_effects(struct arena *arena, struct emitter *json,
                          const struct size_report *report, const struct image_set *dropped) {
-    struct effects effects = weighing_effects(arena, &report->weighing, dropped);
+    struct effects effects = size_analysis_effects(arena, &report->analysis, dropped);
     emit_array(json, "without");
     for (size_t i = 0; i < effects.count; i++) {
         if (!effects.items[i].is_worse)
@@ -212,8 +212,8 @@ void size_print_json(const struct invocation *invocation, const struct size_repo
     if (!report->lacks_total)
         emit_number(&json, "total_bytes", report->budget.total);
     emit_array(&json, "targets");
-    for (size_t i = 0; i < report->weighing.targets.count; i++) {
-        struct tally target = report->weighing.targets.items[i];
+    for (size_t i = 0; i < report->analysis.targets.count; i++) {
+        struct tally target = report->analysis.targets.items[i];
         emit_object(&json, NULL);
         emit_string(&json, "image", image_name(target.image).text);
         emit_weight(&json, target.bytes, target.packed_bytes);
@@ -222,7 +222,7 @@ void size_print_json(const struct invocation *invocation, const struct size_repo
         emit_object_end(&json);
     }
     emit_array_end(&json);
-    struct source_size self_loaded = sum_of(NULL, &report->weighing.self_loaded);
+    struct source_size self_loaded = sum_of(NULL, &report->analysis.self_loaded);
     emit_object(&json, "self_loaded");
     emit_weight(&json, self_loaded.bytes, self_loaded.packed_bytes);
     emit_object_end(&json);

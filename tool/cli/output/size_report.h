@@ -11,7 +11,7 @@ struct size_report {
     struct criteria criteria;
     enum size_key by;
     struct packages packages;
-    struct weighing weighing;
+    struct size_analysis analysis;
     struct findings findings;
     struct budget budget;
     bool lacks_total; /* an input is a directory or a pipe */

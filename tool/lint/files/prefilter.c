@@ -102,7 +102,7 @@ static bool is_list_at(struct span text, size_t *at, bool is_program) {
     /* Most words of a program are followed by no number, and name no vendor. */
     bool has_number =
         span_has_digit(span_slice(rest, 0, 16)) || (name.length && name.data[0] == '-');
-    if (span_holds_any(name, "kokkos_arch"))
+    if (span_contains_any(name, "kokkos_arch"))
         return true;
     if (is_program && !has_number && !name_may_be_own_list(name))
         return false;

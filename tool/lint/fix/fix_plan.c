@@ -72,7 +72,7 @@ static enum variant features_for(const struct image_set *images, int capability,
 static bool has_plain(const struct image_set *images) {
     for (size_t i = 0; i < images->count; i++)
         if (images->items[i].variant == VARIANT_PLAIN &&
-            !capability_is_island(capability_of_number(images->items[i].number)))
+            !capability_is_isolated(capability_of_number(images->items[i].number)))
             return true;
     return false;
 }
@@ -87,9 +87,9 @@ static bool is_harmless(struct arena *arena, const struct list *old, const char 
         (intent_of(old).all_specific && !intent_of(&fixed).all_specific) ||
         (intent_of(old).only_jetson && !intent_of(&fixed).only_jetson))
         return false;
-    for (size_t i = 0; i < old->lowered.count; i++)
-        if (image_compare(list_source_of(&fixed, old->lowered.items[i].cubin),
-                          old->lowered.items[i].source))
+    for (size_t i = 0; i < old->cross_built.count; i++)
+        if (image_compare(list_source_of(&fixed, old->cross_built.items[i].cubin),
+                          old->cross_built.items[i].source))
             return false;
     struct fleet fleet = fleet_of_all();
     fleet_add(&fleet, (struct gpu){CAPABILITY_FUTURE, NULL});
@@ -175,7 +175,7 @@ static bool plan_edit(const struct planner *planner, const struct placed_finding
                  list->text.origins[0].link == sighting->site->index &&
                  !is_in_quotes(source->text, edit->start)));
     if (finding->rule == RULE_SYNTAX && !traced_has_mark(list->text, ';'))
-        return separator.length <= 2 && !span_holds_any(separator, "\" ' \\ \n");
+        return separator.length <= 2 && !span_contains_any(separator, "\" ' \\ \n");
     if (!separator.length)
         return true;
     struct buffer joined = {.arena = arena};

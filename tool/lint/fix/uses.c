@@ -111,7 +111,7 @@ static bool is_harmless_at(struct span text, size_t at, size_t length) {
             return true;
     return span_take_word(&line, " \t(@", &first) &&
            span_is_among(first, "echo printf message print") &&
-           !span_holds_any(line, "| > ; & $( `");
+           !span_contains_any(line, "| > ; & $( `");
 }
 
 static bool is_explained_in(struct uses *uses, struct inquiry *inquiry, struct project_file *file,

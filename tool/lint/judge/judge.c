@@ -35,7 +35,7 @@ static bool has_specific_tail(const struct list *list) {
     bool ends_in_family = images->count &&
                           images->items[images->count - 1].variant == VARIANT_FAMILY &&
                           list->dialect == DIALECT_CMAKE;
-    return intent.writes_tail ||
+    return intent.asks_for_specific_ptx ||
            (ends_in_family && !intent.all_specific &&
             coverage_of(images, CAPABILITY_FUTURE, true).status == STATUS_NONE);
 }
@@ -46,7 +46,7 @@ static doubt_set doubts_about_list(const struct sighting *sighting, const struct
     const struct list *list = &reading->list;
     bool has_jetson = false;
     for (size_t i = 0; i < list->images.count; i++)
-        has_jetson |= capability_is_island(capability_of_number(list->images.items[i].number));
+        has_jetson |= capability_is_isolated(capability_of_number(list->images.items[i].number));
     doubt_set answered = ANY_NAME_DOUBT | (list->keyword == KEYWORD_NONE ? 0 : DOUBT_PTX);
     return (sighting->list.doubts & ~answered) | (reading->is_whole ? 0 : DOUBT_PART) |
            (has_jetson ? suggested : suggested & ~(doubt_set)DOUBT_JETSON);
@@ -72,7 +72,7 @@ static void describe_context(const struct sighting *sighting, const struct list 
     if (match->guess)
         guesses[RULE_UNSUPPORTED_ARCH] = match->guess;
     /* No guess from a name lowers the error of a list that asks for `90a-virtual`. */
-    if (intent_of(list).writes_tail)
+    if (intent_of(list).asks_for_specific_ptx)
         guesses[RULE_SPECIFIC_PTX_TAIL] = NULL;
     if (context->extent != EXTENT_PART || !has_specific_tail(list) ||
         has_doubt(sighting, DOUBT_PART | DOUBT_PTX))

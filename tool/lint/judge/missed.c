@@ -57,7 +57,7 @@ static struct line_survey survey_line(struct span line) {
             survey.start = survey.entries++ ? survey.start : word.data;
             survey.end = word.data + word.length;
             survey.is_unmistakable |=
-                is_flag || span_holds_any(word, "compute_ -real -virtual +PTX");
+                is_flag || span_contains_any(word, "compute_ -real -virtual +PTX");
         } else if (!survey.entries && name_has_targets(word)) {
             struct list_name name = name_as_list(word);
             survey.has_name |= name.kind >= NAME_OWN && !name.is_table;

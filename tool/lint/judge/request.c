@@ -106,14 +106,14 @@ static bool read_value(struct arena *arena, enum request_keyword row, struct spa
 static bool read_request(struct arena *arena, const struct request_words *words,
                          struct suggestion *request, struct error *error) {
     const struct spans *stray = &words->values[REQUEST_NONE][FROM_CALL];
-    if (stray->count && !span_holds_any(stray->items[0], PLACEHOLDERS))
+    if (stray->count && !span_contains_any(stray->items[0], PLACEHOLDERS))
         return FAIL(error, REQUEST_NAME " has no keyword '%s'",
                     text_excerpt(arena, stray->items[0]));
     for (enum request_keyword row = 0; row < REQUEST_CONFIG; row++) {
         for (size_t giver = GIVER_COUNT; giver-- > 0;) {
             const struct spans *values = &words->values[row][giver];
             for (size_t i = 0; i < values->count; i++)
-                if (!span_holds_any(values->items[i], PLACEHOLDERS) &&
+                if (!span_contains_any(values->items[i], PLACEHOLDERS) &&
                     !span_is_among(values->items[i], "OFF 0 NO FALSE") &&
                     !read_value(arena, row, values->items[i], request, error))
                     return false;

@@ -4,7 +4,7 @@
 
 static bool ends_in_comment_opener(struct span before) {
     before = span_trim(before, " \t");
-    return span_holds_any(before, "# // ::") ||
+    return span_contains_any(before, "# // ::") ||
            span_is_among(span_slice(before, before.length > 3 ? before.length - 3 : 0, SIZE_MAX),
                          "rem");
 }

@@ -106,7 +106,7 @@ bool name_is_sure_list(struct span name) {
     bool has_lower = false;
     for (size_t i = 0; i < name.length; i++)
         has_lower |= name.data[i] >= 'a' && name.data[i] <= 'z';
-    return name_as_list(name).kind >= NAME_OWN && (!has_lower || span_holds_any(name, "arch"));
+    return name_as_list(name).kind >= NAME_OWN && (!has_lower || span_contains_any(name, "arch"));
 }
 
 struct toolkit_name name_as_toolkit(struct span name) {

@@ -196,11 +196,11 @@ static bool may_carry(const struct vertex *variable) {
     struct span name = variable->name;
     if ((name.length && is_digit(name.data[0])) || span_equals(name, "@"))
         return true;
-    if (!variable->is_written && span_holds_any(name, "args flags opts options"))
+    if (!variable->is_written && span_contains_any(name, "args flags opts options"))
         return !clue_in(CLUE_OTHER_FLAGS, name);
     struct toolkit_name toolkit = name_as_toolkit(name);
     return toolkit.part || (toolkit.is_location && variable->is_written) ||
-           name_as_list(name).kind >= NAME_VAGUE || span_holds_any(name, "kokkos_arch");
+           name_as_list(name).kind >= NAME_VAGUE || span_contains_any(name, "kokkos_arch");
 }
 
 void relevance_mark(struct arena *arena, const struct program *program, size_t first, size_t end,

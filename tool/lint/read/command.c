@@ -31,12 +31,12 @@ struct traced command_join(struct arena *arena, const struct command_line *line,
 static bool emit_export(struct builder *builder, const struct command_line *line) {
     struct traced printed = command_join(builder->arena, line, 1, ' ');
     size_t start = traced_find(printed, 0, "##vso[task.setvariable"), end, value;
-    bool is_output = span_holds_any(traced_span(line->destination), "GITHUB_OUTPUT");
+    bool is_output = span_contains_any(traced_span(line->destination), "GITHUB_OUTPUT");
     if (start < printed.length) {
         start = traced_find(printed, start, " variable=") + span_of(" variable=").length;
         end = traced_until(printed, start, ";]");
         value = traced_until(printed, end, "]") + 1;
-    } else if (is_output || span_holds_any(traced_span(line->destination), "GITHUB_ENV")) {
+    } else if (is_output || span_contains_any(traced_span(line->destination), "GITHUB_ENV")) {
         for (size_t i = 1; i < line->count; i++)
             if (traced_has_mark(line->items[i], '=') && !traced_has_mark(line->items[i], '%')) {
                 bool is_whole = i + 1 < line->count && traced_at(line->items[i + 1], 0) == '-';

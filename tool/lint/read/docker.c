@@ -101,7 +101,7 @@ static void read_from(struct dockerfile *file, struct traced line) {
     stage->part->level = base ? base->part->level + 1 : 0;
     stage->next_child = stage->base->first_child;
     stage->base->first_child = stage;
-    if (base || (image.length > 1 && !span_holds_any(written, ": /")))
+    if (base || (image.length > 1 && !span_contains_any(written, ": /")))
         add_need(stage, written);
     if (!base)
         build_use(builder, span_of(""), image, TRAIT_IMAGE);
@@ -165,7 +165,7 @@ static void check_globals(struct dockerfile *file, struct traced line) {
             span_take_prefix(&before, assignment + 1) || span_contains(before, assignment);
         /* In `-DNAME=${NAME}` and `NAME=${NAME}`, nothing has been assigned yet. */
         is_set_here &= traced_at(line, at - 1 - (traced_at(line, at - 1) == '"')) != '=' ||
-                       span_holds_any(before, "&& ;");
+                       span_contains_any(before, "&& ;");
         if (file->stage && !is_set_here && traced_at(line, end) != ':' &&
             !stage_sees(file->stage, global))
             report_hidden(file->builder, global, traced_offset(line, at));
@@ -264,7 +264,7 @@ static bool read_options(struct dockerfile *file, struct traced line) {
         if (from.length && file->stage)
             add_need(file->stage, traced_span(from));
         if (from.length || !paths[1].length ||
-            span_holds_any(traced_span(option), "type=cache type=secret type=tmpfs type=ssh"))
+            span_contains_any(traced_span(option), "type=cache type=secret type=tmpfs type=ssh"))
             continue;
         paths[0] = paths[0].length ? paths[0] : traced_invent(file->builder->arena, ".", 0);
         copy_files(file->builder, &(struct command_line){paths, 2, .capacity = 2});
@@ -357,7 +357,7 @@ static void read_run(struct dockerfile *file, struct traced line) {
 
 void read_docker(struct builder *builder, struct traced text) {
     /* Only Windows images change the escape character, and their shell is cmd. */
-    bool for_windows = span_holds_any(span_slice(traced_span(text), 0, 200), "escape=`");
+    bool for_windows = span_contains_any(span_slice(traced_span(text), 0, 200), "escape=`");
     struct dockerfile file = {builder,
                               text,
                               .escape = for_windows ? '`' : '\\',

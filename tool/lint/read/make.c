@@ -153,7 +153,7 @@ static void read_rule(struct makefile *file, struct traced line) {
     struct span needs =
         span_trim(span_slice(traced_span(line), colon, traced_until(line, colon, ";")), ":");
     /* A pattern may match anything. */
-    file->rule = part_of(builder, span_holds_any(names, "% $") ? span_of("") : names, needs);
+    file->rule = part_of(builder, span_contains_any(names, "% $") ? span_of("") : names, needs);
     build_scope(builder, STATEMENT_JOB)->part = file->rule;
     build_end(builder);
     if (file->has_default_goal || !span_take_word(&names, BLANKS, &first) ||

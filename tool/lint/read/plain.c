@@ -65,7 +65,7 @@ void read_plain(struct builder *builder, struct traced text) {
          at = end + 1) {
         end = traced_until(traced_slice(text, 0, at + LONGEST_LINE), at, "\n");
         struct traced line = traced_slice(text, at, end);
-        if (!span_holds_any(traced_span(line), "name: default: value:") &&
+        if (!span_contains_any(traced_span(line), "name: default: value:") &&
             !text_may_hold_list(builder->program->prefilter, traced_span(line), false) &&
             !(builder->surroundings.is_described && span_has_digit(traced_span(line))))
             continue;

@@ -57,7 +57,7 @@ static const struct expression *shell_parameter(struct builder *builder, struct 
         return expression_fallback(builder, name,
                                    references_expand(builder, LANGUAGE_SHELL, value));
     }
-    if (span_take_prefix(&rest, "//") && !span_holds_any(rest, "* ? [ $ \4")) {
+    if (span_take_prefix(&rest, "//") && !span_contains_any(rest, "* ? [ $ \4")) {
         struct traced pair = traced_of_part(inside, rest);
         size_t slash = traced_until(pair, 0, "/");
         return replacing(builder, variable, traced_slice(pair, 0, slash),
@@ -111,7 +111,7 @@ static const struct expression *shell_reference(struct builder *builder, struct 
                       TRAIT_COMMAND | TRAIT_COPY | TRAIT_NO_TOOLKIT);
         /* The script's own folder, or one near it. */
         if (span_contains(output->source, "dirname") &&
-            span_holds_any(output->source, "$0 ${0} BASH_SOURCE"))
+            span_contains_any(output->source, "$0 ${0} BASH_SOURCE"))
             return expression_text(
                 builder, traced_invent(builder->arena, "\1/.", traced_offset(text, start)));
         if (span_equals(output->source, "git rev-parse --show-toplevel"))

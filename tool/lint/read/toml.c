@@ -78,8 +78,8 @@ void read_toml(struct builder *builder, struct traced text) {
             build_enter(builder, 0);
             struct span header = span_slice(traced_span(text), tokens->items[0].start,
                                             tokens->items[tokens->count - 1].end);
-            bool reaches_cmake = span_holds_any(header, "scikit-build py-build-cmake") &&
-                                 !span_holds_any(header, "overrides");
+            bool reaches_cmake = span_contains_any(header, "scikit-build py-build-cmake") &&
+                                 !span_contains_any(header, "overrides");
             build_scope(builder, STATEMENT_JOB)->part =
                 reaches_cmake ? part_of(builder, span_of(PACKAGE_PART), span_of("")) : NULL;
             file.defines = has_word(header, WORDS("define"));

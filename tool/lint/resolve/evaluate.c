@@ -279,7 +279,7 @@ static struct partials continued(struct resolver *resolver, struct partials star
 static bool are_alike(struct values values) {
     for (size_t i = 0; i < values.count; i++)
         if (span_has_digit(traced_span(values.items[i].text)) ||
-            span_holds_any(traced_span(values.items[i].text), "native \1"))
+            span_contains_any(traced_span(values.items[i].text), "native \1"))
             return false;
     return true;
 }

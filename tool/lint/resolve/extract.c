@@ -28,7 +28,8 @@ struct look {
 
 /* The model also parses misspellings such as SM90, which are too weak a sign of a list. */
 static bool is_spelled_as_usual(struct span word, struct entry entry) {
-    bool has_tail = entry.tail == TAIL_NONE || span_holds_any(word, "-real -virtual +PTX");
+    bool has_tail =
+        entry.ending == ENTRY_ENDING_NONE || span_contains_any(word, "-real -virtual +PTX");
     return has_tail && entry.prefix != PREFIX_LTO &&
            (entry.prefix == PREFIX_NONE || span_contains(word, "_")) &&
            (entry.dotted || (entry.target.number >= 10 && word.data[0] != '0'));
@@ -47,14 +48,15 @@ static bool read_entry(struct span word, struct look *look) {
     struct lifetime lifetime;
     look->entries++;
     look->known += target_lifetime(image_of(IMAGE_CUBIN, number, VARIANT_PLAIN), &lifetime);
-    look->toolkits += entry.dotted && entry.tail == TAIL_NONE &&
+    look->toolkits += entry.dotted && entry.ending == ENTRY_ENDING_NONE &&
                       entry.target.variant == VARIANT_PLAIN &&
                       versions_between(version, version) > VERSIONS_OLDER;
     look->prefixed |= entry.prefix != PREFIX_NONE;
     look->dotted |= entry.dotted;
-    look->suffixed |= entry.tail == TAIL_REAL || entry.tail == TAIL_VIRTUAL;
-    look->asks_for_tail |= entry.tail == TAIL_VIRTUAL && entry.target.variant != VARIANT_PLAIN;
-    look->with_ptx |= entry.tail == TAIL_PTX;
+    look->suffixed |= entry.ending == ENTRY_ENDING_REAL || entry.ending == ENTRY_ENDING_VIRTUAL;
+    look->asks_for_tail |=
+        entry.ending == ENTRY_ENDING_VIRTUAL && entry.target.variant != VARIANT_PLAIN;
+    look->with_ptx |= entry.ending == ENTRY_ENDING_PTX;
     return true;
 }
 
@@ -81,7 +83,7 @@ static struct look look_of(struct span text) {
     for (struct span word; span_take_word(&text, ENTRY_SEPARATORS, &word);) {
         bool unknown = is_unknown(word);
         look.unknowns += unknown;
-        look.others += unknown ? word.data[0] == '-' || span_holds_any(word, "= / \" '")
+        look.others += unknown ? word.data[0] == '-' || span_contains_any(word, "= / \" '")
                                : !read_entry(word, &look);
     }
     return look;
@@ -298,7 +300,7 @@ static size_t take_named(struct extraction *extraction, struct traced text, size
         return end;
     span_take_prefix(&name, "-D");
     struct list_name meaning = name_as_list(name);
-    if (span_holds_any(name, "kokkos_arch") &&
+    if (span_contains_any(name, "kokkos_arch") &&
         take_kokkos(extraction, name, value_at(text, sign + 1, false)))
         return end;
     if (meaning.kind == NAME_OTHER || flag_end(text, start) > start)
@@ -373,7 +375,7 @@ struct candidates extract_lists(struct arena *arena, const struct program *progr
         at = next > at ? next : end > at ? end : at + 1;
     }
     if (has_flags) {
-        if (span_holds_any(traced_span(value), "CMAKE_CUDA_FLAGS"))
+        if (span_contains_any(traced_span(value), "CMAKE_CUDA_FLAGS"))
             name = span_of("CMAKE_CUDA_FLAGS");
         take_flags(&extraction, name, meaning, value);
     }
@@ -400,7 +402,7 @@ uint64_t extract_signature(struct traced value) {
         has_options |= word.data[0] == '-';
         has_unknowns |= unknown;
         if (!unknown && (is_entry(span_trim(word, QUOTES)) ||
-                         span_holds_any(word, "arch sm_ compute -real -virtual cuda- cuda_ver")))
+                         span_contains_any(word, "arch sm_ compute -real -virtual cuda- cuda_ver")))
             relevant = table_hash(relevant + place, word);
     }
     return has_options ? relevant + has_unknowns : whole;

@@ -138,7 +138,7 @@ void frame_want(struct resolver *resolver, struct span part) {
     while (frame->wanted && pending.count && spend(resolver, 32)) {
         struct span name = pending.items[--pending.count];
         *PUSH(resolver->arena, &frame->goals) = name;
-        if (span_holds_any(name, "$ \1"))
+        if (span_contains_any(name, "$ \1"))
             frame->wanted = NULL;
         const struct block *jobs = table_find(&frame->unit->parts, 0, name);
         for (size_t i = 0; jobs && frame->wanted && i < jobs->count; i++) {

@@ -188,7 +188,7 @@ static bool read_package(struct words *words, struct launch *launch, bool needs_
             bool is_path = traced_at(value, 0) == '.' ||
                            (traced_has_mark(value, '/') && !traced_has_mark(value, ':'));
             if (traced_at(value, 0) != '-' && (is_path || (!needs_folder && !is_unknown(value))) &&
-                !span_holds_any(traced_span(value), ".whl .txt .tar *"))
+                !span_contains_any(traced_span(value), ".whl .txt .tar *"))
                 launch->folder = value;
         }
     }
@@ -389,7 +389,7 @@ bool launch_may_start(struct traced command) {
     size_t start = traced_skip(command, 0, BREAK WHITESPACE);
     struct span program =
         span_slice(traced_span(command), start, traced_until(command, start, BREAK WHITESPACE));
-    return span_holds_any(program, ". / = \1 \4 python") ||
+    return span_contains_any(program, ". / = \1 \4 python") ||
            span_is_among(program, WRAPPERS " " SHELLS " " ENGINES " " BUILDERS);
 }
 

@@ -130,7 +130,7 @@ const char *matrix_cell_name(struct arena *arena, const struct block *cell) {
     struct buffer name = {.arena = arena};
     for (size_t i = 0, shown = 0; i < cell->count && shown < MOST_VALUES; i++) {
         struct span key = cell->items[i]->name, value = traced_span(cell->items[i]->value);
-        if (value.length > LONGEST_VALUE || !value.length || span_holds_any(value, "\1 \2 \4"))
+        if (value.length > LONGEST_VALUE || !value.length || span_contains_any(value, "\1 \2 \4"))
             continue;
         span_take_prefix(&key, "matrix.");
         buffer_join(&name, ", ", text_excerpt(arena, key));

@@ -259,7 +259,7 @@ void observe_fragment(struct resolver *resolver, const struct statement *stateme
                       const struct values *values) {
     for (size_t i = 0; i < values->count; i++) {
         const struct value *value = &values->items[i];
-        if (!span_holds_any(traced_span(value->text), "compute_ sm_ arch"))
+        if (!span_contains_any(traced_span(value->text), "compute_ sm_ arch"))
             continue;
         struct candidates lists =
             lists_in(resolver, statement->name, meaning_of(resolver, statement), value);
@@ -317,7 +317,7 @@ static bool is_final(const struct resolver *resolver, const struct change *chang
         value->statement->traits & (TRAIT_MENTION | TRAIT_COPY))
         return false;
     return !is_read(resolver, variable, value) || variable->as_list.from_environment ||
-           span_holds_any(variable->name, "CMAKE_ARGS") ||
+           span_contains_any(variable->name, "CMAKE_ARGS") ||
            (variable->as_list.kind == NAME_OWN && change->binding->traits & TRAIT_EXPORTED &&
             !(value->statement->traits & TRAIT_DECLARED)) ||
            (variable->as_list.kind == NAME_STANDARD && value->statement->traits & TRAIT_CMAKE);

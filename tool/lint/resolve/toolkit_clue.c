@@ -38,7 +38,7 @@ static bool take_after_lead(struct traced text, size_t start, const char *lead, 
                    traced_until(traced_slice(text, 0, version + 64), version, WHITESPACE BREAK));
     *at = version;
     found->is_path = span_is_among(span_of(lead), "local/cuda- cuda\\v cuda/v cuda_");
-    return !span_holds_any(tag, "-runtime -base-"); /* such an image has no compiler */
+    return !span_contains_any(tag, "-runtime -base-"); /* such an image has no compiler */
 }
 
 bool toolkit_clue_in_text(struct traced text, size_t *at, bool is_image,

@@ -27,8 +27,9 @@ struct name capability_name(int capability) {
 
 bool capability_parse(struct span text, int *capability) {
     struct entry entry;
-    if (!entry_parse(text, &entry) || entry.prefix == PREFIX_LTO || entry.tail != TAIL_NONE ||
-        entry.target.variant != VARIANT_PLAIN || entry.target.number < 20)
+    if (!entry_parse(text, &entry) || entry.prefix == PREFIX_LTO ||
+        entry.ending != ENTRY_ENDING_NONE || entry.target.variant != VARIANT_PLAIN ||
+        entry.target.number < 20)
         return false;
     *capability = capability_of_number(entry.target.number);
     return true;
@@ -38,13 +39,13 @@ const char *capability_products(int capability) {
     return capability == CAPABILITY_FUTURE ? "later GPUs" : gpu_kind_of(capability)->shown;
 }
 
-bool capability_is_island(int capability) {
-    return gpu_kind_of(capability)->island;
+bool capability_is_isolated(int capability) {
+    return gpu_kind_of(capability)->is_isolated;
 }
 
 bool capability_needs_arm(int capability) {
     const struct gpu_kind *kind = gpu_kind_of(capability);
-    return kind->platforms == ON_AARCH64 || (kind->island && *kind->shown);
+    return kind->platforms == ON_AARCH64 || (kind->is_isolated && *kind->shown);
 }
 
 const char *platform_name(enum platform platform) {

@@ -33,7 +33,7 @@ bool capability_parse(struct span text, int *capability);
 /* "RTX 4090, L4"; "later GPUs" for the future; "" where no product is known. */
 const char *capability_products(int capability);
 /* True for the Jetsons and 8.8: they run only their own cubin, and no other GPU runs that. */
-bool capability_is_island(int capability);
+bool capability_is_isolated(int capability);
 /* The Jetsons and GB10 have their own Arm CPU. */
 bool capability_needs_arm(int capability);
 

@@ -10,7 +10,7 @@ enum { ONLY_IF_NAMED = 0, ON_AARCH64 = 1 << PLATFORM_AARCH64, ON_BOTH = ON_AARCH
 struct gpu_kind {
     int capability;
     int platforms;
-    bool island; /* see capability_is_island */
+    bool is_isolated; /* see capability_is_isolated */
     const char *generation;
     const char *shown;    /* the products that reports name, best known first */
     const char *products; /* every name that --gpus takes, with ',' between */

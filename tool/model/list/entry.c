@@ -30,11 +30,11 @@ bool entry_parse(struct span word, struct entry *entry) {
     bool plus = span_take_prefix(&word, "+");
     bool joined = plus || span_take_prefix(&word, "-") || span_take_prefix(&word, "_");
     if (span_equals_any_case(word, "real"))
-        entry->tail = TAIL_REAL;
+        entry->ending = ENTRY_ENDING_REAL;
     else if (span_equals_any_case(word, "virtual"))
-        entry->tail = TAIL_VIRTUAL;
+        entry->ending = ENTRY_ENDING_VIRTUAL;
     else if (span_equals_any_case(word, "ptx"))
-        entry->tail = TAIL_PTX;
+        entry->ending = ENTRY_ENDING_PTX;
     else if (word.length || joined)
         return false;
     return number <= TARGET_NUMBER_LIMIT;
@@ -42,14 +42,14 @@ bool entry_parse(struct span word, struct entry *entry) {
 
 struct name entry_spelling(struct entry entry) {
     static const char *const prefixes[] = {"", "sm_", "compute_", "lto_"};
-    static const char *const tails[] = {"", "-real", "-virtual", "+PTX"};
+    static const char *const endings[] = {"", "-real", "-virtual", "+PTX"};
     struct name name;
     unsigned number = entry.target.number % (TARGET_NUMBER_LIMIT + 1u);
     snprintf(name.text, sizeof name.text, "%s%.0u%s%u%s%s", prefixes[entry.prefix], number / 10,
              !entry.dotted ? ""
              : number < 10 ? "0."
                            : ".",
-             number % 10, variant_suffix(entry.target.variant), tails[entry.tail]);
+             number % 10, variant_suffix(entry.target.variant), endings[entry.ending]);
     return name;
 }
 
@@ -62,7 +62,7 @@ bool image_parse(struct span name, struct image *image) {
         [PREFIX_SM] = IMAGE_CUBIN, [PREFIX_COMPUTE] = IMAGE_PTX, [PREFIX_LTO] = IMAGE_LTO};
     struct entry entry;
     if (!entry_parse_exact(name, &entry) || entry.prefix == PREFIX_NONE || entry.dotted ||
-        entry.tail != TAIL_NONE)
+        entry.ending != ENTRY_ENDING_NONE)
         return false;
     *image = image_as(entry.target, kinds[entry.prefix]);
     return true;

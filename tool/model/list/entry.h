@@ -6,7 +6,7 @@
 
 struct entry {
     enum { PREFIX_NONE, PREFIX_SM, PREFIX_COMPUTE, PREFIX_LTO } prefix;
-    enum { TAIL_NONE, TAIL_REAL, TAIL_VIRTUAL, TAIL_PTX } tail;
+    enum { ENTRY_ENDING_NONE, ENTRY_ENDING_REAL, ENTRY_ENDING_VIRTUAL, ENTRY_ENDING_PTX } ending;
     bool dotted;
     struct image target; /* as a cubin */
 };

@@ -85,7 +85,7 @@ bool uses_fix_list(const struct code_guards *guards, enum certainty least,
     }
     if (!mended.images.count)
         return false;
-    mended.sources.count = mended.lowered.count = 0;
+    mended.sources.count = mended.cross_built.count = 0;
     dialect_complete(mended.dialect, &mended.images);
     *list = mended;
     return true;

@@ -7,10 +7,10 @@ struct intent intent_of(const struct list *list) {
         struct image image = images->items[i];
         int capability = capability_of_number(image.number);
         intent.one_gpu &= capability == capability_of_number(images->items[0].number);
-        intent.only_jetson &= capability_is_island(capability);
+        intent.only_jetson &= capability_is_isolated(capability);
         intent.all_specific &= image.variant != VARIANT_PLAIN;
-        intent.writes_tail |= image.kind == IMAGE_PTX && image.variant != VARIANT_PLAIN &&
-                              !image_set_has(&list->bare, image_as(image, IMAGE_CUBIN));
+        intent.asks_for_specific_ptx |= image.kind == IMAGE_PTX && image.variant != VARIANT_PLAIN &&
+                                        !image_set_has(&list->bare, image_as(image, IMAGE_CUBIN));
     }
     return intent;
 }
@@ -29,7 +29,8 @@ struct criteria criteria_for_list(const struct criteria *given, const struct lis
         context->guesses[RULE_UNCOVERED_GPU] = for_some;
     if (context->is_builders && intent.one_gpu)
         context->guesses[RULE_SPECIFIC_PTX_TAIL] = "it is the builder's own list for one GPU";
-    if (context->may_be_job && intent.all_specific && (!intent.writes_tail || is_for_some))
+    if (context->may_be_job && intent.all_specific &&
+        (!intent.asks_for_specific_ptx || is_for_some))
         context->guesses[RULE_SPECIFIC_PTX_TAIL] =
             "a list of only a and f targets may be for kernels that have a fallback";
 

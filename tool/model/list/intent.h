@@ -6,10 +6,11 @@
 #include "model/rules/criteria.h"
 
 struct intent {
-    bool one_gpu;      /* all its targets are for one GPU: 90a;90 */
-    bool only_jetson;  /* all are for Jetsons: 72;87 */
-    bool all_specific; /* all are `a` or `f` targets: 90a;100f */
-    bool writes_tail;  /* it asks for `a` or `f` PTX outright: 90a-virtual, but not a bare 90a */
+    bool one_gpu;               /* all its targets are for one GPU: 90a;90 */
+    bool only_jetson;           /* all are for Jetsons: 72;87 */
+    bool all_specific;          /* all are `a` or `f` targets: 90a;100f */
+    bool asks_for_specific_ptx; /* it asks for `a` or `f` PTX outright: 90a-virtual, but not a bare
+                                   90a */
 };
 
 struct intent intent_of(const struct list *list);

@@ -18,9 +18,9 @@ bool dialect_parse(struct span name, enum dialect *dialect) {
 }
 
 struct image list_source_of(const struct list *list, struct image image) {
-    for (size_t i = 0; i < list->lowered.count; i++)
-        if (image_compare(list->lowered.items[i].cubin, image) == 0)
-            return list->lowered.items[i].source;
+    for (size_t i = 0; i < list->cross_built.count; i++)
+        if (image_compare(list->cross_built.items[i].cubin, image) == 0)
+            return list->cross_built.items[i].source;
     return image_as(image, IMAGE_CUBIN);
 }
 

@@ -26,7 +26,7 @@ enum syntax {
 };
 
 /* Cubins that nvcc builds from another target's PTX: arch=compute_80,code=sm_89. */
-struct lowered_cubins {
+struct cross_built_cubins {
     size_t count;
     struct {
         struct image cubin, source;
@@ -47,7 +47,7 @@ struct list {
     struct image_set images;
     struct image_set bare;    /* cmake: targets written with neither -real nor -virtual */
     struct image_set sources; /* nvcc: the PTX named by arch=, which the toolkit must have too */
-    struct lowered_cubins lowered;
+    struct cross_built_cubins cross_built;
     const struct repeated_arch *repeated_arch; /* or NULL */
 };
 

@@ -70,29 +70,29 @@ bool is_torch_generation(struct span word) {
 static bool is_spelled_right(enum dialect dialect, struct span word, struct entry entry) {
     struct name name = entry_spelling(entry);
     const char *spelling = name.text;
-    bool prefixed = entry.prefix != PREFIX_NONE, tailless = entry.tail == TAIL_NONE;
+    bool prefixed = entry.prefix != PREFIX_NONE, has_no_ending = entry.ending == ENTRY_ENDING_NONE;
     if (dialect == DIALECT_IMAGES)
-        return prefixed && !entry.dotted && tailless && span_equals_any_case(word, spelling);
+        return prefixed && !entry.dotted && has_no_ending && span_equals_any_case(word, spelling);
     if (!span_equals(word, spelling))
         return false;
     switch (dialect) {
     case DIALECT_CMAKE:
-        return !prefixed && !entry.dotted && entry.tail != TAIL_PTX;
+        return !prefixed && !entry.dotted && entry.ending != ENTRY_ENDING_PTX;
     case DIALECT_TORCH:
-        return !prefixed && entry.dotted && (tailless || entry.tail == TAIL_PTX);
+        return !prefixed && entry.dotted && (has_no_ending || entry.ending == ENTRY_ENDING_PTX);
     case DIALECT_BAZEL:
-        return tailless && prefixed != entry.dotted && entry.prefix != PREFIX_LTO;
+        return has_no_ending && prefixed != entry.dotted && entry.prefix != PREFIX_LTO;
     default:
-        return !prefixed && !entry.dotted && tailless;
+        return !prefixed && !entry.dotted && has_no_ending;
     }
 }
 
 static void add_entry(struct list_reader *reader, struct entry entry) {
     enum dialect dialect = reader->list->dialect;
     bool cubin = true, ptx = false;
-    if (entry.tail != TAIL_NONE) {
-        cubin = entry.tail != TAIL_VIRTUAL;
-        ptx = entry.tail != TAIL_REAL;
+    if (entry.ending != ENTRY_ENDING_NONE) {
+        cubin = entry.ending != ENTRY_ENDING_VIRTUAL;
+        ptx = entry.ending != ENTRY_ENDING_REAL;
     } else if (entry.prefix == PREFIX_LTO) {
         cubin = false;
         reader_add(reader, image_as(entry.target, IMAGE_LTO));
@@ -127,7 +127,8 @@ static bool read_generation(struct list_reader *reader, struct span word) {
     struct entry entry;
     while (span_take_word(&rest, ";", &part) && entry_parse(part, &entry)) {
         bool last = rest.length == 0;
-        entry.tail = entry.tail == TAIL_PTX || (with_ptx && last) ? TAIL_PTX : TAIL_REAL;
+        entry.ending = entry.ending == ENTRY_ENDING_PTX || (with_ptx && last) ? ENTRY_ENDING_PTX
+                                                                              : ENTRY_ENDING_REAL;
         add_entry(reader, entry);
     }
     return true;
@@ -209,13 +210,13 @@ static struct span without_wrapping(struct span text, enum dialect dialect) {
 }
 
 /* Reads 8.6(8.0), the sm_86 cubin from the PTX of 8.0, if `word` and `rest` spell that. */
-static bool read_lowered(struct list_reader *reader, struct span word, struct span *rest) {
+static bool read_cross_built(struct list_reader *reader, struct span word, struct span *rest) {
     struct span after = *rest, inner;
     struct entry code, source;
     if (reader->list->dialect != DIALECT_TORCH || !span_take_prefix(&after, "(") ||
         !span_take_word(&after, ANY_SEPARATOR, &inner) || !span_take_prefix(&after, ")") ||
         !entry_parse_exact(word, &code) || !entry_parse_exact(inner, &source) || !code.dotted ||
-        !source.dotted || code.tail || source.tail || source.target.number > code.target.number)
+        !source.dotted || code.ending || source.ending || source.target.number > code.target.number)
         return false;
     reader_add_from(reader, code.target, source.target);
     image_set_add(&reader->list->sources, image_as(source.target, IMAGE_PTX));
@@ -261,7 +262,7 @@ void read_entries(struct list_reader *reader, struct span text) {
         read_separator(reader, span_slice(before, 0, gap), first, !more);
         if (!more)
             break;
-        if (!read_lowered(reader, word, &rest))
+        if (!read_cross_built(reader, word, &rest))
             read_word(reader, word, first && rest.length == 0);
     }
     if (list->dialect == DIALECT_BAZEL && !reader->has_undotted && list->images.count)

@@ -12,10 +12,10 @@ enum dialect dialect_detect(struct span text) {
                  {"sm_", DIALECT_IMAGES},       {"compute_", DIALECT_IMAGES}};
     /* A long name may have lost one of its dashes. A lone -code is no list. */
     for (const struct flag *flag = flag_table; flag->kind <= FLAG_ARCH; flag++)
-        if (span_holds_any(text, flag->name) || span_holds_any(text, flag->other_name + 1))
+        if (span_contains_any(text, flag->name) || span_contains_any(text, flag->other_name + 1))
             return DIALECT_NVCC;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (span_holds_any(text, marks[i].mark))
+        if (span_contains_any(text, marks[i].mark))
             return marks[i].dialect;
     struct span first;
     span_take_word(&text, WHITESPACE ";,\"'", &first);

@@ -17,12 +17,13 @@ void reader_add(struct list_reader *reader, struct image image) {
 }
 
 void reader_add_from(struct list_reader *reader, struct image image, struct image source) {
-    struct lowered_cubins *lowered = &reader->list->lowered;
+    struct cross_built_cubins *cross_built = &reader->list->cross_built;
     source = image_as(source, IMAGE_CUBIN);
     if (image.kind != IMAGE_PTX && image_compare(image_as(image, IMAGE_CUBIN), source) != 0 &&
-        !image_set_has(&reader->list->images, image) && lowered->count < COUNT_OF(lowered->items)) {
-        lowered->items[lowered->count].cubin = image;
-        lowered->items[lowered->count++].source = source;
+        !image_set_has(&reader->list->images, image) &&
+        cross_built->count < COUNT_OF(cross_built->items)) {
+        cross_built->items[cross_built->count].cubin = image;
+        cross_built->items[cross_built->count++].source = source;
     }
     reader_add(reader, image);
 }

@@ -21,7 +21,7 @@ bool policy_best_plain(const struct toolkit *toolkit, enum image_kind kind, int 
     for (size_t i = toolkit->targets.count; i-- > 0;) {
         struct image candidate = image_as(toolkit->targets.items[i], kind);
         if (candidate.variant != VARIANT_PLAIN || !image_runs_on(candidate, capability) ||
-            (kind == IMAGE_PTX && capability_is_island(capability_of_number(candidate.number))))
+            (kind == IMAGE_PTX && capability_is_isolated(capability_of_number(candidate.number))))
             continue;
         *image = candidate;
         return true;

@@ -25,7 +25,7 @@ static bool serve_for_fix(const struct path_check *job, struct list *fixed, stru
         struct criteria criteria = *given;
         criteria.toolkit = &toolkit;
         struct list wider = *job->list, proposal;
-        wider.lowered.count = 0;
+        wider.cross_built.count = 0;
         /* The original list decides which GPUs are judged. */
         for (size_t j = 0; j < before.count; j++)
             fleet_add(&criteria.named, before.items[j].gpu);

@@ -174,10 +174,10 @@ static void diagnose_default_fleet(const struct subject *subject, const struct c
     found->warnings.has[RULE_GAP] = found->gaps.count > 0;
 }
 
-bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
-                     int driver) {
+bool gpu_lacks_main_code(const struct artifact *artifact, struct verdict verdict, int capability,
+                         int driver) {
     if (verdict.cause == CAUSE_MISLABELLED || cause_is_broken_build(verdict.cause) ||
-        mix_of(artifact, capability).is_too_new)
+        code_balance_of(artifact, capability).is_too_new)
         return true;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
@@ -214,7 +214,7 @@ static void diagnose_named(const struct subject *subject, const struct criteria 
             fleet_add(&found->newer, gpu);
         if (verdict.status == STATUS_NONE ||
             (verdict.status == STATUS_PARTIAL &&
-             gpu_is_stranded(subject->artifact, verdict, gpu.capability, criteria->driver)))
+             gpu_lacks_main_code(subject->artifact, verdict, gpu.capability, criteria->driver)))
             diagnose_none(gpu, verdict.cause, found);
         else if (verdict.status == STATUS_PARTIAL)
             fleet_add(&found->partial, gpu);

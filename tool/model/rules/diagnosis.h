@@ -40,8 +40,8 @@ struct diagnosis {
 
 /* For a GPU that only some fatbins cover: whether it lacks the library's main code, which is an
  * error, and not just some special kernels. */
-bool gpu_is_stranded(const struct artifact *artifact, struct verdict verdict, int capability,
-                     int driver);
+bool gpu_lacks_main_code(const struct artifact *artifact, struct verdict verdict, int capability,
+                         int driver);
 
 struct diagnosis diagnose_subject(const struct subject *subject, const struct criteria *criteria);
 /* The same for a list alone, less the allowed rules: what a fix has to mend. */

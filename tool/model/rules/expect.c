@@ -33,7 +33,7 @@ static void expect_link_inputs(struct arena *arena, const struct artifact *artif
     for (int pass = 0; pass < 2 && !has_own; pass++) {
         for (size_t i = 0; i < artifact->groups.count; i++) {
             const struct group *group = &artifact->groups.items[i];
-            if (group->role != ROLE_LEFTOVER || group->content == CONTENT_EMPTY ||
+            if (group->role != ROLE_LINK_INPUT || group->content == CONTENT_EMPTY ||
                 group->restricted)
                 continue;
             struct image_set built = group_built_images(group);
@@ -62,10 +62,10 @@ static struct image_set tile_images_of(const struct image_set *list) {
 void artifact_expect(struct arena *arena, const struct artifact *artifact,
                      const struct image_set *expected, struct findings *findings) {
     /* In a device link's own object, the inputs are other files. */
-    bool shows_inputs = artifact->is_object || artifact_has_role(artifact, ROLE_LEFTOVER);
+    bool shows_inputs = artifact->is_object || artifact_has_role(artifact, ROLE_LINK_INPUT);
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        if (!group_counts(artifact, group) || group->role == ROLE_LEFTOVER ||
+        if (!group_counts(artifact, group) || group->role == ROLE_LINK_INPUT ||
             group->role == ROLE_EMBEDDED)
             continue;
         struct image_set built = group_built_images(group);
@@ -87,7 +87,7 @@ void artifacts_expect_somewhere(struct arena *arena, const struct artifacts *art
             const struct group *group = &artifacts->items[i].groups.items[j];
             /* A device link keeps the PTX of its inputs, but their cubins are never loaded. */
             struct image_set present =
-                group->role == ROLE_LEFTOVER
+                group->role == ROLE_LINK_INPUT
                     ? image_set_without_kind(&group->shape->images, IMAGE_CUBIN)
                     : group_built_images(group);
             if (group->role != ROLE_EMBEDDED)

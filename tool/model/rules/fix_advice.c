@@ -32,7 +32,7 @@ static bool fix_with_lower_ptx(const struct list *original, const struct list *f
     for (size_t i = original->images.count; added.kind == IMAGE_PTX && i-- > 0;) {
         struct image lower = image_as(original->images.items[i], IMAGE_PTX), untried;
         if (lower.variant != VARIANT_PLAIN || lower.number >= added.number ||
-            capability_is_island(capability_of_number(lower.number)))
+            capability_is_isolated(capability_of_number(lower.number)))
             continue;
         *other = *fixed;
         image_set_remove(&other->images, added);

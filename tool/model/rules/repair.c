@@ -125,7 +125,7 @@ static bool repair_for_toolkit(const struct repair_job *job, const struct toolki
                                enum rule goal, struct list *list) {
     enum { ROUNDS = 8 }; /* one step may break a rule that the next round fixes */
     *list = *job->original;
-    list->sources.count = list->lowered.count = 0;
+    list->sources.count = list->cross_built.count = 0;
     if (job->before->errors.has[RULE_UNSUPPORTED_ARCH])
         translate_targets(toolkit, list);
     struct toolkit usable = toolkit_for_dialect(toolkit, list->dialect);

@@ -103,7 +103,7 @@ static struct list list_meeting(const struct requirement *requirement, const str
                                 const struct toolkit *toolkit, const struct criteria *criteria) {
     struct list list = *given;
     struct toolkit able = toolkit_meeting(requirement, toolkit, list.dialect);
-    list.sources.count = list.lowered.count = 0;
+    list.sources.count = list.cross_built.count = 0;
     for (size_t i = 0; i < given->images.count; i++)
         if (!image_meets(requirement, given->images.items[i]))
             image_set_remove(&list.images, given->images.items[i]);

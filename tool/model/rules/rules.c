@@ -30,7 +30,7 @@ static const struct group *group_at_fault(const struct rules_job *job, enum rule
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         /* The list of a device link is in its inputs as well. */
-        if (group->role == ROLE_DEVICE_LINK || group->role == ROLE_LEFTOVER)
+        if (group->role == ROLE_DEVICE_LINK || group->role == ROLE_LINK_INPUT)
             return NULL;
         enum status status = group_verdict(artifact, group, gpus->items[0].capability, 0).status;
         if (group_counts(artifact, group) && (!largest || group->count > largest->count) &&
@@ -68,13 +68,13 @@ static bool repair_built(const struct artifact *artifact, const struct list *lis
 /* With arch=compute_80,code=sm_90, the sources may not compile for 90. So the fix still builds
  * sm_90 from compute_80, and adds compute_80 where it would have added compute_90. */
 static void keep_sources(const struct rules_job *job, const struct list *list, struct list *fixed) {
-    fixed->lowered.count = 0;
-    for (size_t i = 0; i < list->lowered.count && !job->found.clash; i++) {
-        struct image source = list->lowered.items[i].source,
-                     ptx = image_as(list->lowered.items[i].cubin, IMAGE_PTX);
+    fixed->cross_built.count = 0;
+    for (size_t i = 0; i < list->cross_built.count && !job->found.clash; i++) {
+        struct image source = list->cross_built.items[i].source,
+                     ptx = image_as(list->cross_built.items[i].cubin, IMAGE_PTX);
         if (image_set_has(&job->found.unsupported, source))
             continue;
-        fixed->lowered.items[fixed->lowered.count++] = list->lowered.items[i];
+        fixed->cross_built.items[fixed->cross_built.count++] = list->cross_built.items[i];
         if (image_set_has(&fixed->images, ptx) && !image_set_has(&list->images, ptx) &&
             !image_set_has_specific_ptx(&fixed->images)) {
             image_set_remove(&fixed->images, ptx);
@@ -93,7 +93,7 @@ static const char *fix_for(const struct rules_job *job, enum rule goal) {
                                                          *job->criteria, goal, &fixed) &&
                                                 !image_set_equals(&fixed.images, &list.images)
                                           : repair(&list, job->criteria, false, goal, &fixed);
-    if (!has_fix || !list.lowered.count || list.dialect != DIALECT_NVCC)
+    if (!has_fix || !list.cross_built.count || list.dialect != DIALECT_NVCC)
         return has_fix ? list_spell(job->arena, &fixed.images, fixed.dialect, &fixed.bare) : NULL;
     keep_sources(job, &list, &fixed);
     return list_spell_flags(job->arena, &fixed);

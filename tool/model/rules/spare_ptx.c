@@ -8,7 +8,7 @@ enum { FEWEST_WORTH_A_NOTE = 3 };
 void spare_ptx_check(struct arena *arena, const struct list *list, const struct criteria *criteria,
                      struct findings *findings) {
     /* The fix could not express arch=compute_80,code=sm_90 or LTO, and would change the build. */
-    if (list->lowered.count || image_set_has_kind(&list->images, IMAGE_LTO))
+    if (list->cross_built.count || image_set_has_kind(&list->images, IMAGE_LTO))
         return;
     struct fleet fleet = fleet_of_platform(criteria->platform, 0);
     for (size_t i = 0; i < criteria->named.count; i++)

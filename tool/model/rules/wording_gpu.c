@@ -64,14 +64,14 @@ static const char *missing_groups(struct arena *arena, const struct artifact *ar
     const struct group *largest[WORDING_GROUPS_SHOWN + 1] = {0};
     size_t groups = 0;
     struct verdict verdict = artifact_verdict(artifact, capability, driver);
-    struct mix mix = mix_of(artifact, capability);
+    struct code_balance balance = code_balance_of(artifact, capability);
     bool has_gap = verdict.for_others < verdict.missing;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         if (!group_counts(artifact, group) ||
             group_verdict(artifact, group, capability, driver).status != STATUS_NONE ||
             group_is_passed_over(artifact, group, capability, driver) ||
-            (has_gap && group_is_for_others(artifact, group, &mix, driver)))
+            (has_gap && group_is_for_others(artifact, group, &balance, driver)))
             continue;
         size_t at = groups < WORDING_GROUPS_SHOWN ? groups : WORDING_GROUPS_SHOWN;
         for (; at > 0 && largest[at - 1]->count < group->count; at--)

@@ -11,7 +11,7 @@ enum role {
     ROLE_ORDINARY,    /* the runtime loads it as it is */
     ROLE_DEVICE_LINK, /* the same, and it is the output of a device link */
     ROLE_RELOCATABLE, /* -rdc or -dlto code that still needs a device link */
-    ROLE_LEFTOVER,    /* a device link's input, kept so that the driver can link its PTX again */
+    ROLE_LINK_INPUT,  /* a device link's input, kept so that the driver can link its PTX again */
     ROLE_EMBEDDED,    /* data that the library's own code may load */
     ROLE_COUNT
 };
@@ -126,7 +126,7 @@ struct artifact {
         struct group *items;
         size_t count, capacity;
     } groups;
-    struct fatbins fatbins; /* in file order; only artifact_read_file keeps them */
+    struct fatbins fatbins; /* in file order; a reader keeps them only if it has a code store */
 };
 
 struct artifacts {

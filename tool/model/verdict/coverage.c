@@ -10,7 +10,7 @@ bool image_runs_on(struct image image, int capability) {
     if (own == capability)
         return true;
     return image.variant != VARIANT_SPECIFIC && own / 10 == capability / 10 && own < capability &&
-           !capability_is_island(own) && !capability_is_island(capability);
+           !capability_is_isolated(own) && !capability_is_isolated(capability);
 }
 
 /* A cubin before PTX, then the higher number, then `a` before `f` before plain. */

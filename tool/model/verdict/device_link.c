@@ -65,7 +65,8 @@ static bool link_takes(const struct shape *input, int capability) {
 }
 
 static bool group_is_link_input(const struct group *group) {
-    return (group->role == ROLE_LEFTOVER || group->role == ROLE_RELOCATABLE) && !group->is_planned;
+    return (group->role == ROLE_LINK_INPUT || group->role == ROLE_RELOCATABLE) &&
+           !group->is_planned;
 }
 
 /* Whether the linked cubin has code, though no input has an image for it. Then nvprune cut the

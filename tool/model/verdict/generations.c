@@ -13,8 +13,8 @@ static uint64_t group_weight(const struct group *group) {
     return offset_max(tallies_bytes(&group->tallies), group->count);
 }
 
-struct mix mix_of(const struct artifact *artifact, int capability) {
-    struct mix mix = {.capability = capability};
+struct code_balance code_balance_of(const struct artifact *artifact, int capability) {
+    struct code_balance balance = {.capability = capability};
     const struct image_set *previous[DISPATCHING_SETS];
     uint64_t all = 0, served = 0, lacking = 0, too_old = 0; /* bytes */
     uint64_t fatbins = 0, served_fatbins = 0;
@@ -22,61 +22,62 @@ struct mix mix_of(const struct artifact *artifact, int capability) {
         const struct group *group = &artifact->groups.items[i];
         const struct image_set *images = &group->shape->images;
         uint64_t weight = group_weight(group);
-        all += group->role == ROLE_LEFTOVER ? 0 : weight;
+        all += group->role == ROLE_LINK_INPUT ? 0 : weight;
         if (!group_counts(artifact, group) || !images->count)
             continue;
         size_t at = 0;
-        while (at < mix.sets && !image_set_equals(previous[at], images))
+        while (at < balance.sets && !image_set_equals(previous[at], images))
             at++;
-        if (at == mix.sets && at < DISPATCHING_SETS)
-            previous[mix.sets++] = images;
+        if (at == balance.sets && at < DISPATCHING_SETS)
+            previous[balance.sets++] = images;
         struct verdict verdict = group_verdict(artifact, group, capability, 0);
         int generations = image_set_generations(images);
         struct image last = images->items[images->count - 1];
-        mix.widest = generations > mix.widest ? generations : mix.widest;
+        balance.widest = generations > balance.widest ? generations : balance.widest;
         fatbins += group->count;
         if (verdict.status != STATUS_NONE) {
             served += weight;
             served_fatbins += group->count;
-            mix.has_special_image |= verdict.image.variant != VARIANT_PLAIN;
+            balance.has_special_image |= verdict.image.variant != VARIANT_PLAIN;
             continue;
         }
         lacking += generations > 1 ? weight : 0;
         too_old += generations > 1 && last.number < capability ? weight : 0;
     }
     /* A library that dispatches may have many more fatbins for single generations than for all. */
-    mix.has_most =
+    balance.has_most =
         served >= lacking &&
-        served_fatbins * (mix.sets == DISPATCHING_SETS ? DISPATCHING_ONE_IN : 2) >= fatbins;
-    mix.is_too_new = too_old > all / 2 && too_old > served * 2;
-    return mix;
+        served_fatbins * (balance.sets == DISPATCHING_SETS ? DISPATCHING_ONE_IN : 2) >= fatbins;
+    balance.is_too_new = too_old > all / 2 && too_old > served * 2;
+    return balance;
 }
 
 /* Whether fatbins with these images, none of which runs on the GPU, look meant for other GPUs. */
-static bool images_are_for_others(const struct mix *mix, const struct image_set *images) {
-    if (!images->count || !mix->has_most)
+static bool images_are_for_others(const struct code_balance *balance,
+                                  const struct image_set *images) {
+    if (!images->count || !balance->has_most)
         return false;
     /* sm_100a and nothing like it for 10.3 is the usual way to lose a GPU's fast path. */
     for (size_t i = 0; i < images->count; i++)
-        if (images->items[i].variant != VARIANT_PLAIN && !mix->has_special_image &&
-            images->items[i].number / 10 == mix->capability / 10 &&
-            images->items[i].number < mix->capability)
+        if (images->items[i].variant != VARIANT_PLAIN && !balance->has_special_image &&
+            images->items[i].number / 10 == balance->capability / 10 &&
+            images->items[i].number < balance->capability)
             return false;
     int generations = image_set_generations(images);
-    if (mix->capability < images->items[0].number || (generations == 1 && mix->widest > 1))
+    if (balance->capability < images->items[0].number || (generations == 1 && balance->widest > 1))
         return true;
-    bool ends_below = images->items[images->count - 1].number < mix->capability;
-    return mix->sets == DISPATCHING_SETS &&
-           (ends_below ? generations * 2 : generations) < mix->widest;
+    bool ends_below = images->items[images->count - 1].number < balance->capability;
+    return balance->sets == DISPATCHING_SETS &&
+           (ends_below ? generations * 2 : generations) < balance->widest;
 }
 
 bool group_is_for_others(const struct artifact *artifact, const struct group *group,
-                         const struct mix *mix, int driver) {
-    struct verdict verdict = group_verdict(artifact, group, mix->capability, driver);
-    return verdict.status == STATUS_NONE && !verdict.cause && group->role != ROLE_LEFTOVER &&
+                         const struct code_balance *balance, int driver) {
+    struct verdict verdict = group_verdict(artifact, group, balance->capability, driver);
+    return verdict.status == STATUS_NONE && !verdict.cause && group->role != ROLE_LINK_INPUT &&
            !group->shape->is_tile &&
-           !group_is_passed_over(artifact, group, mix->capability, driver) &&
-           images_are_for_others(mix, &group->shape->images);
+           !group_is_passed_over(artifact, group, balance->capability, driver) &&
+           images_are_for_others(balance, &group->shape->images);
 }
 
 enum library_kind { LIBRARY_BROAD, LIBRARY_ONE_GENERATION, LIBRARY_SPECIAL_KERNELS };

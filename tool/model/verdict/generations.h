@@ -5,7 +5,7 @@
 #include "model/verdict/group_verdict.h"
 
 /* How much of an artifact's code is for one GPU, and how much is not. */
-struct mix {
+struct code_balance {
     int capability;
     size_t sets;            /* different sets of images, counted up to four */
     int widest;             /* the most major versions in any set */
@@ -14,10 +14,10 @@ struct mix {
     bool has_special_image; /* an `a` or `f` image serves the GPU */
 };
 
-struct mix mix_of(const struct artifact *artifact, int capability);
-/* Whether a group has nothing for the GPU of `mix`, and looks meant for other generations. */
+struct code_balance code_balance_of(const struct artifact *artifact, int capability);
+/* Whether a group has nothing for the GPU of `balance`, and looks meant for other generations. */
 bool group_is_for_others(const struct artifact *artifact, const struct group *group,
-                         const struct mix *mix, int driver);
+                         const struct code_balance *balance, int driver);
 
 /* The bytes of its device code; for a list, its fatbins. */
 uint64_t artifact_weight(const struct artifact *artifact);

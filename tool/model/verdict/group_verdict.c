@@ -12,7 +12,7 @@ bool group_is_loaded(const struct artifact *artifact, const struct group *group)
         return false;
     if (group->role == ROLE_EMBEDDED)
         return image_set_generations(&group->shape->images) >= MANY_GENERATIONS;
-    if (group->role != ROLE_LEFTOVER)
+    if (group->role != ROLE_LINK_INPUT)
         return true;
     /* A device link that found no cubin for its targets is empty. The kernels are then in its
      * inputs alone, and the driver does all the work. */
@@ -40,7 +40,7 @@ struct image_set artifact_images(const struct artifact *artifact) {
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         bool counts = group_counts(artifact, group);
-        if (!counts && (group->role != ROLE_LEFTOVER || group->content == CONTENT_EMPTY))
+        if (!counts && (group->role != ROLE_LINK_INPUT || group->content == CONTENT_EMPTY))
             continue;
         struct image_set built = group_built_images(group);
         for (size_t j = 0; j < built.count; j++)
@@ -124,7 +124,7 @@ static struct verdict verdict_of_relink(const struct artifact *artifact, int cap
     bool has_cubin_instead = false;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        if ((group->role != ROLE_LEFTOVER && group->role != ROLE_RELOCATABLE) ||
+        if ((group->role != ROLE_LINK_INPUT && group->role != ROLE_RELOCATABLE) ||
             group->content == CONTENT_EMPTY)
             continue;
         struct image_set ptx = images_of_kind(&group->shape->images, IMAGE_PTX, IMAGE_PTX);
@@ -148,7 +148,7 @@ struct verdict group_verdict(const struct artifact *artifact, const struct group
     const struct shape *shape = group->shape;
     if (link_dropped_group(artifact, group, capability))
         return (struct verdict){.status = STATUS_NONE, .cause = CAUSE_DROPPED};
-    if (group->role == ROLE_LEFTOVER)
+    if (group->role == ROLE_LINK_INPUT)
         return verdict_of_relink(artifact, capability, driver);
     struct verdict verdict = verdict_of_images(shape, &shape->images, capability, driver);
     if (verdict.status == STATUS_CUBIN)
@@ -199,7 +199,7 @@ bool group_is_passed_over(const struct artifact *artifact, const struct group *g
 static bool has_linked_cubin(const struct artifact *artifact, int capability) {
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        if (group->role != ROLE_LEFTOVER && group->role != ROLE_EMBEDDED &&
+        if (group->role != ROLE_LINK_INPUT && group->role != ROLE_EMBEDDED &&
             group->content != CONTENT_EMPTY &&
             (group->role == ROLE_DEVICE_LINK || artifact->hides_links) &&
             coverage_of(&group->shape->images, capability, false).status == STATUS_CUBIN)
@@ -215,7 +215,7 @@ size_t group_image_for(const struct artifact *artifact, const struct group *grou
     if (verdict.status != STATUS_CUBIN && verdict.status != STATUS_JIT)
         return SIZE_MAX;
     /* The inputs of a device link run only where the driver links them again, from their PTX. */
-    if (group->role == ROLE_LEFTOVER) {
+    if (group->role == ROLE_LINK_INPUT) {
         struct image_set ptx = image_set_without_kind(images, IMAGE_CUBIN);
         if (has_linked_cubin(artifact, capability))
             return SIZE_MAX;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 bool kernel_state_is_stub(enum kernel_state state) {
-    return kernel_state_deed(state, false) != NULL;
+    return kernel_stub_behaviour(state, false) != NULL;
 }
 
 const char *kernel_state_name(enum kernel_state state) {
@@ -13,7 +13,7 @@ const char *kernel_state_name(enum kernel_state state) {
                                        : "unknown";
 }
 
-const char *kernel_state_deed(enum kernel_state state, bool several) {
+const char *kernel_stub_behaviour(enum kernel_state state, bool several) {
     switch (state) {
     case KERNEL_EMPTY:
         return several ? "are empty" : "is empty";

@@ -67,6 +67,6 @@ bool kernel_state_is_stub(enum kernel_state state);
 /* real, stub, absent or unknown */
 const char *kernel_state_name(enum kernel_state state);
 /* What a stub does, such as "only prints"; NULL for any other state. `several` gives the plural. */
-const char *kernel_state_deed(enum kernel_state state, bool several);
+const char *kernel_stub_behaviour(enum kernel_state state, bool several);
 
 #endif

@@ -56,11 +56,11 @@ static struct verdict votes_worst(const struct votes *votes, enum status from) {
 }
 
 static uint64_t count_for_others(const struct artifact *artifact, int capability, int driver) {
-    struct mix mix = mix_of(artifact, capability);
+    struct code_balance balance = code_balance_of(artifact, capability);
     uint64_t count = 0;
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
-        if (group_counts(artifact, group) && group_is_for_others(artifact, group, &mix, driver))
+        if (group_counts(artifact, group) && group_is_for_others(artifact, group, &balance, driver))
             count += group->count;
     }
     return count;
@@ -151,7 +151,7 @@ uint64_t artifact_ptx_bytes(const struct artifact *artifact, int capability, int
     for (size_t i = 0; i < artifact->groups.count; i++) {
         const struct group *group = &artifact->groups.items[i];
         if (group->shape->is_tile || group->content == CONTENT_EMPTY ||
-            (group->role != ROLE_LEFTOVER && !group_is_loaded(artifact, group)))
+            (group->role != ROLE_LINK_INPUT && !group_is_loaded(artifact, group)))
             continue;
         size_t used = group_image_for(artifact, group, capability, driver);
         if (used != SIZE_MAX && group->shape->images.items[used].kind == IMAGE_PTX)

@@ -76,7 +76,7 @@ static const struct node *printed_json(struct pipeline *pipeline, struct span li
 static const struct node *from_json_file(struct pipeline *pipeline, const struct node *node) {
     struct arena *arena = pipeline->builder->arena;
     const char *owner, *output;
-    if (pipeline->service != SERVICE_GITHUB || !span_holds_any(node_text(node), "fromJSON") ||
+    if (pipeline->service != SERVICE_GITHUB || !span_contains_any(node_text(node), "fromJSON") ||
         !read_output(arena, node_text(node), "needs.", &owner, &output))
         return node;
     const struct node *job = node_get(node_get(pipeline->root, "jobs"), owner),

@@ -45,7 +45,7 @@ static void add_presets(struct presets *presets, const struct node *root, struct
 
 static bool bears_on_list(const struct pipeline *pipeline, struct span name, struct span value) {
     return pipeline->builder->surroundings.is_described || name_as_list(name).kind >= NAME_VAGUE ||
-           span_holds_any(name, "cu gpu nv arch") || span_holds_any(value, "cuda") ||
+           span_contains_any(name, "cu gpu nv arch") || span_contains_any(value, "cuda") ||
            text_may_hold_list(pipeline->builder->program->prefilter, value, false);
 }
 

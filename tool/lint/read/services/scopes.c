@@ -260,7 +260,7 @@ static void read_scope(struct pipeline *pipeline, const struct node *mapping,
     scope->offset = matrix ? matrix->offset : mapping->offset;
     scope->matrices = pipeline_matrix(pipeline, matrix);
     struct span task = node_text(node_get(mapping, "task"));
-    if (span_holds_any(task, "PowerShell Bash"))
+    if (span_contains_any(task, "PowerShell Bash"))
         pipeline->shell = task;
     read_members(pipeline, mapping);
     pipeline_call(pipeline, mapping);

@@ -1,6 +1,6 @@
 /* Checks that each device link of a plan has the same targets as the objects that it links. */
-#ifndef ARCHPOLICY_COMMANDS_LINKS_H
-#define ARCHPOLICY_COMMANDS_LINKS_H
+#ifndef ARCHPOLICY_COMMANDS_DEVICE_LINKS_H
+#define ARCHPOLICY_COMMANDS_DEVICE_LINKS_H
 
 #include "commands/plan.h"
 

@@ -1,7 +1,7 @@
 /* Finds the kernels that are stubs, absent or limited to smaller blocks in the image that a GPU
  * runs. */
-#ifndef ARCHPOLICY_BINARY_JUDGE_STUBS_H
-#define ARCHPOLICY_BINARY_JUDGE_STUBS_H
+#ifndef ARCHPOLICY_BINARY_JUDGE_SUSPECT_KERNELS_H
+#define ARCHPOLICY_BINARY_JUDGE_SUSPECT_KERNELS_H
 
 #include "model/verdict/verdict.h"
 

@@ -1,4 +1,4 @@
-#include "binary/judge/stubs.h"
+#include "binary/judge/suspect_kernels.h"
 
 #include "binary/judge/guesses.h"
 #include "model/verdict/device_link.h"

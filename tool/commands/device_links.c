@@ -1,4 +1,4 @@
-#include "commands/links.h"
+#include "commands/device_links.h"
 
 #include "model/rules/wording.h"
 

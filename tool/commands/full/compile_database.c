@@ -1,4 +1,4 @@
-#include "commands/full/database.h"
+#include "commands/full/compile_database.h"
 
 #include "commands/input_kind.h"
 #include "commands/unjudged.h"
