@@ -1,6 +1,6 @@
 # What the tool is made of. Read by its own build and by the module, which builds a helper from it.
 
-set(_archpolicy_version 0.2.0)
+set(_archpolicy_version 0.3.0)
 
 # file(GLOB) for <patterns> under <root>, whose own name may have glob characters in it.
 function(_archpolicy_glob out root patterns)

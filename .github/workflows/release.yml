@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 builds the packages, tries each on its own system, and drafts a release.
+# A tag such as v0.3.0 builds the packages, tries each on its own system, and drafts a release.
 name: Release
 
 on:

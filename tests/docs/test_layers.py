@@ -1,4 +1,4 @@
-"""The tree is what docs/architecture.md says."""
+"""The tree is what CONTRIBUTING.md says."""
 
 import collections
 import re

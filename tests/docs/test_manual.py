@@ -44,6 +44,14 @@ class ManPage(Case):
         self.assertIn("--require-gpu", shown.stdout)
 
 
+class Picture(Case):
+    def test_it_is_current(self):
+        drawn = run(sys.executable, ROOT / "packaging/picture.py", TOOL).stdout
+        self.assertIn("[specific-ptx-tail]", drawn)
+        hint = "run the command at the top of packaging/picture.py"
+        self.assertEqual((ROOT / "docs/report.svg").read_text(), drawn, hint)
+
+
 class Completion(Case):
     def test_words(self):
         for line, expected in {
