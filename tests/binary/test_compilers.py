@@ -120,6 +120,17 @@ class Costs(_PackageCase):
         last = self.tool("inspect", "input", "--gpus=h100").stdout.splitlines()[-1]
         self.assertRegex(last, r"^H100 \(9.0\): runs; .* 6.6 MB of PTX, up to 23 seconds$")
 
+    def test_releases_of_one_package_count_once_and_other_packages_add_up(self):
+        self.need_full_build()
+        text = ptx("80") + b"// filling\n" * 300_000
+        files = {"k.so": library(container(entry("compute_80", text=text)))}
+        wheels = [
+            self.write(f"{name}{version}.whl", zip_of(wheel_tree(name, version, files))).name
+            for name, version in (("app", "1"), ("other", "1"), ("app", "2"))
+        ]
+        last = self.tool("inspect", *wheels, "--gpus=h100").stdout.splitlines()[-1]
+        self.assertIn("compiles 6.6 MB of PTX", last)
+
     def test_code_near_the_linkers_limit(self):
         for size, expected in ((1 << 30, False), (7 << 28, True)):
             head = bytearray(fatbin("lto_90")[:80])
