@@ -9,6 +9,7 @@ import shlex
 import subprocess
 import sys
 
+# archpolicy: allow specific-ptx-tail because the picture shows this mistake
 ARGUMENTS = ["check", "80-real;90a-real;90a-virtual", "--min", "8.0"]
 COLUMNS, CELL_WIDTH, LINE_HEIGHT, MARGIN = 100, 8.4, 20, 18
 # By the terminal's code for a colour.

@@ -4,7 +4,7 @@ import sys
 
 from support import ROOT, Case
 
-sys.path.insert(0, str(ROOT / "tests/binary"))
+sys.path.append(str(ROOT / "tests/binary"))
 from synthetic import fatbin, library
 
 

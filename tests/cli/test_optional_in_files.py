@@ -4,7 +4,7 @@ import sys
 
 from support import ROOT, Case, rules, statuses
 
-sys.path.insert(0, str(ROOT / "tests/binary"))
+sys.path.append(str(ROOT / "tests/binary"))
 from synthetic import AARCH64, fatbin, library
 
 CUDA_12_4, CUDA_12_8, CUDA_13_0 = (8, 4), (8, 7), (9, 0)  # the PTX version that each writes

@@ -6,7 +6,7 @@ import sys
 from scripted_driver import scripted
 from support import ROOT, TOOL, Case, rules, run, statuses
 
-sys.path.insert(0, str(ROOT / "tests/binary"))
+sys.path.append(str(ROOT / "tests/binary"))
 from synthetic import fatbin, library
 from trees import wheel_tree
 

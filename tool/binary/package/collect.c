@@ -72,7 +72,7 @@ static bool collect_goes_on(struct collector *collector, const char *path, size_
 
 /* Python, Go and many of their packages install broken archives, to test their own readers on. */
 static bool collect_is_test_data(struct collect_place place, const struct listed_file *file) {
-    enum name_kind kind = name_kind_of(file->name);
+    enum file_name_kind kind = file_name_kind_of(file->name);
     return place.member && name_is_in_tests(place.path + place.member) &&
            file->contents->obstacle != OBSTACLE_FILE && file->size <= LARGEST_TEST_DATA &&
            (kind == NAME_PLAIN || kind == NAME_ARCHIVE);
@@ -125,7 +125,7 @@ static bool collect_excludes(const struct collect_scope *scope, const char *name
  * container image links to the driver's files. */
 static void collect_dangling(struct collect_scope *scope, const char *name,
                              const struct listed_file *link) {
-    enum name_kind kind = name_kind_of(name);
+    enum file_name_kind kind = file_name_kind_of(name);
     if (kind == NAME_PLAIN && !link->is_hard_link) {
         *PUSH(scope->arena, &scope->dangling) = name;
         return;
@@ -198,7 +198,7 @@ static void collect_file(struct collect_scope *scope, const struct listed_file *
             collect_thin(scope, home, file->contents->thin_members);
     } else if (file->kind == FILE_MISSING || file->is_hard_link) {
         collect_dangling(scope, name, file);
-    } else if (file->kind == FILE_OTHER && name_kind_of(name) != NAME_PLAIN) {
+    } else if (file->kind == FILE_OTHER && file_name_kind_of(name) != NAME_PLAIN) {
         collect_report(scope->collector, collect_place_of(scope, name, NULL).path, SEVERITY_WARNING,
                        "it is a device, a pipe or a socket, and was not read");
     } else if (file->kind == FILE_LINK && scope->kind != LISTING_FOLDER) {

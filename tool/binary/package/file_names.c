@@ -20,10 +20,10 @@ static bool name_take_ending(struct span *name, const char *endings) {
     return false;
 }
 
-enum name_kind name_kind_of(const char *path) {
+enum file_name_kind file_name_kind_of(const char *path) {
     static const struct {
         const char *endings;
-        enum name_kind kind;
+        enum file_name_kind kind;
     } rows[] = {
         {".pth.tar .pt.tar", NAME_PLAIN}, /* PyTorch's checkpoints, which need not be tar */
         {".whl .conda .deb .nupkg .rpm", NAME_INSTALLABLE},

@@ -7,7 +7,7 @@
 
 enum { SHA256_DIGITS = 64, SHA512_DIGITS = 128 };
 
-enum name_kind {
+enum file_name_kind {
     NAME_PLAIN,
     NAME_OBJECT,      /* .o, .a, .lib, .exe: other things have these endings too */
     NAME_LIBRARY,     /* .so, .so.1, .dll; and ptxas */
@@ -17,7 +17,7 @@ enum name_kind {
 };
 
 /* A compression suffix such as .gz is ignored. */
-enum name_kind name_kind_of(const char *path);
+enum file_name_kind file_name_kind_of(const char *path);
 
 /* The digest that a part of a container image is named for, in hexadecimal; or an empty span. */
 struct span name_digest(const char *path);

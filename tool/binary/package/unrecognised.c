@@ -88,7 +88,7 @@ static bool unrecognised_is_cut_magic(struct view head) {
     return false;
 }
 
-static const char *unrecognised_problem(enum name_kind kind, struct view head) {
+static const char *unrecognised_problem(enum file_name_kind kind, struct view head) {
     if (view_matches(head, 0, "version https://git-lfs"))
         return "it is a Git LFS pointer, not the file itself; run git lfs pull";
     if (kind >= NAME_ARCHIVE)
@@ -110,7 +110,7 @@ bool unrecognised_judge(struct arena *arena, struct member_place place, struct r
                         struct file_contents *contents) {
     struct view head = region_view(bytes, 0, UNRECOGNISED_HEAD);
     const char *package = unrecognised_package(head);
-    enum name_kind kind = name_kind_of(place.name);
+    enum file_name_kind kind = file_name_kind_of(place.name);
     bool is_input = place.is_named && !strcmp(place.name, "-");
     bool may_be_blank = view_count_zeros(head) == head.size;
     const char *problem = NULL;
