@@ -441,6 +441,16 @@ class Limits(Full, Case):
         self.write("s30.sh", 'export CUDAARCHS="70;75"\n')
         self.assertEqual(rules(self.report("lint", code=1)), ["unsupported-arch"])
 
+    def test_a_costly_file_with_many_callers_leaves_work_for_the_others(self):
+        calls = "".join(f"f{n}() {{ f{n - 1}; f{n - 1}; }}\n" for n in range(1, 80))
+        self.write("costly.sh", f"f0() {{ CUDAARCHS=90; }}\n{calls}f79\n")
+        for n in range(20):
+            self.write(f"caller{n}.sh", "export CUDA_VERSION=13.0\n./costly.sh\n")
+        self.write("last/Makefile", "CUDA_VERSION = 13.0\nall:\n\tnvcc -arch=sm_70 k.cu\n")
+        findings = self.report("lint", code=1, timeout=120)["findings"]
+        found = [(f["rule"], f["severity"]) for f in findings if f["path"] == "last/Makefile"]
+        self.assertEqual(found, [("unsupported-arch", "error")])
+
     def test_an_error_before_a_limit_stands(self):
         start = 'export CUDA_VERSION=13.0\ncmake "-DCMAKE_CUDA_ARCHITECTURES=70;90"\n'
         for rest in "if a; then\n" * 5000, "cmake -DCMAKE_CUDA_ARCHITECTURES=90\n" * 20001:

@@ -22,6 +22,7 @@ enum {
     /* Steps of the resolver. One run gets the first, and the second for each byte it reads. */
     WORK_FOR_ANY_RUN = 100 * 1000 * 1000,
     WORK_PER_BYTE_RUN = 100,
+    WORK_FOR_COSTLY_FILE = 2 * 1000 * 1000, /* so that its many callers leave work for the rest */
     ALL_WORK_LIMIT = 800 * 1000 * 1000,
 };
 

@@ -18,6 +18,7 @@ struct unit {
     const struct node *tree; /* once another file has asked for it */
     size_t sightings;        /* how many came from runs that began with it */
     bool is_cut_short;       /* it has too many of them */
+    bool is_costly;          /* one call to it took all the work of a run */
     bool is_called;          /* another file runs it */
     bool gets_list;          /* from a caller, in place of its own */
     bool is_included;        /* it is a part of another CMake file or Makefile */

@@ -153,12 +153,19 @@ void frame_want(struct resolver *resolver, struct span part) {
 
 /* An action or a template is a part of its caller's job, and not a job of its own. */
 static void run_unit(struct resolver *resolver, enum call_kind kind) {
-    const struct block *top = &resolver->frame->unit->top;
+    struct unit *unit = resolver->frame->unit;
+    const struct block *top = &unit->top;
+    size_t work = resolver->work;
+    if (unit->is_costly && work > WORK_FOR_COSTLY_FILE)
+        resolver->work = WORK_FOR_COSTLY_FILE;
+    size_t withheld = work - resolver->work;
     bool is_one_job =
         top->count == 1 && top->items[0]->kind == STATEMENT_JOB && !top->items[0]->matrices;
     resolver->run(resolver, (kind == CALL_ACTION || kind == CALL_TEMPLATE) && is_one_job
                                 ? &top->items[0]->body
                                 : top);
+    unit->is_costly |= !resolver->work && work > WORK_FOR_ANY_RUN / 2;
+    resolver->work += resolver->work ? withheld : 0;
 }
 
 static const struct past_run *run_anew(struct resolver *resolver, const struct opening *opening,
