@@ -33,13 +33,20 @@ static struct request_words sort_words(struct arena *arena, const struct candida
     return words;
 }
 
+/* Lint reads the declaration at the top of the tree. `ci/.archpolicy.yaml` is another file. */
+static bool names_top_declaration(const struct project *project, struct span path) {
+    struct span folder = path_base_name(path_folder(path));
+    return (!folder.length || span_is_among(folder, ". ..")) &&
+           span_equals(path_base_name(path), project->config->name);
+}
+
 /* Adds what CONFIG stands for. Returns why that is not known, or NULL. */
 static const char *add_declared(struct arena *arena, const struct project *project,
                                 const struct project_file *file, struct request_words *words) {
     const struct declaration *declaration = project->config->declaration;
     const struct spans *named = &words->values[REQUEST_CONFIG][FROM_CALL];
     if (!declaration || project_why_undeclared(project, file) ||
-        (named->count && !span_equals(path_base_name(named->items[0]), project->config->name)))
+        (named->count && !names_top_declaration(project, named->items[0])))
         return "it follows a declaration that lint has not read";
     bool has_own_fleet =
         words->values[REQUEST_GPUS][FROM_CALL].count || words->values[REQUEST_MIN][FROM_CALL].count;

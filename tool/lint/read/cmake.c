@@ -451,8 +451,11 @@ static void sort_request(struct arena *arena, const struct call *call,
         } else if (row != REQUEST_NONE && ++values > request_rows[row].most_values) {
             row = REQUEST_NONE;
         }
-        *PUSH(arena, &groups[row]) =
-            row == REQUEST_CONFIG ? traced_of_part(word, path_base_name(traced_span(word))) : word;
+        struct span text = traced_span(word), folder = path_base_name(path_folder(text));
+        bool is_below_variable = folder.length == 1 && folder.data[0] == MARK_REFERENCE;
+        *PUSH(arena, &groups[row]) = row == REQUEST_CONFIG && is_below_variable
+                                         ? traced_of_part(word, path_base_name(text))
+                                         : word;
     }
 }
 
