@@ -3,6 +3,7 @@
 #define ARCHPOLICY_BASE_ARENA_H
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -32,5 +33,10 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacit
     ((array)->items = arena_grow((arena), (array)->items, (array)->count, &(array)->capacity, \
                                  sizeof *(array)->items),                                     \
      &(array)->items[(array)->count++])
+
+/* Sorts such an array. qsort must not get the NULL of an empty one. */
+#define SORT(array, compare)                                                                 \
+    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) \
+                    : (void)0)
 
 #endif

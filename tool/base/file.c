@@ -2,7 +2,6 @@
 #include "base/file.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool file_read(struct arena *arena, const char *path, size_t limit, struct span *content,
@@ -58,7 +57,6 @@ bool directory_list(struct arena *arena, const char *path, struct directory *ent
                     struct error *error) {
     if (!directory_read(arena, path, entries, error))
         return false;
-    if (entries->count)
-        qsort(entries->items, entries->count, sizeof *entries->items, compare_entry_names);
+    SORT(entries, compare_entry_names);
     return true;
 }

@@ -2,7 +2,6 @@
 
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct span span_of(const char *text) {
@@ -283,8 +282,7 @@ static int compare_strings(const void *a, const void *b) {
 }
 
 void strings_sort(struct strings *strings) {
-    if (strings->count)
-        qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
+    SORT(strings, compare_strings);
 }
 
 void strings_abridge(struct arena *arena, struct strings *strings, size_t most, const char *nouns) {

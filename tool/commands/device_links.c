@@ -18,8 +18,7 @@ static struct image_set targets_of_step(const struct link_step *step) {
 
 void plan_check_links(struct plan *plan) {
     struct link_steps *objects = &plan->relocatables;
-    if (objects->count)
-        qsort(objects->items, objects->count, sizeof *objects->items, compare_outputs);
+    SORT(objects, compare_outputs);
     for (size_t i = 0; i < plan->links.count; i++) {
         const struct link_step *link = &plan->links.items[i];
         struct link_targets targets = {.of_link = targets_of_step(link)};

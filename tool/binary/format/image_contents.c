@@ -3,8 +3,6 @@
 #include "binary/format/cubin.h"
 #include "binary/format/ptx.h"
 
-#include <stdlib.h>
-
 /* nvcc's PTX for an empty file has 56 to 70 bytes, and with a single variable at least 80. */
 enum { LARGEST_EMPTY_PTX = 72 };
 enum { CONTENT_HEAD = 128 * 1024 };
@@ -70,8 +68,7 @@ bool content_examine_entry(struct arena *arena, struct image_loader *loader, str
 bool content_examine(struct arena *arena, struct image_loader *loader, struct region file,
                      struct fatbin_entries *entries, struct examination *result,
                      struct error *error) {
-    if (entries->count)
-        qsort(entries->items, entries->count, sizeof *entries->items, compare_unpacked_sizes);
+    SORT(entries, compare_unpacked_sizes);
     bool has_cubin = false; /* Tile IR cannot be read, so a cubin decides if there is one */
     for (size_t i = 0; i < entries->count; i++)
         has_cubin |= entries->items[i].image.kind == IMAGE_CUBIN;

@@ -88,9 +88,7 @@ static int compare_kernel_entries(const void *a, const void *b) {
 
 static void sort_and_merge_names(struct arena *arena, struct inventory *inventory, size_t gpus) {
     size_t kept = 0;
-    if (inventory->sources.count)
-        qsort(inventory->sources.items, inventory->sources.count, sizeof *inventory->sources.items,
-              compare_source_entries);
+    SORT(&inventory->sources, compare_source_entries);
     for (size_t first = 0, end; first < inventory->sources.count; first = end) {
         struct source_entry source = inventory->sources.items[first];
         for (end = first + 1; end < inventory->sources.count &&
@@ -104,9 +102,7 @@ static void sort_and_merge_names(struct arena *arena, struct inventory *inventor
         inventory->sources.items[kept++] = source;
     }
     inventory->sources.count = kept;
-    if (inventory->kernels.count)
-        qsort(inventory->kernels.items, inventory->kernels.count, sizeof *inventory->kernels.items,
-              compare_kernel_entries);
+    SORT(&inventory->kernels, compare_kernel_entries);
 }
 
 struct inventory inventory_of(struct arena *arena, const struct artifacts *artifacts,

@@ -4,7 +4,6 @@
 #include "binary/format/symbol_names.h"
 #include "binary/judge/suspect_kernels.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { KERNEL_NAMES_SHOWN = 2 };
@@ -196,8 +195,7 @@ void kernels_check(struct arena *arena, const struct artifact *artifact,
     for (size_t i = 0; i < fleet.count; i++)
         if (!criteria_excuse(criteria, fleet.items[i].capability))
             suspects_find(&scratch, artifact, fleet.items[i], criteria->driver, &suspects);
-    if (suspects.count)
-        qsort(suspects.items, suspects.count, sizeof *suspects.items, compare_suspects);
+    SORT(&suspects, compare_suspects);
     int (*compare)(const struct suspect *, const struct suspect *) =
         criteria->wants_details ? compare_details : compare_causes;
     for (size_t first = 0, end; first < suspects.count; first = end) {

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FILE_TREE_NODE_LIMIT = 8 * 1000 * 1000 };
@@ -202,7 +201,6 @@ struct file_nodes file_tree_children(struct arena *arena, const struct file_node
     for (struct file_node *node = folder->child; node; node = node->sibling)
         if (!node->is_removed)
             *PUSH(arena, &children) = node;
-    if (children.count)
-        qsort(children.items, children.count, sizeof *children.items, compare_file_nodes);
+    SORT(&children, compare_file_nodes);
     return children;
 }

@@ -7,8 +7,6 @@
 #include "binary/package/full/archive_input.h"
 #endif
 
-#include <stdlib.h>
-
 /* There are two rounds. The first reads the files up to this size, and only measures the larger
  * ones. The second reads those, the longest task first. */
 enum { QUEUE_SMALL_FILE = 1024 * 1024 };
@@ -232,7 +230,7 @@ void read_queue_run(struct reader *reader, struct arena *arena, const struct que
     queue.is_first_round = false;
     queue.next = 0;
     if (queue.tasks.count) {
-        qsort(queue.tasks.items, queue.tasks.count, sizeof *queue.tasks.items, compare_task_costs);
+        SORT(&queue.tasks, compare_task_costs);
         threads_run((size_t)offset_min(threads, queue.tasks.count), queue_work, &queue);
     }
     thread_lock_close(queue.lock);

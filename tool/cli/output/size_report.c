@@ -4,7 +4,6 @@
 #include "binary/format/symbol_names.h"
 #include "model/rules/wording.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SIZE_BAR_WIDTH = 12, SIZE_PARTS_SHOWN = 15, SIZE_NAME_WIDTH = 60 };
@@ -49,7 +48,7 @@ static struct source_sizes parts_of(struct arena *arena, const struct size_repor
     }
     if (!parts.count)
         return parts;
-    qsort(parts.items, parts.count, sizeof *parts.items, compare_part_names);
+    SORT(&parts, compare_part_names);
     size_t kept = 1;
     for (size_t i = 1; i < parts.count; i++) {
         struct source_size *last = &parts.items[kept - 1];
@@ -61,7 +60,7 @@ static struct source_sizes parts_of(struct arena *arena, const struct size_repor
         }
     }
     parts.count = kept;
-    qsort(parts.items, parts.count, sizeof *parts.items, compare_part_weights);
+    SORT(&parts, compare_part_weights);
     return parts;
 }
 

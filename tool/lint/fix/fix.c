@@ -2,8 +2,6 @@
 
 #include "lint/fix/fix_plan.h"
 
-#include <stdlib.h>
-
 /* Each trial reads all the files again. */
 enum { ROUND_LIMIT = 8, TRIAL_BYTE_LIMIT = 64 * 1024 * 1024 };
 
@@ -125,7 +123,6 @@ struct fixed_files fix_project(struct arena *arena, const struct project *projec
         analyse(arena, project, criteria, analysis);
     }
     for (size_t i = 0; i < fixer.fixed.count; i++)
-        qsort(fixer.fixed.items[i]->items, fixer.fixed.items[i]->count, sizeof(struct applied_fix),
-              compare_lines);
+        SORT(fixer.fixed.items[i], compare_lines);
     return fixer.fixed;
 }

@@ -6,7 +6,6 @@
 #include "lint/judge/silence.h"
 #include "model/rules/grade.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct unit_state {
@@ -419,12 +418,7 @@ void collect(struct units *units, const struct resolution *resolution,
     }
     keep_notes(&collector, &resolution->notes);
     keep_notes(&collector, &collector.notes);
-    if (result->findings.count)
-        qsort(result->findings.items, result->findings.count, sizeof(struct placed_finding),
-              compare_findings);
-    if (result->remarks.count)
-        qsort(result->remarks.items, result->remarks.count, sizeof(struct placed_finding),
-              compare_findings);
-    if (result->lists.count)
-        qsort(result->lists.items, result->lists.count, sizeof(struct list_entry), compare_lists);
+    SORT(&result->findings, compare_findings);
+    SORT(&result->remarks, compare_findings);
+    SORT(&result->lists, compare_lists);
 }

@@ -156,9 +156,9 @@ static void run_unit(struct resolver *resolver, enum call_kind kind) {
     struct unit *unit = resolver->frame->unit;
     const struct block *top = &unit->top;
     size_t work = resolver->work;
-    if (unit->is_costly && work > WORK_FOR_COSTLY_FILE)
-        resolver->work = WORK_FOR_COSTLY_FILE;
-    size_t withheld = work - resolver->work;
+    size_t withheld =
+        unit->is_costly && work > WORK_FOR_COSTLY_FILE ? work - WORK_FOR_COSTLY_FILE : 0;
+    resolver->work -= withheld;
     bool is_one_job =
         top->count == 1 && top->items[0]->kind == STATEMENT_JOB && !top->items[0]->matrices;
     resolver->run(resolver, (kind == CALL_ACTION || kind == CALL_TEMPLATE) && is_one_job
