@@ -74,7 +74,8 @@ def generate(root: Path, files: int) -> Path:
     return root
 
 
-def against_grep(name: str, tree: Path) -> None:
+def against_grep(name: str, tree: Path) -> tuple[float, float]:
+    """Returns the CPU time of each."""
     lint, grep = medians(
         [
             lambda: once([TOOL, "lint"], tree),
@@ -84,6 +85,7 @@ def against_grep(name: str, tree: Path) -> None:
     )
     figure = f"{lint.cpu / grep.cpu:.1f}x CPU ({lint.cpu:.2f} s), {lint.wall / grep.wall:.1f}x wall"
     show(f"lint / git grep, {name}", figure, "<= 3x", lint.cpu <= 3 * grep.cpu)
+    return lint.cpu, grep.cpu
 
 
 def jobs(count: int) -> dict[str, str]:
@@ -152,8 +154,11 @@ def main() -> None:
         for name, make, count in shapes:
             big, small = (written(root / f"{name} {n}", make(n)) for n in (count * 10, count))
             against_tenth(f"{name} ({count * 10:,})", big, small)
-    for tree in filter(None, os.environ.get("ARCHPOLICY_BENCH_TREES", "").split(os.pathsep)):
-        against_grep(Path(tree).name, Path(tree))
+    trees = filter(None, os.environ.get("ARCHPOLICY_BENCH_TREES", "").split(os.pathsep))
+    times = [against_grep(Path(tree).name, Path(tree)) for tree in trees]
+    if times:
+        ratio = sum(lint for lint, _ in times) / sum(grep for _, grep in times)
+        show("lint / git grep, those trees together", f"{ratio:.1f}x CPU", "<= 3x", ratio <= 3)
 
 
 if __name__ == "__main__":

@@ -22,12 +22,12 @@ class Cost:
 
 
 def once(command: Command, cwd: Optional[Path] = None) -> Cost:
-    """The tool's exit code 1 passes, since that is how it reports a finding."""
+    """Exit code 1 passes for the tool, where it is a finding, and for git, where it is no match."""
     start = time.perf_counter()
     child = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode not in ((0, 1) if str(command[0]) == TOOL else (0,)):
+    if child.returncode not in ((0, 1) if str(command[0]) in (TOOL, "git") else (0,)):
         raise RuntimeError(f"{list(command)} exited {child.returncode}")
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start)
 
