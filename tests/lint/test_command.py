@@ -71,6 +71,11 @@ class Files(Full, Case):
         self.assertIn("2 folders skipped by name: ci/fixtures and docs", self.tool("lint").stderr)
         self.assertEqual(self.report("lint")["skipped_folders"], ["ci/fixtures", "docs"])
 
+    def test_what_cmake_generated_is_skipped(self):
+        self.write("build/CMakeFiles/4.5.2/CMakeCUDACompiler.cmake", "set(CUDA_ARCHS 90a)\n")
+        report = self.report("lint")
+        self.assertEqual((report["lists"], report["skipped_folders"]), ([], ["build/CMakeFiles"]))
+
     def test_a_named_file_that_is_no_build_file_gets_a_note(self):
         self.write("README.md", BAD)
         self.assertIn("README.md: note: is no CI or build", self.tool("lint", "README.md").stderr)

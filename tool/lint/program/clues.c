@@ -4,7 +4,7 @@
 
 static const word_list clues[CLUE_COUNT] = {
     [CLUE_SKIPPED_FOLDER] = WORDS("fixtures", "fixture", "testdata", "test_data", "test-data",
-                                  "doc", "docs", "ISSUE_TEMPLATE"),
+                                  "doc", "docs", "ISSUE_TEMPLATE", "CMakeFiles"),
     [CLUE_TEST] = WORDS("test", "tests", "testing", "unittest", "unittests"),
     [CLUE_DEMO] =
         WORDS("test", "tests", "unittest", "e2e", "example", "examples", "demo", "demos", "sample",
