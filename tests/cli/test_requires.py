@@ -134,7 +134,8 @@ class Capability(Case):
         (finding,) = report["findings"]
         self.assertEqual((finding["rule"], finding["fix"]), ("required-feature", "80;86"))
         self.assertEqual(rules(self.report("check", finding["fix"], "--requires=8.0")), [])
-        listed = self.report("suggest", "--cuda=12.4", "--requires=8.6,cp-async")["list"]
+        options = ("--cuda=12.4", "--platform=x86_64", "--requires=8.6,cp-async")
+        listed = self.report("suggest", *options)["list"]
         self.assertEqual(listed, "86-real;90-real;90-virtual")
         named = self.tool("suggest", "--cuda=13.0", "--requires=80", "--gpus=t4", code=1)
         self.assertIn("T4 (7.5) does not have capability 8.0", named.stderr)

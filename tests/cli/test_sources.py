@@ -5,7 +5,7 @@ import os
 import random
 import re
 
-from support import TOOL, Case, program, rules, run
+from support import EMULATOR, TOOL, Case, program, rules, run
 
 X86 = ["--cuda=13.0", "--platform=x86_64"]
 ADA = "#if __CUDA_ARCH__ >= 890\nint ada;\n#endif\n"
@@ -287,9 +287,8 @@ class Files(Case):
             "--sources=system.cu --include-dir=sub": "sub/vector: Permission denied",
             "--sources=src": "src/more: cannot tell",
         }.items():
-            result = run(
-                *plain_user, TOOL, "check", "90", *options.split(), cwd=self.folder, code=2
-            )
+            command = [*plain_user, *EMULATOR, TOOL, "check", "90", *options.split()]
+            result = run(*command, cwd=self.folder, code=2)
             self.assertIn(words, result.stdout)
             self.assertEqual(result.stdout.count("[unread-file]"), 1)
 

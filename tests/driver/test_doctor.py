@@ -4,7 +4,7 @@ import os
 import sys
 
 from scripted_driver import scripted
-from support import ROOT, TOOL, Case, rules, run, statuses
+from support import EMULATOR, ROOT, TOOL, Case, rules, run, statuses
 
 sys.path.append(str(ROOT / "tests/binary"))
 from synthetic import fatbin, library
@@ -55,7 +55,8 @@ class Doctor(Case):
         self.assertIn("old-driver", [finding["rule"] for finding in report["findings"]])
 
     def test_python_names_its_own_environment(self):
-        self.need_posix("programs")
+        if EMULATOR:
+            self.skipTest("Python cannot start a tool that was built for another system")
         run(sys.executable, "-m", "venv", "--without-pip", self.folder / "own")
         self.install("own/lib", "mine", fatbin("sm_90"))
         self.install("active", "theirs", fatbin("sm_80"))
