@@ -183,3 +183,10 @@ class Targets(Case):
         narrowed = self.report("suggest", *options, "--targets=9.0,10.0,10.0a")
         self.assertEqual(narrowed["formatted"], "10.0;10.0a")
         self.tool("suggest", *options, "--targets=hopper", code=2)
+
+    def test_torchs_targets_keep_the_note_on_family_instructions(self):
+        options = ("max-perf", "--cuda=13.0", "--format=torch", "--platform=x86_64", "--min=10.0")
+        targets = "--targets=10.0,10.0a,10.3,10.3a,12.0,12.0a"
+        result = self.tool("suggest", *options, targets)
+        self.assertEqual(result.stdout, self.tool("suggest", *options).stdout)
+        self.assertIn("torch has no f targets", result.stderr)

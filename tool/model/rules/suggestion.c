@@ -11,7 +11,14 @@ static struct criteria criteria_to_choose_by(struct arena *arena,
         return criteria;
     struct toolkit *narrowed = arena_allocate(arena, 1, sizeof *narrowed);
     *narrowed = *criteria.toolkit;
-    struct image_set refused = image_set_without(&narrowed->targets, &suggestion->accepted);
+    struct image_set accepted = suggestion->accepted;
+    /* For torch, a plain target later takes the place of each f target, with a note. */
+    for (size_t i = 0;
+         suggestion->format.dialect == DIALECT_TORCH && i < suggestion->accepted.count; i++)
+        if (suggestion->accepted.items[i].variant == VARIANT_PLAIN)
+            image_set_add(&accepted, image_of(IMAGE_CUBIN, suggestion->accepted.items[i].number,
+                                              VARIANT_FAMILY));
+    struct image_set refused = image_set_without(&narrowed->targets, &accepted);
     narrowed->targets = image_set_without(&narrowed->targets, &refused);
     criteria.toolkit = narrowed;
     return criteria;
