@@ -166,16 +166,24 @@ static bool ptx_may_hold(struct view image, struct span text, const char *word) 
     return text.length == image.size || strstr(text.data, word);
 }
 
+/* The target must have the instruction, and so must the version of the PTX ISA. */
+static bool ptx_allows(const struct fatbin_entry *entry, const struct instruction *instruction) {
+    const struct feature *feature = instruction_feature(instruction);
+    int toolkit = toolkit_for_ptx_isa(entry->version / 100, entry->version % 100);
+    return feature_in_target(feature, entry->image) &&
+           (!entry->version || !toolkit || toolkit >= feature->first_toolkit);
+}
+
 void ptx_find_faults(struct view image, struct fatbin_entry *entry) {
     static const char synchronize[] = "cudaDeviceSynchronize";
     struct span text = view_string(image, 0), rest = text;
     const struct instruction *row = instruction_table;
     while (row->start &&
-           (feature_in_target(instruction_feature(row), entry->image) ||
+           (ptx_allows(entry, row) ||
             !ptx_may_hold(image, text, *row->qualifier ? row->qualifier : row->start)))
         row++;
     while (row->start && (entry->refused = instruction_take(&rest)) &&
-           feature_in_target(instruction_feature(entry->refused), entry->image))
+           ptx_allows(entry, entry->refused))
         continue;
     /* The compiler declares only what is called. */
     rest = ptx_may_hold(image, text, synchronize) ? text : span_of("");

@@ -24,10 +24,14 @@ static const char *say_bad_ptx(struct arena *arena, const struct artifact *artif
         group++;
     const struct ptx_faults *faults = &group->shape->faults;
     const char *why = "a call of cudaDeviceSynchronize, which is refused from 9.0 on";
-    if (image_set_has(&faults->refused, ptx))
+    if (image_set_has(&faults->refused, ptx)) {
+        const struct feature *feature = instruction_feature(faults->instruction);
         why = text_format(
             arena, "%s, which needs %s", instruction_describe(arena, faults->instruction),
-            feature_describe_targets(arena, instruction_feature(faults->instruction)));
+            feature_in_target(feature, ptx)
+                ? text_format(arena, "CUDA %s or later", version_name(feature->first_toolkit).text)
+                : feature_describe_targets(arena, feature));
+    }
     return text_format(arena, "PTX that does not compile: in %s, %s has %s",
                        group_describe(arena, group, WORDING_NAMES_SHOWN), image_name(ptx).text,
                        why);
